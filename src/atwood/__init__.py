@@ -1,0 +1,1 @@
+"""A 2D mechanics laboratory whose numbers can be trusted."""
