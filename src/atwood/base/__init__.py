@@ -1,0 +1,1 @@
+"""Errors, source spans and units: what every other package builds on."""

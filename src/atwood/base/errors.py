@@ -1,0 +1,34 @@
+"""The exceptions and warnings that atwood raises."""
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+
+class AtwoodError(Exception):
+    """The base of every error that atwood raises on purpose."""
+
+
+class InputError(AtwoodError):
+    """Input was refused. The message names the place, the cause and the remedy."""
+
+
+class SimulationError(AtwoodError):
+    """A run diverged or jammed."""
+
+
+class AccuracyWarning(UserWarning):
+    """A run went on, but less accurately than was asked."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` most likely misspells, whatever its case; None if none is near."""
+    matcher = SequenceMatcher(b=name.casefold(), autojunk=False)
+    best, best_likeness = None, 0.59
+    for candidate in known:
+        matcher.set_seq1(candidate.casefold())
+        # The two cheap upper bounds spare most of the work in a long list.
+        if matcher.real_quick_ratio() > best_likeness and matcher.quick_ratio() > best_likeness:
+            likeness = matcher.ratio()
+            if likeness > best_likeness:
+                best, best_likeness = candidate, likeness
+    return best

@@ -1,0 +1,1 @@
+"""Lusine, a unit-checked language. `front` turns text into the intermediate form of `ir`, which back ends run."""

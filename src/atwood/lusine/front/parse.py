@@ -1,0 +1,85 @@
+"""Text to syntax tree."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+
+from atwood.base.spans import Span
+from atwood.base.units import plain_signs
+from atwood.lusine.front.errors import LusineError
+from atwood.lusine.front.slips import explain_slip
+from atwood.lusine.front.syntax import Call, Expression, Group, Name, Number, Operator
+from atwood.lusine.front.tokens import TERMINALS
+
+MAX_LENGTH = 20_000
+_LONGEST_RUN = 16  # terms of a sum that are added strictly from left to right
+
+
+@lru_cache(maxsize=4096)
+def parse_expression(text: str) -> Expression:
+    if len(text) > MAX_LENGTH:
+        reason = f"the expression has {len(text)} characters; shorten it to {MAX_LENGTH} or fewer"
+        raise LusineError(reason, text, Span(0, len(text)))
+    try:
+        tree: Any = _parser().parse(plain_signs(text), start="expression")
+    except UnexpectedInput as error:
+        at_end = getattr(getattr(error, "token", None), "type", None) == "$END"
+        raise explain_slip(text, len(text) if at_end else error.pos_in_stream or 0) from None
+    expression: Expression = tree
+    return expression
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    for terminal, pattern in TERMINALS.items():
+        grammar += "{}: /{}/\n".format(terminal, pattern.replace("/", r"\/"))
+    # LALR builds each node as it reduces, without recursion, however deep the text is nested.
+    return Lark(grammar, parser="lalr", start=["expression"], transformer=_Builder())
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Expression]):
+    """One method for each rule of the grammar."""
+
+    def number(self, digits: Token, unit: Token | None = None) -> Number:
+        return Number(_span(digits, unit or digits), str(digits), str(unit or ""))
+
+    def name(self, *parts: Token) -> Name:
+        return Name(_span(parts[0], parts[-1]), ".".join(parts))
+
+    def call(self, function: Name, *rest: Any) -> Call:
+        *arguments, close = rest
+        return Call(function.span.through(_span(close, close)), function, tuple(arguments))
+
+    def group(self, opening: Token, inner: Expression, close: Token) -> Group:
+        return Group(_span(opening, close), inner)
+
+    def prefix(self, sign: Token, operand: Expression) -> Operator:
+        return Operator(_span(sign, sign).through(operand.span), str(sign), (operand,))
+
+    def binary(self, left: Expression, sign: str, right: Expression) -> Operator:
+        return Operator(left.span.through(right.span), str(sign), (left, right))
+
+    def choice(self, condition: Expression, if_true: Expression, if_false: Expression) -> Operator:
+        return Operator(condition.span.through(if_false.span), "?:", (condition, if_true, if_false))
+
+    def sum(self, first: Expression, *rest: Any) -> Expression:
+        return self._summed(first, list(zip(rest[::2], rest[1::2], strict=True)))
+
+    def _summed(self, total: Expression, terms: Sequence[tuple[Token, Expression]]) -> Expression:
+        """A long sum is added in halves, which keeps the tree shallow."""
+        if len(terms) >= _LONGEST_RUN:
+            middle = len(terms) // 2
+            second_half = self._summed(self.prefix(*terms[middle]), terms[middle + 1 :])
+            return self.binary(self._summed(total, terms[:middle]), "+", second_half)
+        for sign, term in terms:
+            total = self.binary(total, sign, term)
+        return total
+
+
+def _span(first: Token, last: Token) -> Span:
+    return Span(first.start_pos or 0, last.end_pos or 0)
