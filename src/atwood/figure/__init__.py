@@ -1,0 +1,1 @@
+"""Textbook figures: `marks` says what to draw, and `svg` draws it."""

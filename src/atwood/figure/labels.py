@@ -1,0 +1,99 @@
+"""Puts text near its point, clear of other text and, where it can be, of lines."""
+
+import cmath
+import math
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from atwood.figure.page import Page
+from atwood.figure.view import Box
+
+Cell = tuple[int, int]
+
+_CELL = 4  # pixels; the page is searched as a grid
+_GAPS = (5, 12, 20, 30)
+_BEARINGS = tuple(cmath.rect(1, eighth * math.tau / 8) for eighth in (0, -2, 2, 4, -1, 1, -3, 3))
+
+
+class Caption(NamedTuple):
+    text: str
+    at: complex
+    side: complex  # the unit vector from `at` towards where it would best be
+    colour: str
+
+
+def write_captions(page: Page, captions: Sequence[Caption], size: float, keep_clear: Sequence[Box]) -> None:
+    """Write each caption at the least crowded of a few places. One that would cover other text is left out."""
+    inked = {_cell(point) for point in _ink(page)}
+    written = {cell for box in keep_clear for cell in _cells(box)}
+    for caption in captions:
+        text = shorten(caption.text, size, page.size.real / 2)
+        if not text or _cell(caption.at) in written:
+            continue
+        best, least = None, math.inf
+        for cost, box in _places(caption, complex(text_width(text, size), size)):
+            if cost >= least:
+                break
+            if _inside(box, page.size) and written.isdisjoint(cells := _cells(box)):
+                cost += len(inked.intersection(cells))
+                if cost < least:
+                    best, least = box, cost
+        if best:
+            page.text(best.centre, text, size, caption.colour)
+            written.update(_cells(best))
+
+
+def text_width(text: str, size: float) -> float:
+    """An estimate, since the reader's browser chooses the font."""
+    return size * sum(map(_advance, text))
+
+
+def shorten(text: str, size: float, width: float) -> str:
+    """The text on one line, cut if it is wider than `width`."""
+    text = " ".join(text.split())
+    for index, character in enumerate(text):
+        width -= size * _advance(character)
+        if width < 0:
+            return text[: max(index - 1, 0)] + "…"
+    return text
+
+
+def _advance(character: str) -> float:
+    if character in "mwMW" or unicodedata.east_asian_width(character) in "WF":
+        return 0.95
+    return 0.3 if character in " .,:;'fijlt" else 0.7 if character.isupper() else 0.56
+
+
+def _places(caption: Caption, size: complex) -> Iterator[tuple[float, Box]]:
+    """Boxes round the caption's point, each with a cost that grows as it is less wanted."""
+    for rank, (gap, bearing) in enumerate((gap, bearing) for gap in _GAPS for bearing in _BEARINGS):
+        way = caption.side * bearing
+        to_rim = way / max(abs(way.real), abs(way.imag))
+        centre = caption.at + way * gap + complex(to_rim.real * size.real, to_rim.imag * size.imag) / 2
+        yield rank / 8, Box(centre - size / 2, centre + size / 2)
+
+
+def _inside(box: Box, size: complex) -> bool:
+    return min(box.low.real, box.low.imag, (size - box.high).real, (size - box.high).imag) >= 2
+
+
+def _ink(page: Page) -> Iterator[complex]:
+    """Points along every line on the page, no more than a cell apart."""
+    for stroke in page.strokes:
+        for start, end in pairwise(stroke):
+            steps = int(abs(end - start) / _CELL) + 1
+            yield from (start + (end - start) * step / steps for step in range(steps + 1))
+    for centre, radius in page.rings:
+        steps = int(math.tau * radius / _CELL) + 1
+        yield from (centre + cmath.rect(radius, math.tau * step / steps) for step in range(steps))
+
+
+def _cell(point: complex) -> Cell:
+    return int(point.real // _CELL), int(point.imag // _CELL)
+
+
+def _cells(box: Box) -> list[Cell]:
+    (left, bottom), (right, top) = _cell(box.low), _cell(box.high)
+    return [(x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)]

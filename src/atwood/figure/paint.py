@@ -1,0 +1,122 @@
+"""Draws marks on a page, from the back to the front."""
+
+import math
+from collections.abc import Sequence
+
+from atwood.figure import glyphs, style
+from atwood.figure.labels import Caption
+from atwood.figure.marks import Anchor, Arrow, Coil, Disc, Ground, Label, Line, Mark, Outline, Rail, Symbol, Turn
+from atwood.figure.page import Page
+from atwood.figure.poses import Poses, foot
+from atwood.figure.view import Box, View
+
+_LAYERS = ("Rail", "Outline", "support", "Line", "Coil", "spiral", "Turn", "Arrow", "particle", "weld", "motor", "pin")
+
+
+class Painter:
+    def __init__(self, page: Page, poses: Poses, view: View) -> None:
+        self.page = page
+        self.poses = poses
+        self.view = view
+
+    def paint(self, marks: Sequence[Mark]) -> list[Caption]:
+        """Draw all but the text, and return that."""
+        grounds = [self._across_page(mark) for mark in marks if isinstance(mark, Ground)]
+        for start, end in grounds:  # every fill goes under every edge, so that a floor and a wall meet cleanly
+            depth = -1j * (end - start)
+            self.page.polygon([start, end, end + depth, start + depth], style.EARTH)
+        for index, edge in enumerate(grounds):
+            if exposed := _exposed(edge, grounds[:index] + grounds[index + 1 :]):
+                glyphs.hatched_edge(self.page, *exposed)
+        for mark in sorted(marks, key=self._depth):
+            self._draw(mark)
+        return [self._caption(mark) for mark in marks if isinstance(mark, Label | Arrow | Turn)]
+
+    def _depth(self, mark: Mark) -> tuple[int, float]:
+        if isinstance(mark, Disc | Outline):  # a small body goes in front of a large one, which could hide it
+            size = Box.around(mark.points or [0]).size if isinstance(mark, Outline) else 2 * mark.radius * (1 + 1j)
+            return _LAYERS.index("Outline"), -size.real * size.imag
+        layer = mark.glyph if isinstance(mark, Symbol) else type(mark).__name__
+        return _LAYERS.index(layer) if layer in _LAYERS else 0, 0
+
+    def _draw(self, mark: Mark) -> None:
+        match mark:
+            case Disc():
+                self._disc(mark)
+            case Outline(points=points, role=role) if points:
+                corners = [self.view(corner) for corner in self.poses.corners(mark)]
+                self.page.polygon(corners, style.FILL[role], style.STROKE[role], _rim(abs(Box.around(corners).size)))
+            case Line(start, end, role):
+                self.page.lines([(self._at(start), self._at(end))], style.STROKE[role], 2)
+            case Coil(start, end):
+                glyphs.coil(self.page, self._at(start), self._at(end))
+            case Symbol(at, glyph, direction):
+                glyphs.symbol(self.page, glyph, self._at(at), self.poses.heading(at, direction))
+            case Rail():
+                self._rail(mark)
+            case Arrow(at, direction, role) if direction:
+                glyphs.arrow(self.page, self._at(at), self.poses.aim(mark), role)
+            case Turn(at, sense, role) if sense:
+                glyphs.turn(self.page, self._at(at), sense, role)
+
+    def _disc(self, disc: Disc) -> None:
+        centre, colour = self._at(disc.centre), style.STROKE[disc.role]
+        radius = max(disc.radius * self.view.scale, 1.5)  # a pebble in a landscape still shows
+        self.page.circle(centre, radius, style.FILL[disc.role], colour, _rim(2 * radius))
+        if radius > 4:
+            self.page.lines([(centre, centre + radius * self.poses.heading(disc.centre))], colour, 1)
+
+    def _rail(self, rail: Rail) -> None:
+        along = self.poses.heading(rail.at, rail.direction)
+        ends = list(self._across_page(rail))
+        stops = []
+        for side, limit in enumerate(rail.limits or ()):
+            if math.isfinite(limit):
+                ends[side] = self._at(rail.at) + along * limit * self.view.scale
+                stops.append((ends[side] - 9j * along, ends[side] + 9j * along))
+        self.page.lines([[end + gauge * along for end in ends] for gauge in (2.5j, -2.5j)], style.FAINT, 1.1)
+        if stops:
+            self.page.lines(stops, style.STROKE["fixed"], 2.6)
+
+    def _caption(self, mark: Label | Arrow | Turn) -> Caption:
+        at = self._at(mark.at)
+        if isinstance(mark, Label):
+            return Caption(mark.text, at, 1j, style.INK)
+        if isinstance(mark, Turn):
+            return Caption(mark.label if mark.sense else "", at + 1j * style.TURN_RADIUS, 1j, style.STROKE[mark.role])
+        aim = self.poses.aim(mark)
+        return Caption(
+            mark.label if mark.direction else "", at + aim * style.ARROW_LENGTH, aim, style.STROKE[mark.role]
+        )
+
+    def _across_page(self, mark: Ground | Rail) -> tuple[complex, complex]:
+        """The ends of a stretch of an endless line that is long enough to cross the page."""
+        along = self.poses.heading(mark.at, mark.direction)
+        middle = foot(self.page.size / 2, self._at(mark.at), along)
+        half = along * (abs(self.page.size) / 2 + 10)
+        return middle - half, middle + half
+
+    def _at(self, anchor: Anchor) -> complex:
+        return self.view(self.poses.point(anchor))
+
+
+def _rim(size: float) -> float:
+    """The width of a body's outline: thinner for a small one, which would otherwise be all outline."""
+    return round(min(1.7, 0.8 + size / 30), 1)
+
+
+def _exposed(
+    edge: tuple[complex, complex], others: Sequence[tuple[complex, complex]]
+) -> tuple[complex, complex] | None:
+    """The part of a ground's edge that no other ground buries."""
+    start, end = edge
+    for origin, onward in others:
+        along = (onward - origin) / abs(onward - origin)
+        # Half a pixel of grace, so that two grounds that coincide do not bury each other.
+        first, last = (((point - origin) / along).imag + 0.5 for point in (start, end))
+        if first < 0 and last < 0:
+            return None
+        if first < 0 or last < 0:
+            crossing = start + (end - start) * first / (first - last)
+            start, end = (crossing, end) if first < 0 else (start, crossing)
+    return start, end

@@ -1,0 +1,52 @@
+"""From a body's axes to the world's."""
+
+import cmath
+import math
+from collections.abc import Mapping
+
+from atwood.base.errors import InputError, nearest
+from atwood.figure.marks import Anchor, Arrow, Outline
+
+
+class Poses:
+    """Each body's centre of mass and angle."""
+
+    def __init__(self, poses: Mapping[str, tuple[complex, float]]) -> None:
+        self._poses = poses
+
+    def point(self, anchor: Anchor) -> complex:
+        centre, turn = self._frame(anchor.body)
+        return centre + turn * anchor.point
+
+    def corners(self, outline: Outline) -> list[complex]:
+        centre, turn = self._frame(outline.body)
+        return [centre + turn * point for point in outline.points]
+
+    def heading(self, anchor: Anchor, direction: complex = 1) -> complex:
+        """The world's unit vector for a direction in the axes of the anchor's body."""
+        return self._frame(anchor.body)[1] * unit(direction)
+
+    def aim(self, arrow: Arrow) -> complex:
+        return self.heading(arrow.at, arrow.direction) if arrow.turns else unit(arrow.direction)
+
+    def _frame(self, body: str | None) -> tuple[complex, complex]:
+        if body is None:
+            return 0, 1
+        if body not in self._poses:
+            meant = nearest(body, self._poses)
+            remedy = f'did you mean "{meant}"?' if meant else "give its centre and angle"
+            raise InputError(f'cannot draw "{body}", which has no pose; {remedy}')
+        centre, angle = self._poses[body]
+        if not (cmath.isfinite(centre) and math.isfinite(angle)):
+            raise InputError(f'cannot draw "{body}", whose pose is not finite; draw it at an earlier time')
+        return complex(centre), cmath.rect(1, angle)
+
+
+def unit(vector: complex) -> complex:
+    """The vector at length one, or 1 if it has no length."""
+    return cmath.rect(1, cmath.phase(vector)) if vector else 1
+
+
+def foot(point: complex, origin: complex, along: complex) -> complex:
+    """The point nearest to `point` on the line through `origin` with the unit direction `along`."""
+    return point - 1j * along * ((point - origin) / along).imag

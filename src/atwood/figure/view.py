@@ -1,0 +1,118 @@
+"""Chooses the part of the world that a figure shows."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from atwood.base.errors import InputError
+from atwood.figure import style
+from atwood.figure.marks import Arrow, Coil, Disc, Ground, Label, Line, Mark, Outline, Rail, Symbol, Turn
+from atwood.figure.poses import Poses, foot
+
+
+class Box(NamedTuple):
+    """An upright rectangle, by its lower left and upper right corners."""
+
+    low: complex
+    high: complex
+
+    @classmethod
+    def around(cls, points: Sequence[complex]) -> "Box":
+        xs, ys = [point.real for point in points], [point.imag for point in points]
+        return cls(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
+
+    @property
+    def size(self) -> complex:
+        return self.high - self.low
+
+    @property
+    def centre(self) -> complex:
+        return self.low / 2 + self.high / 2
+
+
+@dataclass(frozen=True)
+class View:
+    """Takes the world's `focus` to the page's `origin`, at `scale` pixels to the metre."""
+
+    focus: complex
+    origin: complex
+    scale: float
+
+    def __call__(self, point: complex) -> complex:
+        return self.origin + (point - self.focus) * self.scale
+
+
+def fit(marks: Sequence[Mark], poses: Poses, room: Box) -> View:
+    """The closest view that keeps the marks inside `room` on the page."""
+    points = [point for mark in marks for point in _extent(mark, poses)]
+    # An endless mark shows the part of it that is nearest to the rest, wherever it is anchored.
+    endless = [mark for mark in marks if isinstance(mark, Ground | Rail)]
+    points = points or [poses.point(mark.at) for mark in endless] or [0]
+    middle = Box.around(points).centre
+    points += [foot(middle, poses.point(mark.at), poses.heading(mark.at, mark.direction)) for mark in endless]
+    world = Box.around(points)
+    if not all(map(cmath.isfinite, [*points, world.size])):
+        raise InputError("cannot draw a mark that is not finite; check its points and its radius")
+
+    scale = min(_scale(world, room.size), _scale_with_surroundings(marks, poses, room) if endless else math.inf)
+    # Glyphs and arrows keep their size, so how far they stick out depends on the scale, which soon settles.
+    fringe = [
+        (poses.point(mark.at), reach)
+        for mark in marks
+        if isinstance(mark, Symbol | Arrow | Turn)
+        for reach in _reach(mark, poses)
+    ]
+    for _ in range(4):
+        drawn = _drawn(world, fringe, scale)
+        overhang = drawn.size - world.size * scale
+        scale = min(scale, _scale(world, room.size - overhang))
+    return View(world.centre, room.centre - _drawn(world, fringe, scale).centre, scale)
+
+
+def _extent(mark: Mark, poses: Poses) -> list[complex]:
+    match mark:
+        case Disc(centre, radius):
+            return [poses.point(centre) + radius * corner for corner in (1 + 1j, -1 - 1j)]
+        case Outline():
+            return poses.corners(mark)
+        case Line(start, end) | Coil(start, end):
+            return [poses.point(start), poses.point(end)]
+        case Rail(at, direction, limits):
+            along = poses.heading(at, direction)
+            return [poses.point(at) + along * limit for limit in limits or () if math.isfinite(limit)]
+        case Symbol(at) | Arrow(at) | Turn(at) | Label(at):
+            return [poses.point(at)]
+        case Ground():
+            return []
+
+
+def _reach(mark: Symbol | Arrow | Turn, poses: Poses) -> list[complex]:
+    """How far a mark of fixed size goes from its point, in pixels."""
+    if isinstance(mark, Arrow):
+        return [poses.aim(mark) * style.ARROW_LENGTH]
+    radius = (
+        style.TURN_RADIUS if isinstance(mark, Turn) else style.GLYPH_REACH * (1 if mark.glyph == "support" else 0.4)
+    )
+    return [radius * (1 + 1j), radius * (-1 - 1j)]
+
+
+def _drawn(world: Box, fringe: Sequence[tuple[complex, complex]], scale: float) -> Box:
+    """What is drawn, in pixels from the world's centre."""
+    corners = [(corner - world.centre) * scale for corner in world]
+    return Box.around(corners + [(point - world.centre) * scale + reach for point, reach in fringe])
+
+
+def _scale(world: Box, room: complex) -> float:
+    width, height = max(room.real, 10), max(room.imag, 10)
+    if abs(world.size) <= max(1e-12 * abs(world.centre), 1e-100):  # a single point, give or take rounding
+        return min(width, height)
+    return 1 / max(world.size.real / width, world.size.imag / height)
+
+
+def _scale_with_surroundings(marks: Sequence[Mark], poses: Poses, room: Box) -> float:
+    """A lone block that filled the figure would hide the slope that it stands on."""
+    extents = (_extent(mark, poses) for mark in marks if isinstance(mark, Disc | Outline))
+    smallest = min((abs(Box.around(extent).size) for extent in extents if extent), default=0)
+    return 0.65 * min(room.size.real, room.size.imag) / smallest if smallest > 1e-100 else math.inf
