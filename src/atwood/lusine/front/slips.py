@@ -65,4 +65,4 @@ def _remedy(before: str, piece: str) -> str:
 
 
 def _ends_in_value(text: str) -> bool:
-    return re.search(r"(?:[\w)°]|[0-9]\.)\Z", text) is not None
+    return re.search(r"(?:[\w)°]|[0-9]\.|[0-9]\s*%)\Z", text) is not None
