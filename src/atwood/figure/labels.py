@@ -3,6 +3,7 @@
 import cmath
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from atwood.figure.view import Box
 Cell = tuple[int, int]
 
 _CELL = 4  # pixels; the page is searched as a grid
+_CROWD = 8  # more captions than this close together, and a reader cannot tell whose is whose
 _GAPS = (5, 12, 20, 30)
 _BEARINGS = tuple(cmath.rect(1, eighth * math.tau / 8) for eighth in (0, -2, 2, 4, -1, 1, -3, 3))
 
@@ -26,11 +28,14 @@ class Caption(NamedTuple):
 
 def write_captions(page: Page, captions: Sequence[Caption], size: float, keep_clear: Sequence[Box]) -> None:
     """Write each caption at the least crowded of a few places. One that would cover other text is left out."""
+    captions = _uncrowded([caption for caption in captions if caption.text], 3 * size)
+    if not captions:
+        return
     inked = {_cell(point) for point in _ink(page)}
     written = {cell for box in keep_clear for cell in _cells(box)}
     for caption in captions:
         text = shorten(caption.text, size, page.size.real / 2)
-        if not text or _cell(caption.at) in written:
+        if not text:
             continue
         best, least = None, math.inf
         for cost, box in _places(caption, complex(text_width(text, size), size)):
@@ -66,6 +71,12 @@ def _advance(character: str) -> float:
     return 0.3 if character in " .,:;'fijlt" else 0.7 if character.isupper() else 0.56
 
 
+def _uncrowded(captions: Sequence[Caption], reach: float) -> list[Caption]:
+    districts = [_cell(caption.at, reach) for caption in captions]
+    near = Counter((x + dx, y + dy) for x, y in districts for dx in (-1, 0, 1) for dy in (-1, 0, 1))
+    return [caption for caption, district in zip(captions, districts, strict=True) if near[district] <= _CROWD]
+
+
 def _places(caption: Caption, size: complex) -> Iterator[tuple[float, Box]]:
     """Boxes round the caption's point, each with a cost that grows as it is less wanted."""
     for rank, (gap, bearing) in enumerate((gap, bearing) for gap in _GAPS for bearing in _BEARINGS):
@@ -90,8 +101,8 @@ def _ink(page: Page) -> Iterator[complex]:
         yield from (centre + cmath.rect(radius, math.tau * step / steps) for step in range(steps))
 
 
-def _cell(point: complex) -> Cell:
-    return int(point.real // _CELL), int(point.imag // _CELL)
+def _cell(point: complex, side: float = _CELL) -> Cell:
+    return int(point.real // side), int(point.imag // side)
 
 
 def _cells(box: Box) -> list[Cell]:

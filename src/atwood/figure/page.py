@@ -29,16 +29,12 @@ class Page:
     def polygon(self, points: Sequence[complex], fill: str, colour: str = "none", width: float = 0) -> None:
         if width:
             self.strokes.append([*points, points[0]])
-        self.elements.append(
-            f'<path d="{self._path(points)}Z" fill="{fill}" stroke="{colour}" stroke-width="{width:g}"/>'
-        )
+        self.elements.append(f'<path d="{self._path(points)}Z" {_paint(fill, colour, width)}/>')
 
     def circle(self, centre: complex, radius: float, fill: str, colour: str = "none", width: float = 0) -> None:
         self.rings.append((centre, radius))
         x, y = self._xy(centre)
-        self.elements.append(
-            f'<circle cx="{x}" cy="{y}" r="{_number(radius)}" fill="{fill}" stroke="{colour}" stroke-width="{width:g}"/>'
-        )
+        self.elements.append(f'<circle cx="{x}" cy="{y}" r="{_number(radius)}" {_paint(fill, colour, width)}/>')
 
     def text(self, centre: complex, text: str, size: float, colour: str, *, bold: bool = False) -> None:
         """One line of text, with a rim of paper that keeps it legible over lines."""
@@ -59,6 +55,10 @@ class Page:
 def as_text(text: str) -> str:
     """A user's text, made safe for XML and HTML."""
     return escape(_ILLEGAL_IN_XML.sub("", text))
+
+
+def _paint(fill: str, colour: str, width: float) -> str:
+    return f'fill="{fill}" stroke="{colour}" stroke-width="{width:g}"'
 
 
 def _number(value: float) -> str:

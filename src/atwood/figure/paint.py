@@ -61,7 +61,7 @@ class Painter:
 
     def _disc(self, disc: Disc) -> None:
         centre, colour = self._at(disc.centre), style.STROKE[disc.role]
-        radius = max(disc.radius * self.view.scale, 1.5)  # a pebble in a landscape still shows
+        radius = max(disc.radius * self.view.scale, 2)  # a pebble in a landscape still shows
         self.page.circle(centre, radius, style.FILL[disc.role], colour, _rim(2 * radius))
         if radius > 4:
             self.page.lines([(centre, centre + radius * self.poses.heading(disc.centre))], colour, 1)

@@ -49,18 +49,16 @@ def render(
     if labels:
         write_captions(page, captions, font, furniture)
 
-    extent = f"{page.size.real:.6g}", f"{page.size.imag:.6g}"
+    extent = f"{page.size.real:.6g} {page.size.imag:.6g}"
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            f'viewBox="0 0 {" ".join(extent)}" role="img" fill="none" stroke-linecap="round" stroke-linejoin="round" '
+            f'viewBox="0 0 {extent}" role="img" fill="none" stroke-linecap="round" stroke-linejoin="round" '
             'font-family="Helvetica, Arial, sans-serif" text-anchor="middle">',
             *([f"<title>{as_text(title)}</title>"] if title else []),
-            # The inner element clips endless marks to the page, even where the outer one is given another shape.
-            f'<svg width="{extent[0]}" height="{extent[1]}">',
             f'<rect width="100%" height="100%" fill="{style.PAPER}"/>',
             *page.elements,
-            "</svg></svg>\n",
+            "</svg>\n",
         ]
     )
 
