@@ -1,0 +1,147 @@
+"""Keeps a contact, with its four links, for each pair of shapes that may touch within this substep."""
+
+import math
+
+from atwood.kernel.collide.manifold import collide
+from atwood.kernel.collide.tree import find_candidates, overlap
+from atwood.kernel.declare import entry, kernel, small
+from atwood.kernel.gauges import anchor_point, value
+from atwood.kernel.records import CONTACT_LINKS, NOTHING, ROLLING, SLIDING, Base, Grip, Law, Link
+from atwood.kernel.scratch import Feature, Manifold
+from atwood.kernel.vectors import Vec, length
+from atwood.kernel.world import World
+
+
+@small
+def link_index(w: World, contact: int, slot: int) -> int:
+    return w.joint_links + CONTACT_LINKS * contact + slot
+
+
+@small
+def link_of(w: World, contact: int, slot: int) -> Link:
+    return w.links[link_index(w, contact, slot)]
+
+
+@kernel
+def gather_contacts(w: World) -> bool:
+    """List the pairs within reach of each other, carrying over those of the saved state. False: a table is full."""
+    if not find_candidates(w):
+        return False
+    links = link_index(w, w.candidate_count + 1, 0)
+    w.wants.contacts, w.wants.links = w.candidate_count + 1, links
+    if w.wants.contacts > len(w.contacts) or links > len(w.links):
+        return False
+    count, old, olds = 0, 0, w.saved_progress.contacts
+    for i in range(w.candidate_count):
+        a, b = w.candidates[i].a, w.candidates[i].b
+        if not (w.shapes[a].plane or w.shapes[b].plane or overlap(w.bounds[a].tight, w.bounds[b].tight)):
+            continue
+        reach = w.seats[w.shapes[a].body].reach + w.seats[w.shapes[b].body].reach
+        while old < olds and (w.saved_contacts[old].a, w.saved_contacts[old].b) < (a, b):
+            old += 1
+        if old < olds and w.saved_contacts[old].a == a and w.saved_contacts[old].b == b:
+            if w.saved_contacts[old].separation > reach:
+                continue
+            if old != count or w.contacts_changed:
+                carry_over(w, old, count)
+        else:
+            # Its place may hold an old contact that is still to come, so the links wait until it is near.
+            contact = w.contacts[w.candidate_count]
+            contact.a, contact.b, contact.touching = a, b, False
+            contact.size = min(w.shapes[a].size, w.shapes[b].size)
+            collide(w, contact, w.probe)
+            if w.probe.separation > reach:
+                continue
+            w.contacts[count], w.contacts_changed = contact, True
+            open_contact(w, count)
+        count += 1
+    w.contacts_changed = w.contacts_changed or count != olds
+    w.islands_valid = w.islands_valid and not w.contacts_changed
+    w.progress.contacts = count
+    return True
+
+
+@small
+def carry_over(w: World, old: int, new: int) -> None:
+    w.contacts[new], w.contacts_changed = w.saved_contacts[old], True
+    for slot in range(CONTACT_LINKS):
+        w.links[link_index(w, new, slot)] = w.saved_links[link_index(w, old, slot)]
+
+
+@small
+def release(grip: Grip) -> None:
+    grip.touching, grip.engaged, grip.side, grip.slip, grip.force = False, False, 0, 0, 0.0
+
+
+@entry
+def open_contact(w: World, index: int) -> None:
+    """Make the links of a contact whose shapes, axis and `touching` are set."""
+    contact = w.contacts[index]
+    a, b = w.shapes[contact.a], w.shapes[contact.b]
+    contact.size = min(a.size, b.size)
+    for slot in range(CONTACT_LINKS):
+        link = link_of(w, index, slot)
+        link.law = Law.STOP if slot < SLIDING else Law.DRIVE
+        link.gauge.base, link.gauge.a, link.gauge.b = Base.NONE, a.body, b.body
+        link.size, link.formula, link.skin, link.impulse = contact.size, NOTHING, 0.0, 0.0
+        link.restitution = max(a.surface.restitution, b.surface.restitution)
+        release(link.grip)
+    sliding, rolling = link_of(w, index, SLIDING), link_of(w, index, ROLLING)
+    sliding.friction = mean(a.surface.friction, b.surface.friction)
+    sliding.kinetic_friction = mean(a.surface.kinetic_friction, b.surface.kinetic_friction)
+    # Rolling resistance is friction on the arc that the smaller circle rolls through.
+    radius = min(a.radius, b.radius) if a.radius > 0.0 and b.radius > 0.0 else max(a.radius, b.radius)
+    rolling.gauge.turn_a, rolling.gauge.turn_b, rolling.gauge.rest = radius, -radius, 0.0
+    rolling.friction = max(a.surface.rolling_resistance, b.surface.rolling_resistance) if radius > 0.0 else 0.0
+    rolling.kinetic_friction = rolling.friction
+    collide(w, contact, w.probe)
+    refit(w, index, w.probe)
+
+
+@small
+def mean(a: float, b: float) -> float:
+    return a if a == b else math.sqrt(a * b)
+
+
+@small
+def adopt(link: Link, feature: Feature) -> None:
+    link.gauge, link.skin, link.extent = feature.gauge, feature.skin, feature.extent
+
+
+@small
+def distance_from(w: World, link: Link, point: Vec, tolerance: float) -> float:
+    """How far a point is from that of an engaged stop which is still closed; endless for any other."""
+    if link.grip.engaged and value(w, link.gauge) <= tolerance:
+        return length(anchor_point(w, link.gauge) - point)
+    return math.inf
+
+
+@kernel
+def refit(w: World, index: int, manifold: Manifold) -> None:
+    """Give a contact's stops the manifold's features. Each takes over the grip of the engaged stop nearest to it."""
+    contact = w.contacts[index]
+    contact.axis, contact.separation, contact.touching = manifold.axis, manifold.separation, manifold.count > 0
+    first, second, tolerance = link_of(w, index, 0), link_of(w, index, 1), manifold.tolerance
+    keeps_first = keeps_second = False
+    if manifold.count > 0:
+        point = anchor_point(w, manifold.first.gauge)
+        to_first, to_second = distance_from(w, first, point, tolerance), distance_from(w, second, point, tolerance)
+        swap = to_second < to_first
+        if manifold.count == 2:
+            point = anchor_point(w, manifold.second.gauge)
+            straight = min(to_first, distance_from(w, second, point, tolerance))
+            swap = min(to_second, distance_from(w, first, point, tolerance)) < straight
+        keeps_first, keeps_second = to_first < math.inf, to_second < math.inf
+        if swap:
+            keeps_first, keeps_second = keeps_second, keeps_first
+            first.grip.force, second.grip.force = second.grip.force, first.grip.force
+            first.grip.side, second.grip.side = second.grip.side, first.grip.side
+    for slot in range(2):
+        link = second if slot else first
+        if slot >= manifold.count or not (keeps_second if slot else keeps_first):
+            release(link.grip)
+        else:
+            link.grip.engaged = True
+        if slot < manifold.count:
+            adopt(link, manifold.second if slot else manifold.first)
+            link.grip.touching = True

@@ -1,0 +1,183 @@
+"""The narrow phase: how far apart two shapes are, and which vertices and faces would touch."""
+
+import math
+
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.gauges import arms, value
+from atwood.kernel.limits import ROUND_OFF, SEAM, TOUCH
+from atwood.kernel.records import NOTHING, Axis, Base, Carrier, Contact, Shape, Vertex
+from atwood.kernel.scratch import Feature, Manifold
+from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, scaled, taxicab
+from atwood.kernel.world import World
+
+PARALLEL = 0.999  # the cosine between two normals that count as one direction
+
+
+@small
+def vertex(w: World, shape: Shape, index: int) -> Vertex:
+    return w.vertices[shape.first + (index if index < shape.count else 0)]
+
+
+@small
+def frame(w: World, own: Shape, other: Shape) -> tuple[Vec, Vec]:
+    """The other shape's origin and rotor in the own shape's axes."""
+    here, there = w.bodies[own.body].now, w.bodies[other.body].now
+    return into(here.rotor, there.position - here.position), into(here.rotor, there.rotor)
+
+
+@small
+def support(w: World, shape: Shape, along: Vec) -> float:
+    """How far a shape's vertices reach in a direction given in its own axes."""
+    farthest = -math.inf
+    for i in range(shape.first, shape.first + shape.count):
+        farthest = max(farthest, dot(along, w.vertices[i].point))
+    return farthest
+
+
+@small
+def world_normal(w: World, contact: Contact, axis: Axis) -> Vec:
+    if axis.carrier == Carrier.WORLD:
+        return axis.normal
+    return w.bodies[w.shapes[contact.a if axis.carrier == Carrier.A else contact.b].body].now.rotor * axis.normal
+
+
+@kernel
+def separation_along(w: World, contact: Contact, axis: Axis) -> float:
+    """The gap between the shapes' shadows on an axis: never more than their distance."""
+    a, b = w.shapes[contact.a], w.shapes[contact.b]
+    here, there, normal = w.bodies[a.body].now, w.bodies[b.body].now, world_normal(w, contact, axis)
+    shadows = support(w, a, -into(here.rotor, normal)) + support(w, b, into(there.rotor, normal))
+    return dot(normal, here.position - there.position) - shadows - a.radius - b.radius
+
+
+@small
+def faces(own: Shape, other: Shape) -> int:
+    """How many of a shape's faces may part it from the other."""
+    return own.count if own.plane or (own.count > 1 and not other.plane) else 0
+
+
+@small
+def face_gap(w: World, face: Vertex, other: Shape, origin: Vec, rotor: Vec) -> float:
+    return dot(face.normal, origin - face.point) - support(w, other, -into(rotor, face.normal))
+
+
+@kernel
+def best_face(w: World, own: Shape, other: Shape, favoured: Vec, bonus: float) -> tuple[int, float]:
+    """The face that the other shape's vertices are farthest beyond. The favoured normal wins a near tie."""
+    origin, rotor = frame(w, own, other)
+    best, most = NOTHING, -math.inf
+    for i in range(faces(own, other)):
+        face = vertex(w, own, i)
+        gap = face_gap(w, face, other, origin, rotor) + (bonus if face.normal == favoured else 0.0)
+        if gap > most:
+            best, most = i, gap
+    return best, most
+
+
+@kernel
+def has_other_way_out(w: World, own: Shape, other: Shape, outwards: Vec, depth: float) -> bool:
+    """Whether a face that looks another way than `outwards` (in world axes) is less than `depth` from parting them."""
+    origin, rotor = frame(w, own, other)
+    known = into(w.bodies[own.body].now.rotor, outwards)
+    for i in range(faces(own, other)):
+        face = vertex(w, own, i)
+        if dot(face.normal, known) < PARALLEL and face_gap(w, face, other, origin, rotor) > -depth:
+            return True
+    return False
+
+
+@kernel
+def collide(w: World, contact: Contact, manifold: Manifold) -> None:
+    """Fill a manifold for the present poses. It has features only if the shapes touch."""
+    a, b = w.shapes[contact.a], w.shapes[contact.b]
+    here, there = w.bodies[a.body], w.bodies[b.body]
+    extent = taxicab(here.now.position) + taxicab(there.now.position) + here.swing + there.swing + a.radius + b.radius
+    manifold.tolerance = TOUCH * contact.size + 16.0 * ROUND_OFF * extent
+    manifold.count, manifold.cornered = 0, False
+    # Faces that lie flat on each other tie, so a touching pair keeps the face that it has.
+    last, bonus = contact.axis, 0.25 * manifold.tolerance if contact.touching else 0.0
+    face_a, gap_a = best_face(w, a, b, -last.normal, bonus if last.carrier == Carrier.A else 0.0)
+    face_b, gap_b = best_face(w, b, a, last.normal, bonus if last.carrier == Carrier.B else 0.0)
+    if face_a == NOTHING and face_b == NOTHING:
+        between_vertices(w, manifold, a, vertex(w, a, 0), b, vertex(w, b, 0))
+        return
+    on_a = gap_a > gap_b
+    own, other, index = (a, b, face_a) if on_a else (b, a, face_b)
+    face, axis = vertex(w, own, index), manifold.axis
+    origin, rotor = frame(w, own, other)
+    gap = face_gap(w, face, other, origin, rotor)
+    if other.count == 1 and not own.plane and gap > 0.0:  # a circle beyond the face's end meets the corner there
+        centre = vertex(w, other, 0)
+        along = cross(face.normal, origin + rotor * centre.point - face.point)
+        if not 0.0 <= along <= face.edge:
+            corner = face if along < 0.0 else vertex(w, own, index + 1)
+            between_vertices(w, manifold, a, corner if on_a else centre, b, centre if on_a else corner)
+            return
+    axis.carrier, axis.normal = (Carrier.A, -face.normal) if on_a else (Carrier.B, face.normal)
+    manifold.separation = gap - a.radius - b.radius
+    if manifold.separation > manifold.tolerance:
+        return
+    if other.count == 1:
+        on_face(w, manifold, other, vertex(w, other, 0), own, face)
+        return
+    if not (contact.touching or own.plane):
+        normal, seam = world_normal(w, contact, axis), SEAM * contact.size
+        manifold.cornered = has_other_way_out(w, a, b, -normal, seam) or has_other_way_out(w, b, a, normal, seam)
+    if not manifold.cornered:
+        between_faces(w, manifold, own, index, other)
+
+
+@kernel
+def between_faces(w: World, manifold: Manifold, own: Shape, index: int, other: Shape) -> None:
+    """At each end of the stretch where two faces meet, one of them ends: its vertex lies on the other face."""
+    face, (origin, rotor) = vertex(w, own, index), frame(w, own, other)
+    normal, facing = into(rotor, face.normal), 0
+    for i in range(1, other.count):
+        if dot(normal, vertex(w, other, i).normal) < dot(normal, vertex(w, other, facing).normal):
+            facing = i
+    high, low = vertex(w, other, facing), vertex(w, other, facing + 1)  # it runs against the own face
+    if own.plane or cross(face.normal, origin + rotor * low.point - face.point) >= -manifold.tolerance:
+        on_face(w, manifold, other, low, own, face)
+    else:
+        on_face(w, manifold, own, face, other, high)
+    if own.plane or cross(face.normal, origin + rotor * high.point - face.point) <= face.edge + manifold.tolerance:
+        on_face(w, manifold, other, high, own, face)
+    else:
+        on_face(w, manifold, own, vertex(w, own, index + 1), other, high)
+
+
+@small
+def start_feature(manifold: Manifold, base: Base, a: Shape, point: Vertex, b: Shape) -> Feature:
+    feature = manifold.second if manifold.count else manifold.first
+    gauge = feature.gauge
+    gauge.base, gauge.a, gauge.b, gauge.anchor_a = base, a.body, b.body, point.point
+    gauge.turn_a, gauge.turn_b, gauge.rest = 0.0, 0.0, a.radius + b.radius
+    feature.skin, feature.extent = a.radius, math.inf
+    return feature
+
+
+@kernel
+def on_face(w: World, manifold: Manifold, a: Shape, point: Vertex, b: Shape, face: Vertex) -> None:
+    feature = start_feature(manifold, Base.AXIS, a, point, b)
+    gauge = feature.gauge
+    gauge.axis, gauge.anchor_b = face.normal, face.point + scaled(left(face.normal), 0.5 * face.edge)
+    feature.gap = value(w, gauge)
+    if not b.plane:  # shapes that overlap may start beyond the end
+        beside = abs(cross(w.bodies[b.body].now.rotor * face.normal, arms(w, gauge)[2]))
+        feature.extent = 0.5 * face.edge if beside <= 0.5 * face.edge + 2.0 * manifold.tolerance else math.inf
+    if feature.gap <= manifold.tolerance:
+        manifold.count += 1
+
+
+@kernel
+def between_vertices(w: World, manifold: Manifold, a: Shape, point_a: Vertex, b: Shape, point_b: Vertex) -> None:
+    if a.radius > 0.0:  # a gauge's a is round whenever one of the two is, so that `skin` finds the point of contact
+        feature, sign = start_feature(manifold, Base.DISTANCE, a, point_a, b), 1.0
+        feature.gauge.anchor_b = point_b.point
+    else:
+        feature, sign = start_feature(manifold, Base.DISTANCE, b, point_b, a), -1.0
+        feature.gauge.anchor_b = point_a.point
+    feature.gauge.axis = direction(arms(w, feature.gauge)[2])
+    manifold.axis.carrier, manifold.axis.normal = Carrier.WORLD, scaled(feature.gauge.axis, sign)
+    manifold.separation = feature.gap = value(w, feature.gauge)
+    manifold.count = 1 if feature.gap <= manifold.tolerance else 0

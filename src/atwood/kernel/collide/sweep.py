@@ -1,0 +1,84 @@
+"""Finds when, within a part, a stop closes or two shapes first meet. Times are shares of the part."""
+
+from atwood.kernel.collide.manifold import collide, separation_along
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.gauges import value
+from atwood.kernel.limits import SEAM
+from atwood.kernel.paths import follow, place
+from atwood.kernel.records import Contact, Gauge, Mobility
+from atwood.kernel.world import World
+
+NEVER = 2.0
+BISECTIONS = 60
+MOST_AXES = 40
+SINK = 0.25  # a landing is aimed this share of the tolerance below its goal, so that it is sure to touch
+
+
+@small
+def follow_pair(w: World, a: int, b: int, part: float, share: float) -> None:
+    for body in (w.bodies[a], w.bodies[b]):
+        if body.mobility != Mobility.FIXED:
+            follow(body, part, share)
+
+
+@small
+def finish_pair(w: World, a: int, b: int, part: float) -> None:
+    for body in (w.bodies[a], w.bodies[b]):
+        if body.mobility != Mobility.FIXED:
+            place(body, part)
+
+
+@kernel
+def closing_time(w: World, gauge: Gauge, part: float, goal: float, tolerance: float) -> float:
+    """When a gauge that ends below its goal falls to it. Leaves its bodies there."""
+    early, late, level = 0.0, 1.0, goal - SINK * tolerance
+    follow_pair(w, gauge.a, gauge.b, part, 0.0)
+    if value(w, gauge) < level:
+        return 0.0
+    for _ in range(BISECTIONS):
+        middle = 0.5 * (early + late)
+        follow_pair(w, gauge.a, gauge.b, part, middle)
+        gap = value(w, gauge)
+        if level - 0.1 * tolerance < gap < level:
+            return middle
+        early, late = (early, middle) if gap < level else (middle, late)
+    return late
+
+
+@kernel
+def meeting_time(w: World, contact: Contact, part: float, tolerance: float) -> tuple[float, float]:
+    """When two shapes that are not engaged meet, and at what gap; leaves them there, with their manifold in `probe`.
+
+    Shapes are apart for as long as some axis parts them. So follow the best axis until it fails, take the best one
+    at that time, and go on until one lasts to the end or the shapes touch. The bodies come posed at the end.
+    """
+    a, b, probe = w.shapes[contact.a].body, w.shapes[contact.b].body, w.probe
+    probe.axis = contact.axis
+    early, floor = 0.0, floor_under(contact.separation, tolerance)
+    for _ in range(MOST_AXES):
+        if separation_along(w, contact, probe.axis) >= floor - tolerance:
+            return NEVER, 0.0
+        late, level = 1.0, floor - SINK * tolerance
+        for _ in range(BISECTIONS):
+            middle = 0.5 * (early + late)
+            follow_pair(w, a, b, part, middle)
+            gap = separation_along(w, contact, probe.axis)
+            early, late = (early, middle) if gap < level else (middle, late)
+            if level - 0.1 * tolerance < gap < level:
+                break
+        early = middle
+        collide(w, contact, probe)
+        if probe.cornered:
+            floor = min(floor, -2.0 * SEAM * contact.size)  # go on until it is plain which face is met
+        elif probe.separation < floor - 0.5 * SINK * tolerance and probe.count > 0:
+            return early, floor
+        else:
+            floor = floor_under(probe.separation, tolerance)
+        finish_pair(w, a, b, part)
+    return NEVER, 0.0  # so many axes held that it is a graze
+
+
+@small
+def floor_under(gap: float, tolerance: float) -> float:
+    """The gap to keep to: zero, or no deeper than an overlap that is there already."""
+    return gap if gap < -0.5 * SINK * tolerance else 0.0

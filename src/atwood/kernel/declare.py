@@ -1,0 +1,46 @@
+"""The words in which the kernel declares its functions and its memory."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Protocol, TypeVar
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+FUNCTIONS: list[Callable[..., Any]] = []
+INLINED: set[Callable[..., Any]] = set()
+ENTRIES: set[Callable[..., Any]] = set()
+
+
+class Record:
+    """A struct whose fields are its annotations. Passed by reference; storing one in a field or a table copies it."""
+
+
+class Table(Protocol[T]):
+    """An array that Python owns. The kernel never allocates: it asks for a longer table and is called again."""
+
+    def __getitem__(self, index: int) -> T: ...
+    def __setitem__(self, index: int, value: T) -> None: ...
+    def __len__(self) -> int: ...
+
+
+# Short arrays that lie inside their record.
+Three = Annotated[Table[float], 3]
+Nine = Annotated[Table[float], 9]
+
+
+def kernel(function: F) -> F:
+    """Compile a function, with the signature that its annotations give."""
+    FUNCTIONS.append(function)
+    return function
+
+
+def small(function: F) -> F:
+    """Compile a function into each of its callers."""
+    INLINED.add(function)
+    return kernel(function)
+
+
+def entry(function: F) -> F:
+    """Compile a function that Python calls. It takes the world and numbers, and returns a number or nothing."""
+    ENTRIES.add(function)
+    return kernel(function)

@@ -1,0 +1,180 @@
+"""Impacts by Poisson's law, in rounds, so that one passes along a touching row pair by pair.
+
+A round takes every stop that is closing, every joint and every contact that already carries load. It compresses
+until nothing closes, then gives each bouncing stop at least e times that impulse again. Friction acts in both.
+"""
+
+import math
+
+from atwood.kernel.breaking import break_group, most_overloaded
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.gauges import describe, rate
+from atwood.kernel.jams import judge_failure
+from atwood.kernel.limits import MOST_ROUNDS, SLOW, STILL
+from atwood.kernel.loads import apply_loads
+from atwood.kernel.paths import first_driven
+from atwood.kernel.records import CONTACT_LINKS, NOTHING, Law
+from atwood.kernel.report import note
+from atwood.kernel.rows import load_rows, load_velocities, store_grips, store_velocities
+from atwood.kernel.scratch import Island, Stage
+from atwood.kernel.solve.passes import solve
+from atwood.kernel.stops import engage_slow_stops, grazes, is_loaded
+from atwood.kernel.targets import free_rate
+from atwood.kernel.world import World
+
+
+@kernel
+def has_arrivals(w: World, island: Island) -> bool:
+    for i in range(island.first_link, island.end_link):
+        grip = w.links[w.island_links[i]].grip
+        if grip.touching and not grip.engaged:
+            return True
+    return False
+
+
+@kernel
+def resolve_impacts(w: World, island: Island, correct_joints: bool) -> None:
+    """Bring every closing stop to rest or to a bounce. `correct_joints`: the joints' rates may be off as well."""
+    island.stage, island.time, island.part = Stage.IMPACT, w.time, 0.0
+    if correct_joints:
+        clear_impulses(w, island)
+        for i in range(island.first_link, island.end_link):
+            link = w.links[w.island_links[i]]
+            link.grip.engaged = link.grip.engaged and link.law != Law.STOP
+        play_round(w, island, False)
+        log_impulses(w, island)
+    for i in range(island.first_member, first_driven(island)):
+        w.bodies[w.members[i]].start = w.bodies[w.members[i]].now
+    while True:
+        clear_impulses(w, island)
+        play_rounds(w, island)
+        broken = most_overloaded(w, island, True) if island.breakable else NOTHING
+        if broken == NOTHING:
+            break
+        break_group(w, broken)
+        for i in range(island.first_member, first_driven(island)):
+            w.bodies[w.members[i]].now = w.bodies[w.members[i]].start
+    log_impulses(w, island)
+    engage_slow_stops(w, island)
+
+
+@small
+def clear_impulses(w: World, island: Island) -> None:
+    for i in range(island.first_link, island.end_link):
+        w.links[w.island_links[i]].impulse = 0.0
+
+
+@kernel
+def play_rounds(w: World, island: Island) -> None:
+    rounds, fastest = MOST_ROUNDS + island.end_contact - island.first_contact, 0.0
+    for number in range(rounds + 1):
+        closing = fast = springy = False
+        for i in range(island.first_link, island.end_link):
+            link = w.links[w.island_links[i]]
+            if link.grip.touching:
+                speed = rate(w, link.gauge)
+                fastest = max(fastest, -speed)
+                still = STILL * (link.size + 0.1 * fastest)  # what earlier rounds' solves leave is no approach
+                closes = speed < -still and not grazes(w, link, speed)
+                loaded = is_loaded(w, link) and abs(speed) <= still
+                link.grip.engaged = closes or loaded
+                closing, fast = closing or closes, fast or (closes and speed < -SLOW * link.size)
+                springy = springy or (link.restitution > 0.0 and not loaded)
+        if not closing:
+            return
+        if not (fast and springy) or number == rounds:
+            if fast and springy:
+                note(w, w.progress.lapses.rounds, island)
+            break
+        play_round(w, island, True)
+    for i in range(island.first_link, island.end_link):  # nothing is left to bounce: settle all that touch at once
+        link = w.links[w.island_links[i]]
+        if link.grip.touching:
+            link.grip.engaged = not grazes(w, link, rate(w, link.gauge))
+    play_round(w, island, False)
+
+
+@kernel
+def play_round(w: World, island: Island, bounce: bool) -> None:
+    load_velocities(w, island)
+    apply_loads(w, island, 0.0)
+    load_rows(w, island)
+    bounces = False
+    for i in range(island.first_row, island.end_row):
+        row = w.rows[i]
+        link = w.links[row.link]
+        is_fast = link.law == Law.STOP and free_rate(w, row) - row.target < -SLOW * link.size
+        row.restitution = link.restitution if bounce and is_fast else 0.0
+        bounces = bounces or row.restitution > 0.0
+    if not solve(w, island):
+        judge_failure(w, island)
+    if bounces:
+        expand(w, island)
+    add_impulses(w, island)
+    store_velocities(w, island)
+    store_grips(w, island, False)
+
+
+@small
+def add_impulses(w: World, island: Island) -> None:
+    for i in range(island.first_row, island.end_row):
+        w.links[w.rows[i].link].impulse += w.rows[i].impulse
+
+
+@small
+def energy_of_change(w: World, island: Island) -> float:
+    total = 0.0
+    for i in range(island.first_node, island.end_node):
+        node = w.nodes[i]
+        for k in range(3):
+            total += 0.5 * node.mass[k] * (node.velocity[k] - node.before[k]) * (node.velocity[k] - node.before[k])
+    return total
+
+
+# Apart from the work of whatever is driven, impulses P that change velocities by Δv add the energy
+#   P·(rates after) - ½ Δv'MΔv  =  P·(rates before) + ½ Δv'MΔv.
+# Compression always loses. With several contacts or friction expansion could win back more, and is then scaled down.
+@kernel
+def expand(w: World, island: Island) -> None:
+    lost = energy_of_change(w, island)
+    add_impulses(w, island)
+    for i in range(island.first_node, island.end_node):
+        for k in range(3):
+            w.nodes[i].before[k] = w.nodes[i].velocity[k]
+    for i in range(island.first_row, island.end_row):
+        row = w.rows[i]
+        lost -= row.impulse * row.rate
+        row.closing, row.impulse = row.rate, row.restitution * row.impulse
+        if row.restitution > 0.0:
+            row.low, row.side = row.impulse, -1
+    if not solve(w, island):
+        judge_failure(w, island)
+    linear, square = 0.0, energy_of_change(w, island)
+    for i in range(island.first_row, island.end_row):
+        linear += w.rows[i].impulse * w.rows[i].closing
+    if linear + square > lost and square > 0.0:
+        share = (math.sqrt(linear * linear + 4.0 * square * max(lost, 0.0)) - linear) / (2.0 * square)
+        for i in range(island.first_node, island.end_node):
+            node = w.nodes[i]
+            for k in range(3):
+                node.velocity[k] = node.before[k] + share * (node.velocity[k] - node.before[k])
+        for i in range(island.first_row, island.end_row):
+            w.rows[i].impulse *= share
+
+
+@kernel
+def log_impulses(w: World, island: Island) -> None:
+    largest = 0.0
+    for i in range(island.first_link, island.end_link):
+        largest = max(largest, abs(w.links[w.island_links[i]].impulse))
+    for i in range(island.first_link, island.end_link):
+        index = w.island_links[i]
+        link = w.links[index]
+        if abs(link.impulse) <= 1e-13 * largest:
+            continue
+        if w.progress.impulses < len(w.impulses):
+            entry = w.impulses[w.progress.impulses]
+            entry.time, entry.a, entry.b = island.time, link.gauge.a, link.gauge.b
+            entry.link = index if index < w.joint_links else -1 - (index - w.joint_links) % CONTACT_LINKS
+            describe(w, link, link.impulse, entry.wrench)
+        w.progress.impulses += 1

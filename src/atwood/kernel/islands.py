@@ -1,0 +1,150 @@
+"""Sorts free bodies into islands, which step apart from each other. Fixed and driven bodies join nothing."""
+
+import math
+
+from atwood.kernel.collide.contacts import link_index
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.records import CONTACT_LINKS, NOTHING, Law, Mobility
+from atwood.kernel.scratch import Island
+from atwood.kernel.solve.mixing import SLOTS
+from atwood.kernel.solve.pattern import lay_out
+from atwood.kernel.world import World
+
+
+@small
+def is_free(w: World, body: int) -> bool:
+    return w.bodies[body].mobility == Mobility.FREE
+
+
+@small
+def root_of(w: World, body: int) -> int:
+    while w.seats[body].root != body:
+        w.seats[body].root = w.seats[w.seats[body].root].root
+        body = w.seats[body].root
+    return body
+
+
+@small
+def island_of(w: World, link: int) -> int:
+    gauge = w.links[link].gauge
+    return max(w.seats[gauge.a].island, w.seats[gauge.b].island)
+
+
+@kernel
+def find_islands(w: World) -> bool:
+    """Bring the islands up to date with the contacts. False: a table is full."""
+    if w.islands_valid:
+        return True
+    links = link_index(w, w.progress.contacts, 0)
+    if not has_room(w, links):
+        return False
+    number_islands(w, links)
+    count_members(w, links)
+    fill_members(w, links)
+    w.block_count = 0
+    for i in range(w.island_count):
+        if not lay_out(w, w.islands[i]):
+            return False
+        describe_island(w, w.islands[i])
+    w.islands_valid = True
+    w.effort += 10 * links
+    return True
+
+
+@kernel
+def has_room(w: World, links: int) -> bool:
+    wants, contacts = w.wants, w.progress.contacts
+    wants.saved_contacts = wants.kept_contacts = wants.manifolds = wants.island_contacts = contacts
+    wants.saved_links = wants.kept_links = wants.island_links = wants.rows = links
+    wants.members, wants.terms = len(w.bodies) + links, 2 * links
+    wants.history = 2 * SLOTS * (3 * len(w.bodies) + links)
+    return (
+        min(len(w.saved_contacts), len(w.kept_contacts), len(w.manifolds), len(w.island_contacts)) >= contacts
+        and min(len(w.saved_links), len(w.kept_links), len(w.island_links), len(w.rows)) >= links
+        and len(w.members) >= wants.members
+        and len(w.terms) >= wants.terms
+        and len(w.history) >= wants.history
+    )
+
+
+@kernel
+def number_islands(w: World, links: int) -> None:
+    for i in range(len(w.bodies)):
+        w.seats[i].root, w.seats[i].island = i, NOTHING
+    for i in range(links):
+        gauge = w.links[i].gauge
+        if is_free(w, gauge.a) and is_free(w, gauge.b):
+            a, b = root_of(w, gauge.a), root_of(w, gauge.b)
+            w.seats[max(a, b)].root = min(a, b)
+    w.island_count = 0
+    for i in range(len(w.bodies)):
+        if is_free(w, i) and root_of(w, i) == i:
+            island = w.islands[w.island_count]
+            island.end_node = island.end_link = island.end_contact = 0
+            w.seats[i].island = w.island_count
+            w.island_count += 1
+        elif is_free(w, i):
+            w.seats[i].island = w.seats[root_of(w, i)].island
+
+
+@kernel
+def count_members(w: World, links: int) -> None:
+    """Count into each island's ends, then turn the counts into empty stretches of the tables."""
+    for i in range(len(w.bodies)):
+        if is_free(w, i):
+            w.islands[w.seats[i].island].end_node += 1
+    for i in range(links):
+        if island_of(w, i) != NOTHING:
+            w.islands[island_of(w, i)].end_link += 1
+    for i in range(w.progress.contacts):
+        w.islands[island_of(w, link_index(w, i, 0))].end_contact += 1
+    nodes = links = contacts = 0
+    for i in range(w.island_count):
+        island = w.islands[i]
+        island.first_node, island.first_link, island.first_contact = nodes, links, contacts
+        island.first_member = island.end_member = nodes + links  # each link may bring one driven body
+        island.first_row, island.end_row, island.first_term = links, links, 2 * links
+        nodes, links, contacts = nodes + island.end_node, links + island.end_link, contacts + island.end_contact
+        island.end_node, island.end_link, island.end_contact = nodes, island.first_link, island.first_contact
+
+
+@kernel
+def fill_members(w: World, links: int) -> None:
+    for i in range(len(w.bodies)):
+        if is_free(w, i):
+            island = w.islands[w.seats[i].island]
+            w.members[island.end_member] = i
+            island.end_member += 1
+    for i in range(links):
+        if island_of(w, i) != NOTHING:
+            island = w.islands[island_of(w, i)]
+            w.island_links[island.end_link] = i
+            island.end_link += 1
+    for i in range(w.progress.contacts):
+        island = w.islands[island_of(w, link_index(w, i, 0))]
+        w.island_contacts[island.end_contact] = i
+        island.end_contact += 1
+
+
+@kernel
+def describe_island(w: World, island: Island) -> None:
+    island.end_joint = island.end_link - CONTACT_LINKS * (island.end_contact - island.first_contact)
+    island.heaviest, island.size = 0.0, math.inf
+    island.driven = island.varies = island.damped = island.breakable = island.factored = False
+    for i in range(island.first_node, island.end_node):
+        node = w.nodes[i]
+        body = w.bodies[node.body]
+        island.heaviest, island.size = max(island.heaviest, body.mass), min(island.size, body.size)
+        node.mass[0] = node.mass[1] = body.mass
+        node.mobility[0] = node.mobility[1] = 1.0 / body.mass
+        # No row or load reaches the angle of a body that does not turn, so any positive mass serves there.
+        node.mass[2], node.mobility[2] = (body.inertia, 1.0 / body.inertia) if body.inertia > 0.0 else (1.0, 0.0)
+    w.stamp += 1
+    for i in range(island.first_link, island.end_link):
+        link = w.links[w.island_links[i]]
+        island.varies, island.breakable = island.varies or link.varies, island.breakable or link.strength > 0.0
+        island.damped = island.damped or link.damping > 0.0 or (link.varies and link.law == Law.PUSH)
+        for end in (link.gauge.a, link.gauge.b):
+            if w.bodies[end].mobility == Mobility.DRIVEN and w.seats[end].mark != w.stamp:
+                w.seats[end].mark, w.members[island.end_member], island.driven = w.stamp, end, True
+                island.end_member += 1

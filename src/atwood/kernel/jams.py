@@ -1,0 +1,31 @@
+"""Tells a solve that merely stopped early from one whose constraints contradict each other."""
+
+from atwood.kernel.declare import kernel
+from atwood.kernel.gauges import value
+from atwood.kernel.limits import JAMMED, SOFTNESS
+from atwood.kernel.records import NOTHING, Law
+from atwood.kernel.report import fail, note
+from atwood.kernel.scratch import Island
+from atwood.kernel.world import Status, World
+
+
+@kernel
+def judge_failure(w: World, island: Island) -> None:
+    """Rows that cannot all hold push against each other with 1/SOFTNESS times any impulse that motion could need."""
+    speed, impulse, culprit = island.tolerance, 0.0, NOTHING
+    for i in range(island.first_node, island.end_node):
+        before = w.nodes[i].before
+        speed = max(speed, abs(before[0]) + abs(before[1]) + abs(before[2]) * w.bodies[w.nodes[i].body].size)
+        speed = max(speed, (abs(w.nodes[i].applied[0]) + abs(w.nodes[i].applied[1])) / island.heaviest)
+    driven = False
+    for i in range(island.first_row, island.end_row):
+        row = w.rows[i]
+        link = w.links[row.link]
+        if link.law == Law.HOLD and abs(value(w, link.gauge)) > JAMMED * link.size:
+            fail(w, Status.JAMMED, row.link)
+        speed, driven = max(speed, abs(row.target)), driven or (link.law == Law.DRIVE and not row.bounded)
+        if abs(row.impulse) > impulse:
+            impulse, culprit = abs(row.impulse), row.link
+    if (driven or island.driven) and impulse * SOFTNESS > 1e-3 * speed * island.heaviest:
+        fail(w, Status.JAMMED, culprit)
+    note(w, w.progress.lapses.solves, island)

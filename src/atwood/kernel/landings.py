@@ -1,0 +1,119 @@
+"""Checks a drift for stops that it ran through. The part is cut short at a landing, or the stop joins the solve."""
+
+from atwood.kernel.collide.contacts import adopt, link_of
+from atwood.kernel.collide.manifold import collide
+from atwood.kernel.collide.sweep import NEVER, closing_time, finish_pair, floor_under, meeting_time
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.gauges import anchor_point, rate, value
+from atwood.kernel.limits import SHORTEST_PART, SLOW
+from atwood.kernel.records import Link
+from atwood.kernel.report import note
+from atwood.kernel.scratch import Feature, Island
+from atwood.kernel.stops import is_engaged, is_stop, touch_tolerance
+from atwood.kernel.vectors import length
+from atwood.kernel.world import World
+
+CLEAR = NEVER  # nothing landed
+JOINED = 1.0  # a stop has joined, so the same part must be drifted again
+
+
+@kernel
+def first_landing(w: World, island: Island, may_cut: bool) -> float:
+    """CLEAR, JOINED, or the share of the part to keep. Also fills the contacts' manifolds for the end of the part."""
+    share = CLEAR
+    for i in range(island.first_link, island.end_joint):
+        link = w.links[w.island_links[i]]
+        if is_stop(link) and not link.grip.engaged:
+            share = min(share, land_limit(w, island, link, may_cut))
+    for i in range(island.first_contact, island.end_contact):
+        index = w.island_contacts[i]
+        collide(w, w.contacts[index], w.manifolds[index])
+        if is_engaged(w, index):
+            share = min(share, land_other_point(w, island, index, may_cut))
+        else:
+            share = min(share, land_shapes(w, island, index, may_cut))
+    return share
+
+
+@kernel
+def should_cut(w: World, island: Island, share: float, speed: float, size: float, may_cut: bool) -> bool:
+    """A gentle landing needs no locating, and one at the very start cannot have it."""
+    if speed >= -SLOW * size or share * island.part < SHORTEST_PART * w.substep:
+        return False
+    if not may_cut:
+        note(w, w.progress.lapses.landings, island)
+    return may_cut
+
+
+@small
+def cut_at(share: float) -> float:
+    return min(share, 1.0 - 1e-15)
+
+
+@kernel
+def land_limit(w: World, island: Island, link: Link, may_cut: bool) -> float:
+    tolerance = touch_tolerance(w, link)
+    if value(w, link.gauge) >= -tolerance:
+        return CLEAR
+    share = closing_time(w, link.gauge, island.part, 0.0, tolerance)
+    speed = rate(w, link.gauge)
+    finish_pair(w, link.gauge.a, link.gauge.b, island.part)
+    if should_cut(w, island, share, speed, link.size, may_cut):
+        return cut_at(share)
+    link.grip.engaged, link.goal = True, 0.0
+    return JOINED
+
+
+@kernel
+def land_shapes(w: World, island: Island, index: int, may_cut: bool) -> float:
+    contact, probe = w.contacts[index], w.probe
+    share, floor = meeting_time(w, contact, island.part, w.manifolds[index].tolerance)
+    if share == NEVER:
+        return CLEAR
+    speed = rate(w, probe.first.gauge)
+    if probe.count == 2:
+        speed = min(speed, rate(w, probe.second.gauge))
+    finish_pair(w, probe.first.gauge.a, probe.first.gauge.b, island.part)
+    if should_cut(w, island, share, speed, contact.size, may_cut):
+        return cut_at(share)
+    contact.axis, contact.touching, contact.separation = probe.axis, True, min(contact.separation, floor)
+    for slot in range(probe.count):
+        feature = probe.second if slot else probe.first
+        join(link_of(w, index, slot), feature, min(floor, feature.gap + floor - probe.separation))
+    return JOINED
+
+
+@kernel
+def land_other_point(w: World, island: Island, index: int, may_cut: bool) -> float:
+    """Shapes that are held at one point cannot pass through each other, so the end of the part tells all."""
+    contact, manifold = w.contacts[index], w.manifolds[index]
+    floor = floor_under(contact.separation, manifold.tolerance)
+    if manifold.separation >= floor - manifold.tolerance or manifold.count == 0:
+        return CLEAR
+    feature = manifold.second if manifold.count == 2 and manifold.second.gap < manifold.first.gap else manifold.first
+    first, second = link_of(w, index, 0), link_of(w, index, 1)
+    if holds(first, feature) or holds(second, feature):
+        return CLEAR  # the solve fell short, and has said so
+    goal = min(floor, feature.gap + floor - manifold.separation)
+    point = anchor_point(w, feature.gauge)
+    nearer_second = length(anchor_point(w, second.gauge) - point) < length(anchor_point(w, first.gauge) - point)
+    share = closing_time(w, feature.gauge, island.part, goal, manifold.tolerance)
+    speed = rate(w, feature.gauge)
+    finish_pair(w, feature.gauge.a, feature.gauge.b, island.part)
+    if should_cut(w, island, share, speed, contact.size, may_cut):
+        return cut_at(share)
+    join(second if first.grip.engaged and (nearer_second or not second.grip.engaged) else first, feature, goal)
+    return JOINED
+
+
+@small
+def holds(link: Link, feature: Feature) -> bool:
+    mine, its = link.gauge, feature.gauge
+    same_vertex = mine.a == its.a and mine.anchor_a == its.anchor_a
+    return link.grip.engaged and same_vertex and mine.base == its.base and mine.anchor_b == its.anchor_b
+
+
+@small
+def join(link: Link, feature: Feature, goal: float) -> None:
+    adopt(link, feature)
+    link.grip.engaged, link.grip.touching, link.grip.side, link.goal = True, False, 0, goal

@@ -1,0 +1,37 @@
+"""Every tolerance and budget. A length is a share of the `size` of the bodies concerned, a speed of that per second."""
+
+ROUND_OFF = 4.5e-16  # two units in the last place
+
+TOUCH = 1e-9  # a smaller gap is a touch
+SEAM = 1e-5  # corners that would catch each other by less than this slip past
+SLOW = 1e-3  # a slower landing does not bounce
+STILL = 1e-8  # a slower approach is no impact
+STUCK = 1e-11  # a slower slip is sticking; the time of a breakaway errs as the root of this
+LOADED = 1e-6  # a contact that accelerates its lighter body by more than this (per s²) carries load
+JAMMED = 1e-4  # a joint that a failed solve leaves open by more than this cannot be held
+
+PRECISION = 1e-10  # of a solve, as a share of the change of velocity
+RESTING = 1e-14  # its floor, where nothing changes
+SOFTNESS = 1e-7  # a row's compliance within one pass, over the heaviest body's mobility
+LEAST_SOFTNESS = 1e-13  # the same over the row's own mobility: below this the factor loses the masses
+
+FAST = 30.0  # rad/s: faster motion splits the step in proportion, so that halving the step still quarters the error
+FINEST_PHASE = 0.003  # rad: but a part need never follow less of a cycle than this,
+COARSEST_PHASE = 0.5  # and may never follow more
+STABLE_PHASE = 0.7  # rad: for modes that need only stay stable, which they do up to 2
+TUMBLE = 0.25  # rad: the most that a polygon near another shape turns in one part
+
+MOST_SPLITS = 10  # a substep has at most 2^10 equal parts
+CALM_STEPS = 120  # substeps before it is split less; changing at every step pumps energy in
+MOST_HALVINGS = 14  # a change of mode is located to 2^-14 of a substep
+SHORTEST_PART = 1e-14  # of a substep
+
+# Retries of one island in one substep: its work budget over its rows, within these bounds.
+WORK = 4096
+MOST_RETRIES = 256
+LEAST_LANDINGS = 8
+LEAST_HALVINGS = 32  # an island that cannot afford this many takes none
+MOST_ROUNDS = 64  # of one impact, beyond one for each contact
+MOST_PASSES = 30  # of one solve
+MOST_NEWTON_STEPS = 50  # of one pass
+MOST_REDOS = 12  # of a substep in which a body outran its reach

@@ -1,0 +1,73 @@
+"""Where bodies are within a part of a step."""
+
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.records import Body, Driver
+from atwood.kernel.scratch import Island
+from atwood.kernel.tape import evaluate
+from atwood.kernel.vectors import dot, rotor_of, scaled
+from atwood.kernel.world import World
+
+
+@small
+def move(body: Body, span: float, velocity: complex, spin: float) -> None:
+    """Pose a body where a constant velocity takes it from its start."""
+    body.now.position = body.start.position + scaled(velocity, span)
+    body.now.angle = body.start.angle + span * spin
+    rotor = body.start.rotor * rotor_of(span * spin)
+    # One Newton step keeps the rotor's length at 1; a body that does not turn keeps its very bits.
+    body.now.rotor = scaled(rotor, 1.5 - 0.5 * dot(rotor, rotor)) if span * spin != 0.0 else rotor
+
+
+@small
+def place(body: Body, span: float) -> None:
+    """Put a body at the start (span 0) or the end of its part, with its mean velocity."""
+    move(body, span, body.mean_velocity, body.mean_spin)
+    body.now.velocity, body.now.spin = body.mean_velocity, body.mean_spin
+
+
+@kernel
+def follow(body: Body, part: float, share: float) -> None:
+    """Put a body a share of the way along its parabola, which is its true path under a constant force."""
+    gain, spin_gain = body.mean_velocity - body.start.velocity, body.mean_spin - body.start.spin
+    move(body, share * part, body.start.velocity + scaled(gain, share), body.start.spin + share * spin_gain)
+    body.now.velocity = body.start.velocity + scaled(gain, 2.0 * share)
+    body.now.spin = body.start.spin + 2.0 * share * spin_gain
+
+
+@kernel
+def place_island(w: World, island: Island, span: float) -> None:
+    w.time = island.time + span
+    for i in range(island.first_member, island.end_member):
+        place(w.bodies[w.members[i]], span)
+
+
+@kernel
+def drive(w: World, driver: Driver) -> None:
+    """Give a driven body the motion that its formulas have at the world's time."""
+    body, x, y, angle = w.bodies[driver.body], driver.formula, driver.formula + 3, driver.formula + 6
+    body.now.position = complex(evaluate(w, x), evaluate(w, y))
+    body.now.velocity = complex(evaluate(w, x + 1), evaluate(w, y + 1))
+    body.acceleration = complex(evaluate(w, x + 2), evaluate(w, y + 2))
+    body.now.angle = evaluate(w, angle)
+    body.now.spin = evaluate(w, angle + 1)
+    body.angular_acceleration = evaluate(w, angle + 2)
+    body.now.rotor = rotor_of(body.now.angle)
+
+
+@small
+def first_driven(island: Island) -> int:
+    return island.first_member + island.end_node - island.first_node
+
+
+@small
+def drive_island(w: World, island: Island, time: float) -> None:
+    w.time = time
+    for i in range(first_driven(island), island.end_member):
+        drive(w, w.drivers[w.bodies[w.members[i]].driver])
+
+
+@kernel
+def drive_all(w: World, time: float) -> None:
+    w.time = time
+    for i in range(len(w.drivers)):
+        drive(w, w.drivers[i])

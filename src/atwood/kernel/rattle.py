@@ -1,0 +1,67 @@
+"""One part of a step by RATTLE, which is symmetric in time and of second order.
+
+drift:  M (u - v0) = (h/2) f(q0, u) + J(q0)' P1,   q1 = q0 + h u,   with every gauge at its goal at q1
+kick:   M (v1 - u) = (h/2) f(q1, u) + J(q1)' P2,                    with every gauge's rate at its target
+"""
+
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.limits import ROUND_OFF
+from atwood.kernel.loads import apply_loads
+from atwood.kernel.paths import drive_island, first_driven, place
+from atwood.kernel.records import Body
+from atwood.kernel.rows import load_rows, load_velocities, store_grips, store_velocities
+from atwood.kernel.scratch import Island, Stage
+from atwood.kernel.solve.passes import solve
+from atwood.kernel.vectors import length, scaled, taxicab
+from atwood.kernel.world import World
+
+
+@kernel
+def drift(w: World, island: Island) -> bool:
+    """Take the bodies from `start` to the end of the part, and leave them there with their mean velocities."""
+    island.stage = Stage.DRIFT
+    drive_island(w, island, island.time + island.part)
+    for i in range(island.first_member, island.end_member):
+        body = w.bodies[w.members[i]]
+        if i < first_driven(island):
+            body.now = body.start
+        else:
+            take_chord(body, island)
+            place(body, 0.0)
+    w.time = island.time
+    load_velocities(w, island)
+    apply_loads(w, island, 0.5 * island.part)
+    load_rows(w, island)
+    return solve(w, island)
+
+
+@small
+def take_chord(body: Body, island: Island) -> None:
+    """A driven body's mean velocity: its chord, unless the mean of its end velocities is as good and less noisy."""
+    start, end, per_time = body.start, body.now, 1.0 / island.part
+    chord, mean = scaled(end.position - start.position, per_time), scaled(start.velocity + end.velocity, 0.5)
+    rounding = 4.0 * ROUND_OFF * per_time * (taxicab(end.position) + taxicab(mean) * abs(island.time))
+    body.mean_velocity = chord if taxicab(chord - mean) > rounding else mean
+    turn, spin = (end.angle - start.angle) * per_time, 0.5 * (start.spin + end.spin)
+    rounding = 4.0 * ROUND_OFF * per_time * (abs(end.angle) + abs(spin * island.time))
+    body.mean_spin = turn if abs(turn - spin) > rounding else spin
+    body.roughness = length(body.mean_velocity - mean) + body.size * abs(body.mean_spin - spin)
+
+
+@kernel
+def kick(w: World, island: Island, end_time: float, learn: bool) -> bool:
+    """Finish the velocities. `learn`: the part is long enough for its impulses to tell the forces."""
+    island.stage, w.time = Stage.KICK, end_time
+    load_velocities(w, island)
+    apply_loads(w, island, 0.5 * island.part)
+    drive_island(w, island, end_time)
+    load_rows(w, island)
+    solved = solve(w, island)
+    store_velocities(w, island)
+    store_grips(w, island, learn)
+    if learn:
+        for i in range(island.first_member, first_driven(island)):
+            body = w.bodies[w.members[i]]
+            body.habit.trend = scaled(body.now.velocity - body.mean_velocity, 2.0 / island.part)
+            body.habit.spin_trend = (body.now.spin - body.mean_spin) * 2.0 / island.part
+    return solved

@@ -1,0 +1,296 @@
+"""What a scene is made of, as the kernel sees it: bodies, shapes, links and formulas."""
+
+from enum import IntEnum
+
+from atwood.kernel.declare import Record
+from atwood.kernel.vectors import Vec
+
+GROUND = 0  # the body that stands for the fixed world
+NOTHING = -1
+
+
+class Mobility(IntEnum):
+    FIXED = 0
+    DRIVEN = 1
+    FREE = 2
+
+
+class Motion(Record):
+    position: Vec  # of the centre of mass
+    rotor: Vec  # kept beside the angle, so that geometry stays exact after any number of turns
+    angle: float
+    velocity: Vec
+    spin: float
+
+
+class Habit(Record):
+    """What a body carries from step to step besides its motion."""
+
+    trend: Vec  # its last acceleration, as the next solve's first guess
+    spin_trend: float
+    splits: int  # its substeps have 2^splits parts
+    calm: int  # substeps in a row that would have done with fewer
+
+
+class Body(Record):
+    mobility: Mobility
+    mass: float
+    inertia: float  # 0: it does not turn
+    size: float  # the length that its tolerances are shares of
+    swing: float  # how far its outline moves as it turns by a radian; 0 for a circle
+    driver: int
+    now: Motion
+    habit: Habit
+    # Within a part, a body follows the parabola that leaves `start` and has this mean velocity.
+    start: Motion
+    kept_habit: Habit
+    mean_velocity: Vec
+    mean_spin: float
+    roughness: float  # driven: how far its mean velocity is from the mean of those at the ends
+    travel: float  # a bound on how far its outline has moved in this substep
+    # Results of the force solve.
+    acceleration: Vec
+    angular_acceleration: float
+    normal_force: float
+    friction: Vec
+
+
+class Driver(Record):
+    """Nine formulas from `formula` on give a body's x, y and angle, each with its two derivatives."""
+
+    body: int
+    formula: int
+    peak: float  # its greatest speed so far
+
+
+class Surface(Record):
+    friction: float
+    kinetic_friction: float
+    rolling_resistance: float
+    restitution: float
+
+
+class Vertex(Record):
+    point: Vec  # from the centre of mass, in the body's axes
+    normal: Vec  # outwards, of the edge to the next vertex counter-clockwise
+    edge: float  # that edge's length
+
+
+class Shape(Record):
+    """A convex polygon; or one vertex, with a `radius` (a circle) or with an endless edge (a plane)."""
+
+    body: int
+    first: int
+    count: int
+    radius: float
+    plane: bool
+    size: float
+    surface: Surface
+
+
+class Base(IntEnum):
+    """The part of a gauge that depends on d, the vector from b's anchor to a's."""
+
+    NONE = 0
+    POINT = 1  # d along a fixed axis
+    AXIS = 2  # d along an axis that turns with b
+    DISTANCE = 3  # the length of d
+    BEARING = 4  # the arc that d sweeps from `axis`, on a circle of radius -(turn_a + turn_b)
+
+
+class Gauge(Record):
+    """One coordinate of two bodies, always a length: base(d) + turn_a·angle_a + turn_b·angle_b - rest."""
+
+    base: Base
+    a: int
+    b: int
+    anchor_a: Vec
+    anchor_b: Vec
+    axis: Vec
+    turn_a: float
+    turn_b: float
+    rest: float
+
+
+class Law(IntEnum):
+    """What a link does about its gauge. A positive force makes the gauge grow."""
+
+    HOLD = 0  # keeps it at zero
+    STOP = 1  # keeps it from going below zero
+    DRIVE = 2  # keeps its rate at a formula (or zero), with a bounded force: motors and all friction
+    SPRING = 3
+    PUSH = 4  # applies a formula
+    READ = 5  # nothing: a formula acting on a reads b, so the two must step together
+
+
+class Grip(Record):
+    """What a link carries from step to step."""
+
+    touching: bool  # a stop whose gap is closed
+    engaged: bool  # takes part in the steps
+    broken: bool
+    side: int  # in the last solve: -1 at its lower bound, 1 at its upper, else 0
+    slip: int  # a drive's sign of slip; 0 while it sticks
+    force: float  # in the last stage
+    peak: float  # its formula's greatest size so far
+
+
+class Wrench(Record):
+    """What a link applies to a; b takes the opposite."""
+
+    force: Vec
+    couple: float
+    point: Vec
+    point_b: Vec  # on the same line of action
+
+
+class Link(Record):
+    """A gauge and a law. Every joint, load and contact is a few of these."""
+
+    gauge: Gauge
+    law: Law
+    size: float
+    formula: int  # a drive's next formula is this one's rate
+    varies: bool  # the formula is not a constant
+    stiffness: float
+    damping: float
+    limit: float  # a drive's bound is limit + coefficient · (its contact's normal force)
+    friction: float
+    kinetic_friction: float
+    restitution: float
+    strength: float  # the force that breaks it together with the rest of its `group`; 0: none
+    group: int  # that many links, from this one on
+    skin: float  # a contact acts this far behind its anchor
+    extent: float  # half the length of the face that a contact lies on
+    goal: float  # the least gap that a stop allows at the end of this part
+    grip: Grip
+    second_difference: float  # of its formula across the part
+    impulse: float  # over the rounds of one impact
+    reaction: float  # results of the force solve
+    self_stress: float  # a change of the reactions that would balance as well; 0 where they are unique
+    wrench: Wrench
+
+
+class Carrier(IntEnum):
+    WORLD = 0
+    A = 1
+    B = 2
+
+
+class Axis(Record):
+    """The direction, from shape b to shape a, along which the two are farthest apart."""
+
+    carrier: Carrier  # whose face it is normal to, and turns with
+    normal: Vec  # in the carrier's axes
+
+
+# A contact's links: a stop for each of its two points, then one friction and one rolling resistance for both.
+SLIDING = 2
+ROLLING = 3
+CONTACT_LINKS = 4
+
+
+class Contact(Record):
+    """Two shapes that may touch within this substep."""
+
+    a: int
+    b: int
+    size: float
+    axis: Axis
+    separation: float
+    touching: bool
+
+
+class Impulse(Record):
+    time: float
+    link: int  # a joint's link, or for a contact -1 - (its place among the contact's links)
+    a: int
+    b: int
+    wrench: Wrench
+
+
+class Op(IntEnum):
+    """The tape's instructions. Those from ADD on are Lusine's operations of the same names."""
+
+    CONSTANT = 0
+    TIME = 1
+    INPUT = 2
+    HELD = 3
+    ENERGY = 4
+    X = 5
+    Y = 6
+    ANGLE = 7
+    VX = 8
+    VY = 9
+    SPIN = 10
+    ROTOR_X = 11
+    ROTOR_Y = 12
+    AX = 13
+    AY = 14
+    ANGULAR_ACCELERATION = 15
+    NORMAL_FORCE = 16
+    FRICTION_FORCE = 17
+    BROKEN = 18
+    REACTION = 19
+    FX = 20
+    FY = 21
+    ADD = 22
+    SUB = 23
+    MUL = 24
+    DIV = 25
+    NEG = 26
+    POW = 27
+    MOD = 28
+    LT = 29
+    LE = 30
+    GT = 31
+    GE = 32
+    EQ = 33
+    NE = 34
+    AND = 35
+    OR = 36
+    NOT = 37
+    SELECT = 38
+    ABS = 39
+    SIGN = 40
+    FLOOR = 41
+    CEIL = 42
+    SQRT = 43
+    EXP = 44
+    LOG = 45
+    SIN = 46
+    COS = 47
+    TAN = 48
+    ASIN = 49
+    ACOS = 50
+    ATAN = 51
+    ATAN2 = 52
+    SINH = 53
+    COSH = 54
+    TANH = 55
+    MIN = 56
+    MAX = 57
+    HYPOT = 58
+
+
+class Instruction(Record):
+    op: Op
+    a: int  # earlier instructions; or, before ADD, the body, link or slot to read
+    b: int
+    c: int
+    value: float
+
+
+class Formula(Record):
+    """A stretch of the tape, whose last instruction gives its value."""
+
+    first: int
+    end: int
+
+
+class Held(Record):
+    """A force or acceleration that formulas read, as it was when the substep began."""
+
+    formula: int
+    value: float
+    fresh: float

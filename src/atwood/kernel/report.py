@@ -1,0 +1,24 @@
+"""How the kernel owns up: to a fault that ends the run, or to a lapse of accuracy that does not."""
+
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.scratch import Island
+from atwood.kernel.world import Lapse, Status, World
+
+
+@kernel
+def fail(w: World, status: Status, culprit: int) -> None:
+    if w.status == Status.DONE:  # the first fault is the cause; later ones follow from it
+        w.status, w.culprit, w.fault_time = status, culprit, w.time
+
+
+@kernel
+def note(w: World, lapse: Lapse, island: Island) -> None:
+    if lapse.count == 0:
+        lapse.time, lapse.body = island.time, w.members[island.first_member]
+    lapse.count += 1
+
+
+@small
+def time_at(w: World, fraction: float) -> float:
+    """The time at a fraction of the present substep. Counting substeps keeps round-off from adding up."""
+    return w.origin + (w.progress.substeps + fraction) * w.substep

@@ -1,0 +1,172 @@
+"""Working records. All of them can be made again from the state, so none is saved and none affects a result."""
+
+from enum import IntEnum
+
+from atwood.kernel.declare import Nine, Record, Three
+from atwood.kernel.records import Axis, Gauge
+from atwood.kernel.vectors import Vec
+
+
+class Box(Record):
+    low: Vec
+    high: Vec
+
+
+class Bounds(Record):
+    tight: Box  # holds the shape throughout this substep
+    loose: Box  # candidates stay valid while the tight box lies inside this
+
+
+class Branch(Record):
+    """A node of the broad phase's tree, over a stretch of the leaves. Its first child comes next in the table."""
+
+    box: Box
+    first: int
+    end: int
+    after: int  # the next branch that is not its descendant
+
+
+class Pair(Record):
+    a: int
+    b: int
+
+
+class Feature(Record):
+    """A vertex (a's anchor) against a face or another vertex."""
+
+    gauge: Gauge
+    skin: float
+    extent: float
+    gap: float
+
+
+class Manifold(Record):
+    axis: Axis
+    separation: float
+    tolerance: float
+    cornered: bool  # only the very corners meet, so that it is not yet known which face will carry
+    count: int
+    first: Feature
+    second: Feature
+
+
+class Seat(Record):
+    """A body's place in the islands."""
+
+    root: int
+    island: int
+    node: int
+    mark: int
+    degree: int
+    edges: int
+    reach: float  # how far its outline may move in this substep
+    least_reach: float  # learnt from an attempt at this substep that it outran
+
+
+class Edge(Record):
+    """An item of a linked list of bodies."""
+
+    body: int
+    next: int
+
+
+class Stage(IntEnum):
+    DRIFT = 0  # RATTLE's first half: velocities that keep the gauges at the end of the part
+    KICK = 1  # its second half: velocities that keep their rates
+    IMPACT = 2
+    FORCES = 3  # the same equations for accelerations
+
+
+class Island(Record):
+    """Bodies that act on each other in this substep. Each first/end pair is a stretch of the table of that name."""
+
+    first_node: int
+    end_node: int
+    first_member: int  # its free bodies, then the driven ones that it meets
+    end_member: int
+    first_link: int  # in `island_links`: those of its joints, then those of its contacts
+    end_link: int
+    end_joint: int
+    first_contact: int
+    end_contact: int
+    first_row: int
+    end_row: int
+    first_term: int
+    heaviest: float
+    size: float
+    driven: bool
+    varies: bool  # has formulas that are not constants
+    damped: bool  # has forces that may depend on velocity
+    breakable: bool
+    factored: bool  # the factor fits the present rows
+    # The solve in hand.
+    stage: Stage
+    time: float
+    part: float
+    tolerance: float
+    # The last estimate of its fastest mode.
+    mode_bound: float
+    mode: float
+
+
+class Node(Record):
+    """A free body in the solver, as (x, y, angle). Nodes stand in the order of elimination."""
+
+    body: int
+    mass: Three
+    mobility: Three
+    velocity: Three
+    before: Three  # the velocity that the stage starts from
+    applied: Three  # the impulse of gravity, springs and loads
+    step: Three
+    gross: Three  # the sizes of all its impulses, summed: their round-off limits the balance
+    diagonal: Nine
+    pivots: Three  # reciprocals
+    first_block: int
+    end_block: int
+
+
+class Block(Record):
+    """Part of the factor below the diagonal, in a node's column."""
+
+    node: int
+    entries: Nine
+
+
+class Term(Record):
+    """One body's part of a row's Jacobian."""
+
+    node: int
+    slope: Three
+
+
+class Row(Record):
+    """An engaged link in the solver: rate = J·v - target, against an impulse between low and high."""
+
+    link: int
+    first_term: int
+    end_term: int
+    mobility: float  # J M⁻¹ J'
+    stiffness: float
+    target: float
+    noise: float  # of the target
+    gap: float  # the gauge at the start of the part
+    closing: float  # the rate that brings it to its goal
+    carried: float  # the rate that driven bodies give it
+    low: float
+    high: float
+    bounded: bool  # a drive, whose bounds follow from the next fields
+    limit: float
+    first_normal: int
+    end_normal: int
+    slip: int
+    locked: bool  # slides, so that its force is known
+    restitution: float
+    impulse: float
+    side: int
+    in_factor: bool
+    rate: float
+    tolerance: float
+    trial: float  # the impulse before it is clamped
+    floor: float  # the round-off in the rate
+    change: float  # of the rate, over a whole Newton step

@@ -1,0 +1,127 @@
+"""Sparse L D L' of H = M + Σ stiffness·J'J over the rows that are off their bounds, in 3 × 3 blocks.
+
+H is positive definite whatever the rows are, which is why redundant joints and singular positions need no care.
+"""
+
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.scratch import Block, Island, Node, Row
+from atwood.kernel.world import World
+
+
+@kernel
+def factor(w: World, island: Island) -> None:
+    """Factor H, unless the factor at hand is that of the same rows."""
+    for i in range(island.first_row, island.end_row):
+        row = w.rows[i]
+        if row.in_factor != (row.side == 0):
+            row.in_factor, island.factored = row.side == 0, False
+    if island.factored:
+        return
+    island.factored = True
+    for i in range(island.first_node, island.end_node):
+        node = w.nodes[i]
+        for k in range(9):
+            node.diagonal[k] = node.mass[k // 4] if k % 4 == 0 else 0.0
+        for j in range(node.first_block, node.end_block):
+            for k in range(9):
+                w.blocks[j].entries[k] = 0.0
+    for i in range(island.first_row, island.end_row):
+        if w.rows[i].in_factor:
+            add_row(w, w.rows[i])
+    for i in range(island.first_node, island.end_node):
+        eliminate_node(w, w.nodes[i])
+
+
+@small
+def add_row(w: World, row: Row) -> None:
+    for i in range(row.first_term, row.end_term):
+        term = w.terms[i]
+        node = w.nodes[term.node]
+        for r in range(3):
+            for c in range(r + 1):
+                node.diagonal[3 * r + c] += row.stiffness * term.slope[r] * term.slope[c]
+        for j in range(row.first_term, row.end_term):
+            lower = w.terms[j]
+            if lower.node > term.node:
+                block = w.blocks[find_block(w, node.first_block, lower.node)]
+                for r in range(3):
+                    for c in range(3):
+                        block.entries[3 * r + c] += row.stiffness * lower.slope[r] * term.slope[c]
+
+
+@small
+def find_block(w: World, start: int, node: int) -> int:
+    while w.blocks[start].node != node:
+        start += 1
+    return start
+
+
+@small
+def eliminate_node(w: World, node: Node) -> None:
+    """Columns stay unscaled: L is a column times its entry of `pivots`."""
+    d = node.diagonal
+    for k in range(3):
+        node.pivots[k] = 1.0 / max(d[4 * k], node.mass[k])  # only round-off can take a pivot below its mass
+        for c in range(k + 1, 3):
+            for r in range(c, 3):
+                d[3 * r + c] -= d[3 * r + k] * (d[3 * c + k] * node.pivots[k])
+    for i in range(node.first_block, node.end_block):
+        e = w.blocks[i].entries
+        for r in range(3):
+            e[3 * r + 1] -= e[3 * r] * (d[3] * node.pivots[0])
+            e[3 * r + 2] -= e[3 * r] * (d[6] * node.pivots[0]) + e[3 * r + 1] * (d[7] * node.pivots[1])
+    for i in range(node.first_block, node.end_block):
+        upper = w.blocks[i]
+        column = w.nodes[upper.node]
+        for r in range(3):
+            for c in range(r + 1):
+                column.diagonal[3 * r + c] -= product(node, upper, r, upper, c)
+        found = column.first_block
+        for j in range(i + 1, node.end_block):
+            lower = w.blocks[j]
+            found = find_block(w, found, lower.node)
+            subtract(node, lower, upper, w.blocks[found])
+    w.effort += 1 + (node.end_block - node.first_block) * (node.end_block - node.first_block) // 2
+
+
+@small
+def product(node: Node, lower: Block, r: int, upper: Block, c: int) -> float:
+    a, b, p = lower.entries, upper.entries, node.pivots
+    return a[3 * r] * (b[3 * c] * p[0]) + a[3 * r + 1] * (b[3 * c + 1] * p[1]) + a[3 * r + 2] * (b[3 * c + 2] * p[2])
+
+
+@small
+def subtract(node: Node, lower: Block, upper: Block, target: Block) -> None:
+    for c in range(3):
+        top, middle = product(node, lower, 0, upper, c), product(node, lower, 1, upper, c)
+        bottom = product(node, lower, 2, upper, c)
+        target.entries[c] -= top
+        target.entries[3 + c] -= middle
+        target.entries[6 + c] -= bottom
+
+
+@kernel
+def substitute(w: World, island: Island) -> None:
+    """Replace the nodes' `step` by H⁻¹·step."""
+    for i in range(island.first_node, island.end_node):
+        node = w.nodes[i]
+        s, d, p = node.step, node.diagonal, node.pivots
+        x = s[0] * p[0]
+        y = (s[1] - d[3] * x) * p[1]
+        z = (s[2] - d[6] * x - d[7] * y) * p[2]
+        s[0], s[1], s[2] = x, y, z
+        for j in range(node.first_block, node.end_block):
+            e, lower = w.blocks[j].entries, w.nodes[w.blocks[j].node].step
+            for r in range(3):
+                lower[r] -= e[3 * r] * x + e[3 * r + 1] * y + e[3 * r + 2] * z
+    for back in range(island.end_node - island.first_node):
+        node = w.nodes[island.end_node - 1 - back]
+        s, d, p = node.step, node.diagonal, node.pivots
+        x = y = z = 0.0
+        for j in range(node.first_block, node.end_block):
+            e, lower = w.blocks[j].entries, w.nodes[w.blocks[j].node].step
+            for r in range(3):
+                x, y, z = x + e[3 * r] * lower[r], y + e[3 * r + 1] * lower[r], z + e[3 * r + 2] * lower[r]
+        s[2] -= z * p[2]
+        s[1] -= (y + d[7] * s[2]) * p[1]
+        s[0] -= (x + d[3] * s[1] + d[6] * s[2]) * p[0]

@@ -1,0 +1,143 @@
+"""Repeats proximal passes, refreshing whatever depends on the answer, until the true equations hold."""
+
+import math
+
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.limits import MOST_PASSES, PRECISION, RESTING, ROUND_OFF, STUCK
+from atwood.kernel.scratch import Island, Row, Stage
+from atwood.kernel.solve.mixing import BEST, PRESENT, mix, overlap, recall, recent, remember, unknowns
+from atwood.kernel.solve.newton import proximal_pass, unbalanced
+from atwood.kernel.targets import aim_drift
+from atwood.kernel.vectors import clamp, taxicab
+from atwood.kernel.world import World
+
+STALLED = 1e3  # tolerances within which a solve that has stopped improving is accepted
+MOST_BREAKAWAYS = 8
+
+
+@kernel
+def solve(w: World, island: Island) -> bool:
+    """Solve with static friction, then again with kinetic friction wherever that slips. Sets each drive's `slip`."""
+    solved = True
+    for _ in range(MOST_BREAKAWAYS):
+        solved, again = converge(w, island), False
+        for i in range(island.first_row, island.end_row):
+            row = w.rows[i]
+            if row.bounded and not row.locked and slip_of(w, row) not in (0, row.slip):
+                link = w.links[row.link]
+                row.slip = slip_of(w, row)
+                again = again or (link.kinetic_friction != link.friction and row.high > 0.0)
+        if not again:
+            break
+    for i in range(island.first_row, island.end_row):
+        if w.rows[i].bounded:
+            w.rows[i].slip = slip_of(w, w.rows[i])
+    return solved
+
+
+@small
+def slip_of(w: World, row: Row) -> int:
+    """Judged by speed, since a redundant row can sit on its bound without slipping."""
+    if row.side == 0 or abs(row.rate) <= STUCK * w.links[row.link].size + 10.0 * row.tolerance:
+        return 0
+    return 1 if row.rate > 0.0 else -1
+
+
+@kernel
+def converge(w: World, island: Island) -> bool:
+    error = assess(w, island)
+    if error <= 1.0:
+        return True
+    last_error = last_square = least_square = math.inf
+    for index in range(MOST_PASSES):
+        proximal_pass(w, island)
+        error = assess(w, island)
+        if error <= 1.0 or (index > 1 and 0.5 * last_error < error <= STALLED):
+            return True
+        square = residual_square(w, island)
+        if not math.isfinite(square):
+            break
+        remember(w, island, recent(index))
+        if square < least_square:
+            least_square = square
+            remember(w, island, BEST)
+        if square > 1e-4 * last_square and mix(w, island, index):
+            mixed_error = assess(w, island)
+            if mixed_error <= 1.0:
+                return True
+            if not residual_square(w, island) < square:
+                recall(w, island, recent(index))
+                assess(w, island)
+        last_error, last_square = error, square
+    if least_square < math.inf:
+        recall(w, island, BEST)
+    return assess(w, island) <= STALLED
+
+
+@small
+def residual_square(w: World, island: Island) -> float:
+    return overlap(w, unknowns(island), PRESENT, PRESENT)
+
+
+@small
+def set_bounds(w: World, row: Row) -> None:
+    """Kinetic friction opposes the present slip; the other way static friction waits, to hold it if it stops."""
+    link, normal = w.links[row.link], 0.0
+    for i in range(row.first_normal, row.end_normal):
+        normal += max(w.rows[i].impulse, 0.0)
+    row.low = -row.limit - normal * (link.kinetic_friction if row.slip > 0 else link.friction)
+    row.high = row.limit + normal * (link.kinetic_friction if row.slip < 0 else link.friction)
+    if row.locked:
+        row.low = row.high = row.low if row.slip > 0 else row.high
+
+
+@kernel
+def assess(w: World, island: Island) -> float:
+    """Refresh targets and bounds, write the residuals (all speeds), and return the worst in units of its tolerance."""
+    if island.stage == Stage.DRIFT:
+        aim_drift(w, island)
+    change = taxicab(w.gravity) * (1.0 if island.stage == Stage.FORCES else 0.5 * island.part)
+    for i in range(island.first_node, island.end_node):
+        node = w.nodes[i]
+        for k in range(3):
+            lever = w.bodies[node.body].size if k == 2 else 1.0
+            change = max(change, lever * abs(node.velocity[k] - node.before[k]))
+            node.step[k] = -unbalanced(node, k)
+            node.gross[k] = abs(node.applied[k])
+    island.tolerance = PRECISION * change + RESTING * island.size
+    worst, at = 0.0, unknowns(island)
+    for i in range(island.first_row, island.end_row):
+        row = w.rows[i]
+        row.rate, gross = -row.target, abs(row.target)
+        for j in range(row.first_term, row.end_term):
+            term, node = w.terms[j], w.nodes[w.terms[j].node]
+            for k in range(3):
+                row.rate += term.slope[k] * node.velocity[k]
+                gross += abs(term.slope[k] * node.velocity[k])
+                node.step[k] += term.slope[k] * row.impulse
+                node.gross[k] += abs(term.slope[k] * row.impulse)
+        row.floor = row.noise + ROUND_OFF * gross
+        row.tolerance = island.tolerance + 2.0 * row.floor
+        if row.bounded:
+            set_bounds(w, row)
+        # Zero if the rate is zero between the bounds, or the impulse is on the bound that the rate presses it to.
+        residual = clamp(row.rate, row.mobility * (row.impulse - row.high), row.mobility * (row.impulse - row.low))
+        slack = 0.0 if residual == row.rate else 0.01 * PRECISION * row.mobility * abs(row.impulse)
+        worst = worse(worst, abs(residual) / (row.tolerance + slack))
+        w.history[at], at = residual, at + 1
+    for i in range(island.first_node, island.end_node):
+        node = w.nodes[i]
+        for k in range(3):
+            lever = w.bodies[node.body].size if k == 2 else 1.0
+            residual = lever * node.mobility[k] * node.step[k]
+            gross = lever * (abs(node.velocity[k]) + 8.0 * node.mobility[k] * node.gross[k])
+            worst = worse(worst, abs(residual) / (island.tolerance + 2.0 * ROUND_OFF * gross))
+            w.history[at], at = residual, at + 1
+    w.effort += unknowns(island)
+    return worst
+
+
+@small
+def worse(a: float, b: float) -> float:
+    """The larger, or NaN if either is."""
+    return a if a >= b or math.isnan(a) else b

@@ -1,0 +1,143 @@
+"""How many equal parts a substep needs, to follow the island's fastest turning and its fastest mode.
+
+Springs and dampers must be followed accurately. The sideways modes that tension gives to light links (a heavy
+bob on a chain) are seldom excited and need only stay stable. Each stiffness is weighted by the square of
+substep / (the phase that one part may span), so that the largest eigenvalue is the square of the parts needed.
+"""
+
+import math
+
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.gauges import anchor_velocity, arms, read
+from atwood.kernel.limits import COARSEST_PHASE, FAST, FINEST_PHASE, STABLE_PHASE, TUMBLE
+from atwood.kernel.loads import load_of
+from atwood.kernel.records import Base, Law, Link, Mobility
+from atwood.kernel.scratch import Island
+from atwood.kernel.solve.factor import factor, substitute
+from atwood.kernel.vectors import Vec, clamp, cross, dot, left, length, scatter, taxicab
+from atwood.kernel.world import World
+
+POWER_ITERATIONS = 4
+GROWTH = 1.3  # of the cheap bound, before the mode is worked out again
+
+
+@small
+def phase_of(w: World) -> float:
+    """The angle of a cycle that one part may span."""
+    return clamp(FAST * w.substep, FINEST_PHASE, COARSEST_PHASE)
+
+
+@kernel
+def parts_needed(w: World, island: Island, enough: float) -> float:
+    """Follows the kick, whose rows it uses. An answer below `enough` may be only an upper bound."""
+    turning = tumbling = 0.0
+    if island.end_contact > island.first_contact:
+        for i in range(island.first_member, island.end_member):
+            body = w.bodies[w.members[i]]
+            tumbling = max(tumbling, abs(body.now.spin) if body.swing > 0.0 else 0.0)
+    for i in range(island.first_link, island.end_joint):
+        link = w.links[w.island_links[i]]
+        if is_active(link) and link.gauge.base != Base.NONE:
+            turning = max(turning, turn_rate(w, link))
+    parts = w.substep * max(turning / phase_of(w), tumbling / TUMBLE)
+    bound = stiffen(w, island, False)
+    if bound <= enough * enough:
+        return max(parts, math.sqrt(bound))
+    # The bound ignores that constraints tie light bodies to heavy ones, and can be thousands of times too high.
+    if bound > GROWTH * island.mode_bound:
+        island.mode_bound, island.mode = bound, fastest_mode(w, island)
+    return max(parts, math.sqrt(island.mode * max(1.0, bound / island.mode_bound)))
+
+
+@small
+def is_active(link: Link) -> bool:
+    return not link.grip.broken and link.law != Law.READ and (link.law != Law.STOP or link.grip.engaged)
+
+
+@small
+def turn_rate(w: World, link: Link) -> float:
+    """How fast a link's Jacobian turns."""
+    gauge = link.gauge
+    fastest = abs(w.bodies[gauge.a].now.spin) if gauge.anchor_a != 0j else 0.0
+    if gauge.anchor_b != 0j or gauge.base == Base.AXIS:
+        fastest = max(fastest, abs(w.bodies[gauge.b].now.spin))
+    if gauge.base == Base.DISTANCE and gauge.rest > 0.0:
+        d = arms(w, gauge)[2]
+        fastest = max(fastest, abs(cross(d, anchor_velocity(w, gauge))) / max(dot(d, d), 1e-4 * gauge.rest**2))
+    return fastest
+
+
+@kernel
+def stiffen(w: World, island: Island, multiply: bool) -> float:
+    """The trace of M⁻¹K for the weighted stiffness K. With `multiply`, also adds K·before to the nodes' `step`."""
+    accurate, stable = (w.substep / phase_of(w)) ** 2, (w.substep / STABLE_PHASE) ** 2
+    trace = 0.0
+    for i in range(island.first_link, island.end_joint):
+        link = w.links[w.island_links[i]]
+        gauge, force = link.gauge, link.grip.force
+        if not is_active(link):
+            continue
+        if link.law == Law.SPRING or link.law == Law.PUSH:
+            reading = read(w, gauge)
+            force = load_of(w, link, reading)
+            mobility = mode(w, link, reading.along, reading.lever_a, reading.lever_b, 1.0, False)
+            # A damper's decay is followed to a few times that phase: its errors die with it.
+            weight = accurate * (link.stiffness + link.damping * link.damping * mobility / 16.0)
+            trace += mode(w, link, reading.along, reading.lever_a, reading.lever_b, weight, multiply)
+        if gauge.base == Base.NONE or force == 0.0:
+            continue
+        arm_a, arm_b, d = arms(w, gauge)
+        weight = stable * abs(force)
+        trace += mode(w, link, 0j, 1.0, 0.0, weight * taxicab(arm_a), multiply)
+        trace += mode(
+            w, link, 0j, 0.0, 1.0, weight * taxicab(arm_b + d if gauge.base == Base.AXIS else arm_b), multiply
+        )
+        if gauge.base == Base.DISTANCE and d != 0j:
+            across, span = left(d), max(length(d), 0.01 * gauge.rest)
+            trace += mode(w, link, across, cross(arm_a, across), -cross(arm_b, across), weight / span**3, multiply)
+    return trace
+
+
+@small
+def mode(w: World, link: Link, along: Vec, lever_a: float, lever_b: float, weight: float, multiply: bool) -> float:
+    """One term weight·j'j of the stiffness, with j = [along, lever_a, -along, lever_b]."""
+    mobility = stretch = 0.0
+    ends = ((link.gauge.a, along, lever_a), (link.gauge.b, -along, lever_b))
+    for body, slope, lever in ends:
+        if w.bodies[body].mobility == Mobility.FREE:
+            node = w.nodes[w.seats[body].node]
+            mobility += node.mobility[0] * dot(slope, slope) + node.mobility[2] * lever * lever
+            stretch += slope.real * node.before[0] + slope.imag * node.before[1] + lever * node.before[2]
+    if multiply:
+        for body, slope, lever in ends:
+            if w.bodies[body].mobility == Mobility.FREE:
+                node = w.nodes[w.seats[body].node]
+                node.step[0] += weight * stretch * slope.real
+                node.step[1] += weight * stretch * slope.imag
+                node.step[2] += weight * stretch * lever if node.mobility[2] > 0.0 else 0.0
+    return weight * mobility
+
+
+@kernel
+def fastest_mode(w: World, island: Island) -> float:
+    """The largest eigenvalue of H⁻¹K by power iteration. H⁻¹ is the mobility that the constraints leave."""
+    factor(w, island)
+    for i in range(island.first_node, island.end_node):
+        for k in range(3):
+            start = scatter(3 * (i - island.first_node) + k) - 1.0
+            w.nodes[i].step[k] = start * math.sqrt(w.nodes[i].mobility[k])
+    growth = 1.0
+    for _ in range(POWER_ITERATIONS):
+        for i in range(island.first_node, island.end_node):
+            for k in range(3):
+                w.nodes[i].before[k], w.nodes[i].step[k] = w.nodes[i].step[k] / growth, 0.0
+        stiffen(w, island, True)
+        substitute(w, island)
+        square = 0.0
+        for i in range(island.first_node, island.end_node):
+            for k in range(3):
+                square += w.nodes[i].mass[k] * w.nodes[i].step[k] * w.nodes[i].step[k]
+        growth = math.sqrt(square)
+        if growth == 0.0:
+            break
+    return growth

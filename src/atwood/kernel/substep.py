@@ -1,0 +1,117 @@
+"""One substep of the whole world. It either completes, or leaves the state exactly as it was."""
+
+from atwood.kernel.advance import advance
+from atwood.kernel.collide.contacts import gather_contacts, link_index
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.forces import find_forces
+from atwood.kernel.islands import find_islands
+from atwood.kernel.limits import MOST_REDOS
+from atwood.kernel.paths import drive_all
+from atwood.kernel.records import Mobility
+from atwood.kernel.report import time_at
+from atwood.kernel.tape import evaluate
+from atwood.kernel.vectors import length
+from atwood.kernel.world import Status, World
+
+LEAST_REACH = 0.01  # of a body's size
+
+
+@kernel
+def substep(w: World, span: float) -> Status:
+    """Islands are drawn up from how far each body is expected to move. If one moves further, all is done again."""
+    save_state(w)
+    for attempt in range(MOST_REDOS + 1):
+        if not prepare(w):
+            return Status.FULL
+        hold_forces(w)
+        for i in range(w.island_count):
+            advance(w, w.islands[i], span)
+        drive_all(w, time_at(w, span))
+        if w.status != Status.DONE:
+            restore_state(w)
+            break
+        runner = find_runner(w, span)
+        if runner == 0:
+            break
+        if attempt < MOST_REDOS:
+            restore_state(w)
+        else:
+            lapse = w.progress.lapses.reaches
+            lapse.time, lapse.body = (lapse.time, lapse.body) if lapse.count else (w.time, runner)
+            lapse.count += 1
+    return w.status
+
+
+@kernel
+def prepare(w: World) -> bool:
+    """Find the contacts and islands for a substep from the saved state. False: a table is full."""
+    for i in range(len(w.bodies)):
+        body, seat = w.bodies[i], w.seats[i]
+        body.travel = 0.0
+        if body.mobility != Mobility.FIXED:
+            speed = length(body.now.velocity) + body.swing * abs(body.now.spin) + w.substep * length(body.habit.trend)
+            seat.reach = max(2.0 * w.substep * speed + LEAST_REACH * body.size, seat.least_reach)
+    if gather_contacts(w) and find_islands(w):
+        return True
+    restore_state(w)
+    return False
+
+
+@kernel
+def find_runner(w: World, span: float) -> int:
+    """Raise the reach of each solid body that outran it, and return one of them, or 0."""
+    runner = 0
+    for i in range(len(w.shapes)):
+        index = w.shapes[i].body
+        body, before = w.bodies[index], w.saved_bodies[index].now
+        if body.mobility == Mobility.DRIVEN:
+            chord = length(body.now.position - before.position) + body.swing * abs(body.now.angle - before.angle)
+            body.travel = chord + span * w.substep * length(body.now.velocity - before.velocity)
+        if body.travel > w.seats[index].reach:
+            w.seats[index].least_reach, runner = 2.0 * body.travel, index
+    return runner
+
+
+@small
+def hold_forces(w: World) -> None:
+    if len(w.held) > 0:
+        w.time = time_at(w, 0.0)
+        find_forces(w, False)
+        for i in range(len(w.held)):
+            w.held[i].fresh = evaluate(w, w.held[i].formula)
+        for i in range(len(w.held)):
+            w.held[i].value = w.held[i].fresh
+
+
+@kernel
+def save_state(w: World) -> None:
+    w.saved_progress, w.contacts_changed = w.progress, False
+    for i in range(len(w.bodies)):
+        w.saved_bodies[i], w.seats[i].least_reach = w.bodies[i], 0.0
+    for i in range(len(w.drivers)):
+        w.saved_drivers[i] = w.drivers[i]
+    for i in range(link_index(w, w.progress.contacts, 0)):
+        w.saved_links[i] = w.links[i]
+    for i in range(w.progress.contacts):
+        w.saved_contacts[i] = w.contacts[i]
+    for i in range(len(w.held)):
+        w.saved_held[i] = w.held[i]
+
+
+@kernel
+def restore_state(w: World) -> None:
+    w.progress, w.islands_valid, w.contacts_changed = (
+        w.saved_progress,
+        w.islands_valid and not w.contacts_changed,
+        False,
+    )
+    for i in range(len(w.bodies)):
+        w.bodies[i] = w.saved_bodies[i]
+    for i in range(len(w.drivers)):
+        w.drivers[i] = w.saved_drivers[i]
+    for i in range(link_index(w, w.progress.contacts, 0)):
+        w.links[i] = w.saved_links[i]
+    for i in range(w.progress.contacts):
+        w.contacts[i] = w.saved_contacts[i]
+    for i in range(len(w.held)):
+        w.held[i] = w.saved_held[i]

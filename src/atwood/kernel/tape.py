@@ -1,0 +1,130 @@
+"""Runs formulas. They are data, so loading a scene or moving a slider never compiles."""
+
+import math
+
+from atwood.kernel.declare import entry, kernel, small
+from atwood.kernel.energy import energy
+from atwood.kernel.records import NOTHING, Body, Instruction, Link, Op
+from atwood.kernel.report import fail
+from atwood.kernel.vectors import length
+from atwood.kernel.world import Status, World
+
+
+@entry
+def evaluate(w: World, index: int) -> float:
+    if index == NOTHING:
+        return 0.0
+    formula = w.formulas[index]
+    for i in range(formula.first, formula.end):
+        step = w.tape[i]
+        if step.op >= Op.ADD:
+            step.value = operate(step.op, w.tape[step.a].value, w.tape[step.b].value, w.tape[step.c].value)
+        elif step.op != Op.CONSTANT:
+            step.value = look_up(w, step)
+    result = w.tape[formula.end - 1].value
+    if math.isfinite(result):
+        return result
+    fail(w, Status.BAD_FORMULA, index)
+    return 0.0
+
+
+@small
+def look_up(w: World, step: Instruction) -> float:
+    if step.op == Op.TIME:
+        return w.time
+    if step.op == Op.INPUT:
+        return w.inputs[step.a]
+    if step.op == Op.HELD:
+        return w.held[step.a].value
+    if step.op == Op.ENERGY:
+        return energy(w)
+    return of_body(step.op, w.bodies[step.a]) if step.op < Op.BROKEN else of_link(step.op, w.links[step.a])
+
+
+# fmt: off
+@small
+def of_body(op: Op, body: Body) -> float:
+    return (
+        body.now.position.real if op == Op.X else
+        body.now.position.imag if op == Op.Y else
+        body.now.angle if op == Op.ANGLE else
+        body.now.velocity.real if op == Op.VX else
+        body.now.velocity.imag if op == Op.VY else
+        body.now.spin if op == Op.SPIN else
+        body.now.rotor.real if op == Op.ROTOR_X else
+        body.now.rotor.imag if op == Op.ROTOR_Y else
+        body.acceleration.real if op == Op.AX else
+        body.acceleration.imag if op == Op.AY else
+        body.angular_acceleration if op == Op.ANGULAR_ACCELERATION else
+        body.normal_force if op == Op.NORMAL_FORCE else
+        length(body.friction)
+    )
+
+
+@small
+def of_link(op: Op, link: Link) -> float:
+    return (
+        truth(link.grip.broken) if op == Op.BROKEN else
+        link.reaction if op == Op.REACTION else
+        link.wrench.force.real if op == Op.FX else
+        link.wrench.force.imag
+    )
+
+
+@small
+def operate(op: Op, a: float, b: float, c: float) -> float:
+    if op == Op.SELECT:  # the branch not taken may be undefined
+        return a if math.isnan(a) else b if a != 0.0 else c
+    if op == Op.AND or op == Op.OR:
+        return a if math.isnan(a) or (a != 0.0) == (op == Op.OR) else b
+    if not (math.isfinite(a) and math.isfinite(b)):  # a comparison, min or max would hide it
+        return math.nan
+    return (
+        a + b if op == Op.ADD else
+        a - b if op == Op.SUB else
+        a * b if op == Op.MUL else
+        a / b if op == Op.DIV else
+        -a if op == Op.NEG else
+        truth(a < b) if op == Op.LT else
+        truth(a <= b) if op == Op.LE else
+        truth(a > b) if op == Op.GT else
+        truth(a >= b) if op == Op.GE else
+        truth(a == b) if op == Op.EQ else
+        truth(a != b) if op == Op.NE else
+        truth(a == 0.0) if op == Op.NOT else
+        function(op, a, b)
+    )
+
+
+@kernel
+def function(op: Op, a: float, b: float) -> float:
+    return (
+        math.pow(a, b) if op == Op.POW else
+        a % b if op == Op.MOD else
+        abs(a) if op == Op.ABS else
+        truth(a > 0.0) - truth(a < 0.0) if op == Op.SIGN else
+        a // 1.0 if op == Op.FLOOR else
+        -(-a // 1.0) if op == Op.CEIL else
+        math.sqrt(a) if op == Op.SQRT else
+        math.exp(a) if op == Op.EXP else
+        math.log(a) if op == Op.LOG else
+        math.sin(a) if op == Op.SIN else
+        math.cos(a) if op == Op.COS else
+        math.tan(a) if op == Op.TAN else
+        math.asin(a) if op == Op.ASIN else
+        math.acos(a) if op == Op.ACOS else
+        math.atan(a) if op == Op.ATAN else
+        math.atan2(a, b) if op == Op.ATAN2 else
+        math.sinh(a) if op == Op.SINH else
+        math.cosh(a) if op == Op.COSH else
+        math.tanh(a) if op == Op.TANH else
+        min(a, b) if op == Op.MIN else
+        max(a, b) if op == Op.MAX else
+        math.hypot(a, b)
+    )
+# fmt: on
+
+
+@small
+def truth(holds: bool) -> float:
+    return 1.0 if holds else 0.0

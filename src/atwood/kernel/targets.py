@@ -1,0 +1,79 @@
+"""What each row's J·v must come to, in each stage."""
+
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.gauges import Reading, curvature, read
+from atwood.kernel.loads import apply_loads
+from atwood.kernel.paths import place_island
+from atwood.kernel.records import NOTHING, Gauge, Link, Mobility
+from atwood.kernel.scratch import Island, Row
+from atwood.kernel.tape import evaluate
+from atwood.kernel.vectors import dot
+from atwood.kernel.world import World
+
+
+@small
+def driven_rate(w: World, gauge: Gauge, reading: Reading) -> float:
+    """The part of a gauge's rate that the solver has no say in."""
+    a, b, total = w.bodies[gauge.a], w.bodies[gauge.b], 0.0
+    if a.mobility == Mobility.DRIVEN:
+        total += dot(reading.along, a.now.velocity) + reading.lever_a * a.now.spin
+    if b.mobility == Mobility.DRIVEN:
+        total += reading.lever_b * b.now.spin - dot(reading.along, b.now.velocity)
+    return total
+
+
+@small
+def velocity_target(w: World, link: Link, reading: Reading) -> float:
+    speed = 0.0 if link.formula == NOTHING else evaluate(w, link.formula)
+    return speed - driven_rate(w, link.gauge, reading)
+
+
+@kernel
+def acceleration_target(w: World, link: Link, reading: Reading) -> float:
+    a, b = w.bodies[link.gauge.a], w.bodies[link.gauge.b]
+    target = (0.0 if link.formula == NOTHING else evaluate(w, link.formula + 1)) - curvature(w, link.gauge)
+    if a.mobility == Mobility.DRIVEN:
+        target -= dot(reading.along, a.acceleration) + reading.lever_a * a.angular_acceleration
+    if b.mobility == Mobility.DRIVEN:
+        target -= reading.lever_b * b.angular_acceleration - dot(reading.along, b.acceleration)
+    return target
+
+
+@small
+def free_rate(w: World, row: Row) -> float:
+    total = 0.0
+    for i in range(row.first_term, row.end_term):
+        slope, velocity = w.terms[i].slope, w.nodes[w.terms[i].node].velocity
+        total += slope[0] * velocity[0] + slope[1] * velocity[1] + slope[2] * velocity[2]
+    return total
+
+
+@kernel
+def aim_drift(w: World, island: Island) -> None:
+    """Move the bodies to the end of the part at the nodes' velocities, and aim each row at its goal there.
+
+    A gauge changes by part·(J·v + carried + bend), where `carried` comes from driven bodies and `bend` is what
+    the Jacobian at the start misses. The target takes the bend of this iterate; the next pass corrects it.
+    """
+    for i in range(island.first_node, island.end_node):
+        node = w.nodes[i]
+        body = w.bodies[node.body]
+        body.mean_velocity, body.mean_spin = complex(node.velocity[0], node.velocity[1]), node.velocity[2]
+    if island.damped:
+        place_island(w, island, 0.0)
+        apply_loads(w, island, 0.5 * island.part)
+    if island.varies:
+        place_island(w, island, 0.0)
+    for i in range(island.first_row, island.end_row):
+        row = w.rows[i]
+        if w.links[row.link].varies:
+            row.closing = evaluate(w, w.links[row.link].formula)
+    place_island(w, island, island.part)
+    per_time = 1.0 / island.part
+    for i in range(island.first_row, island.end_row):
+        row = w.rows[i]
+        link = w.links[row.link]
+        wanted = 0.5 * (row.closing + evaluate(w, link.formula)) if link.varies else row.closing
+        bend = (read(w, link.gauge).value - row.gap) * per_time - free_rate(w, row) - row.carried
+        # A bend that is lost in round-off is left out, so that straight motion and very short parts stay exact.
+        row.target = wanted - row.carried - (bend if abs(bend) > row.noise else 0.0)

@@ -1,0 +1,142 @@
+"""The one record that every kernel function is handed."""
+
+from enum import IntEnum
+
+from atwood.kernel.declare import Record, Table
+from atwood.kernel.records import Body, Contact, Driver, Formula, Held, Impulse, Instruction, Link, Shape, Vertex
+from atwood.kernel.scratch import Block, Bounds, Branch, Edge, Island, Manifold, Node, Pair, Row, Seat, Term
+from atwood.kernel.vectors import Vec
+
+
+class Status(IntEnum):
+    DONE = 0
+    PAUSED = 1  # call again: returning now and then lets Python show progress and hear Ctrl-C
+    FULL = 2  # lengthen the tables in `wants` and call again
+    # Faults. The state is that of the last good substep, and `culprit` names a formula, link or body.
+    BAD_FORMULA = 3
+    JAMMED = 4
+    TOO_FAST = 5
+    DIVERGED = 6
+
+
+class Lapse(Record):
+    """How often accuracy was given up in one way, and first when and for which body."""
+
+    count: int
+    time: float
+    body: int
+
+
+class Lapses(Record):
+    solves: Lapse  # stopped short of their tolerance
+    landings: Lapse  # not located in time, so without their bounce
+    changes: Lapse  # of friction, support or a formula, not located in time
+    splits: Lapse  # motion too fast for the finest split
+    rounds: Lapse  # impacts cut short
+    reaches: Lapse  # a body may have passed through another
+
+
+class Progress(Record):
+    substeps: int  # since `origin`
+    contacts: int
+    impulses: int  # may exceed its table, which keeps the first ones
+    lapses: Lapses
+
+
+class Wants(Record):
+    """The lengths that tables of these names need."""
+
+    contacts: int
+    links: int
+    saved_contacts: int
+    saved_links: int
+    kept_contacts: int
+    kept_links: int
+    manifolds: int
+    candidates: int
+    members: int
+    island_links: int
+    island_contacts: int
+    edges: int
+    blocks: int
+    rows: int
+    terms: int
+    history: int
+
+
+class Column(Record):
+    formula: int
+    indeterminate: bool  # at some sample its value was one of many that balance
+
+
+class World(Record):
+    # The model.
+    gravity: Vec
+    substep: float
+    origin: float
+    impact_duration: float
+    joint_links: int  # the links of contacts follow these
+    shapes: Table[Shape]
+    vertices: Table[Vertex]
+    exclusions: Table[int]  # sorted a·len(bodies) + b, a < b, of bodies that never collide
+    tape: Table[Instruction]
+    formulas: Table[Formula]
+    inputs: Table[float]
+
+    # The state, and its copy from the start of the substep.
+    progress: Progress
+    bodies: Table[Body]
+    drivers: Table[Driver]
+    links: Table[Link]
+    contacts: Table[Contact]
+    held: Table[Held]
+    saved_progress: Progress
+    saved_bodies: Table[Body]
+    saved_drivers: Table[Driver]
+    saved_links: Table[Link]
+    saved_contacts: Table[Contact]
+    saved_held: Table[Held]
+    # From the start of the part.
+    kept_links: Table[Link]
+    kept_contacts: Table[Contact]
+
+    # Talk with Python.
+    status: Status
+    culprit: int
+    fault_time: float
+    wants: Wants
+    effort: int  # grows with the work done
+    impulses: Table[Impulse]
+    times: Table[float]
+    columns: Table[Column]
+    samples: Table[float]
+    sampled: int
+
+    # Scratch.
+    time: float  # what formulas read
+    bounds: Table[Bounds]
+    leaves: Table[int]
+    branches: Table[Branch]
+    candidates: Table[Pair]
+    candidate_count: int
+    candidates_valid: bool
+    manifolds: Table[Manifold]
+    probe: Manifold
+    seats: Table[Seat]
+    islands: Table[Island]
+    island_count: int
+    islands_valid: bool
+    contacts_changed: bool  # since the state was copied
+    members: Table[int]
+    island_links: Table[int]
+    island_contacts: Table[int]
+    edges: Table[Edge]
+    edge_count: int
+    buckets: Table[int]
+    stamp: int
+    nodes: Table[Node]
+    blocks: Table[Block]
+    block_count: int
+    rows: Table[Row]
+    terms: Table[Term]
+    history: Table[float]

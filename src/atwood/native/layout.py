@@ -1,0 +1,44 @@
+"""How the kernel's records lie in memory. NumPy and the compiler both read this, so they cannot disagree."""
+
+from enum import IntEnum
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from atwood.kernel.declare import Record, Table
+
+TABLE = np.dtype([("address", np.uint64), ("length", np.int64)])
+
+
+@cache
+def fields_of(record: type[Record]) -> dict[str, Any]:
+    return get_type_hints(record, include_extras=True)
+
+
+def is_record(hint: Any) -> bool:
+    return isinstance(hint, type) and issubclass(hint, Record)
+
+
+def is_enum(hint: Any) -> bool:
+    return isinstance(hint, type) and issubclass(hint, IntEnum)
+
+
+def is_table(hint: Any) -> bool:
+    return get_origin(hint) is Table
+
+
+def inline_length(hint: Any) -> int:
+    """The length of an array that lies inside its record, or 0 for any other field."""
+    return int(get_args(hint)[1]) if get_origin(hint) is Annotated else 0
+
+
+@cache
+def dtype_of(hint: Any) -> np.dtype[Any]:
+    if is_record(hint):
+        return np.dtype([(name, dtype_of(field)) for name, field in fields_of(hint).items()], align=True)
+    if is_table(hint):
+        return np.dtype(TABLE.descr, align=True)
+    if inline_length(hint):
+        return np.dtype((np.float64, inline_length(hint)))
+    return np.dtype({float: np.float64, complex: np.complex128, bool: np.bool_}.get(hint, np.int64))

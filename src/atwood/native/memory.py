@@ -1,0 +1,47 @@
+"""The memory that the kernel works on: one `World` record, and the NumPy arrays that its tables point at."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atwood.kernel.world import Status, World
+from atwood.native.layout import dtype_of, fields_of, is_table
+from atwood.native.machine import compiled
+
+ITEMS = {name: dtype_of(get_args(hint)[0]) for name, hint in fields_of(World).items() if is_table(hint)}
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._header = np.zeros(1, dtype_of(World))
+        self._address = self._header.ctypes.data
+        self._tables = {name: np.zeros(0, item) for name, item in ITEMS.items()}
+        self.world: Any = self._header[0]
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._tables[name]
+
+    def __setitem__(self, name: str, table: Any) -> None:
+        array = self._tables[name] = np.ascontiguousarray(table, ITEMS[name])
+        self.world[name] = array.ctypes.data, len(array)
+
+    def resize(self, name: str, length: int) -> NDArray[Any]:
+        """Give a table a new length, keeping what it holds. New items are zero."""
+        old, new = self[name], np.zeros(length, ITEMS[name])
+        new[: len(old)] = old[:length]
+        self[name] = new
+        return new
+
+    def call(self, entry: Callable[..., Any], *arguments: float) -> Any:
+        return compiled(entry)(self._address, *arguments)
+
+    def run(self, entry: Callable[..., Status], *arguments: float) -> int:
+        """Call an entry that may run out of room, lengthening tables until it does not."""
+        while (status := self.call(entry, *arguments)) == Status.FULL:
+            wants = self.world["wants"]
+            for name in wants.dtype.names:
+                if wants[name] > len(self[name]):
+                    self.resize(name, 2 * int(wants[name]))
+        return int(status)
