@@ -51,6 +51,22 @@ def check_expression(text: str, scope: Mapping[str, Type]) -> Checked:
     return Checked(result.expression, result.type, frozenset(checker.names))
 
 
+def names_in(text: str) -> set[str]:
+    """The names that `text` mentions, whether or not they exist, for putting definitions in order."""
+    from atwood.lusine.front.parse import parse_expression
+
+    names, nodes = set(), [parse_expression(text)]
+    while nodes:
+        match nodes.pop():
+            case syntax.Name(dotted=name):
+                names.add(name)
+            case syntax.Operator(operands=inner) | syntax.Call(arguments=inner):
+                nodes += inner
+            case syntax.Group(inner=only):
+                nodes.append(only)
+    return names
+
+
 class _Checker:
     def __init__(self, text: str, scope: Mapping[str, Type]) -> None:
         self.text = text

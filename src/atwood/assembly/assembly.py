@@ -1,0 +1,44 @@
+"""Collects what a scene's bodies and elements lower to."""
+
+from dataclasses import dataclass, field
+
+from atwood.assembly.links import Link
+from atwood.assembly.parts import Part
+from atwood.assembly.terms import Term, from_lusine, term
+from atwood.base.errors import InputError
+from atwood.kernel.records import Mobility
+from atwood.lusine.evaluate import evaluate
+from atwood.schema.values import TIME, Values
+
+
+@dataclass
+class Assembly:
+    values: Values
+    parts: list[Part] = field(default_factory=lambda: [Part("world", Mobility.FIXED)])
+    links: list[Link] = field(default_factory=list)
+    exclusions: set[tuple[int, int]] = field(default_factory=set)
+
+    def add(self, part: Part) -> Part:
+        part.index = len(self.parts)
+        self.parts.append(part)
+        return part
+
+    def term(self, written: float | str) -> Term:
+        return from_lusine(self.values.check(written).expression) if isinstance(written, str) else term(written)
+
+    def at_start(self, written: float | str) -> float:
+        """The value at t = 0 of a field that reads only the time and parameters."""
+        if not isinstance(written, str):
+            return written
+        return evaluate(self.values.check(written).expression, {**self.values.parameters, TIME: 0.0})
+
+    def typical(self, written: float | str) -> float:
+        """Which way to draw a field that varies: its value early on, or 1 if that depends on the motion."""
+        if not isinstance(written, str):
+            return written
+        expression = self.values.check(written).expression
+        try:
+            early = (evaluate(expression, {**self.values.parameters, TIME: time}) for time in (0.0, 0.01, 1.0, 10.0))
+            return next(filter(None, early), 0.0)
+        except InputError:
+            return 1.0

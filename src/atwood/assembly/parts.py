@@ -1,0 +1,95 @@
+"""Bodies as they go into the kernel."""
+
+import cmath
+from dataclasses import dataclass, field
+
+from atwood.assembly.terms import ONE, ZERO, Term, Vector
+from atwood.figure.marks import Anchor
+from atwood.kernel.records import GROUND, Mobility, Op
+
+
+@dataclass(frozen=True, slots=True)
+class Pose:
+    centre: complex = 0j
+    angle: float = 0.0
+
+    @property
+    def rotor(self) -> complex:
+        return cmath.rect(1.0, self.angle)
+
+
+@dataclass(frozen=True, slots=True)
+class Solid:
+    """A convex outline, counter-clockwise from the centre of mass; or one point, of a circle or on a plane."""
+
+    points: tuple[complex, ...] = (0j,)
+    radius: float = 0.0
+    plane: bool = False
+
+    @property
+    def swing(self) -> float:
+        return max(map(abs, self.points))
+
+
+@dataclass(slots=True)
+class Part:
+    name: str
+    mobility: Mobility
+    pose: Pose = field(default_factory=Pose)
+    velocity: complex = 0j
+    spin: float = 0.0
+    mass: float = 0.0
+    inertia: float = 0.0
+    size: float = 0.0  # 0: unknown until its links are
+    solid: Solid | None = None
+    surface: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # the fields of the kernel's Surface
+    path: tuple[Term, Term, Term] | None = None  # a driven centre's x, y and angle
+    index: int = GROUND
+
+    @property
+    def free(self) -> bool:
+        return self.mobility == Mobility.FREE
+
+    @property
+    def turns(self) -> bool:
+        """Whether a torque can turn it."""
+        return self.free and self.inertia > 0.0
+
+    @property
+    def pointlike(self) -> bool:
+        return self.free and self.inertia == 0.0
+
+    def read(self, op: Op) -> Term:
+        if self.index == GROUND:
+            return ONE if op == Op.ROTOR_X else ZERO
+        return Term(op, index=self.index)
+
+    @property
+    def rotor(self) -> Vector:
+        return Vector(self.read(Op.ROTOR_X), self.read(Op.ROTOR_Y))
+
+    def point(self, local: complex) -> Vector:
+        """Where a point that rides with it is now."""
+        return Vector(self.read(Op.X), self.read(Op.Y)) + Vector.of(local).turned(self.rotor)
+
+    def anchor(self, local: complex = 0j) -> Anchor:
+        return Anchor(None if self.index == GROUND else self.name, local)
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """A body, and its pose on the drawing that an element's points refer to."""
+
+    part: Part
+    pose: Pose
+
+    def local(self, point: complex) -> complex:
+        offset = point - self.pose.centre
+        # A point typed to be the centre is the centre, although the two were rounded differently.
+        return 0j if abs(offset) <= 1e-15 * abs(point) else self.local_direction(offset)
+
+    def local_direction(self, direction: complex) -> complex:
+        return direction * self.pose.rotor.conjugate()
+
+    def anchor(self, point: complex) -> Anchor:
+        return self.part.anchor(self.local(point))

@@ -1,0 +1,171 @@
+"""Lays an assembly out as the kernel's tables."""
+
+import math
+import statistics
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atwood.assembly.assembly import Assembly
+from atwood.assembly.derivative import derivative
+from atwood.assembly.links import Gauge, Link
+from atwood.assembly.parts import Part, Solid
+from atwood.assembly.tape import Tape
+from atwood.assembly.terms import FORCE_READS, MOTION_READS, Term, walk, with_leaves
+from atwood.kernel.records import NOTHING, Base, Law, Mobility, Op
+from atwood.native.memory import ITEMS
+
+Fields = dict[str, Any]
+
+
+def table(name: str, rows: Iterable[Fields]) -> NDArray[Any]:
+    """A table from its records' fields, by dotted name. Those left out are zero."""
+    records = list(rows)
+    array = np.zeros(len(records), ITEMS[name])
+    for path in {path for record in records for path in record}:
+        reduce(np.ndarray.__getitem__, path.split("."), array)[:] = [record.get(path, 0) for record in records]
+    return array
+
+
+@dataclass
+class Tables:
+    """`look_up` gives the term that a scene's name stands for."""
+
+    assembly: Assembly
+    look_up: Callable[[str], Term]
+    tape: Tape = field(default_factory=Tape)
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+    steering: set[int] = field(default_factory=set)  # inputs that set a speed, and so act by an impulse
+    _held: dict[tuple[Op, int], int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        parts, links = self.assembly.parts, self.assembly.links
+        give_sizes(parts, links)
+        formulas = [self._formula_of(link) for link in list(links)]
+        formulas += [{"formula": NOTHING}] * (len(links) - len(formulas))
+        self.arrays["links"] = table("links", (link_fields(a) | b for a, b in zip(links, formulas, strict=True)))
+        self.arrays["bodies"] = table("bodies", map(body_fields, parts))
+        self.arrays["drivers"] = drivers = table("drivers", (self._driver_of(part) for part in parts if part.path))
+        self.arrays["bodies"]["driver"][drivers["body"]] = np.arange(len(drivers))
+        self.arrays["shapes"], self.arrays["vertices"] = shape_tables(parts)
+        keys = sorted({min(pair) * len(parts) + max(pair) for pair in self.assembly.exclusions})
+        self.arrays["exclusions"] = np.array(keys, np.int64)
+        reads = ({"formula": self.tape.add(Term(op, index=index), "a force")} for op, index in self._held)
+        self.arrays["held"] = table("held", reads)
+
+    def named(self, root: Term) -> Term:
+        return with_leaves(root, lambda leaf: self.look_up(leaf.name) if leaf.op is None else leaf)
+
+    def _lagging(self, root: Term) -> Term:
+        def hold(leaf: Term) -> Term:
+            if leaf.op is None or leaf.op not in FORCE_READS:
+                return leaf
+            return Term(Op.HELD, index=self._held.setdefault((leaf.op, leaf.index), len(self._held)))
+
+        return with_leaves(root, hold)
+
+    def _formula_of(self, link: Link) -> Fields:
+        if link.formula is None:
+            return {"formula": NOTHING}
+        formula, label = self._lagging(self.named(link.formula)), f"elements.{link.owner}: its formula"
+        leaves = [leaf for leaf in walk(formula) if not leaf.operands]
+        index = self.tape.add(formula, label)
+        if link.law == Law.DRIVE:
+            self.tape.add(self._lagging(derivative(formula)), f"{label}'s rate of change")
+            self.steering.update(leaf.index for leaf in leaves if leaf.op == Op.INPUT)
+        self._tie(link, leaves)
+        return {"formula": index, "varies": any(leaf.op not in (Op.CONSTANT, Op.INPUT) for leaf in leaves)}
+
+    def _tie(self, link: Link, leaves: list[Term]) -> None:
+        """Make the bodies that a formula reads step together with the one that it acts on."""
+        parts, links = self.assembly.parts, self.assembly.links
+        read = {leaf.index for leaf in leaves if leaf.op in MOTION_READS}
+        read |= {end.index for leaf in leaves if leaf.op == Op.BROKEN for end in ends(links[leaf.index])}
+        if any(leaf.op == Op.ENERGY for leaf in leaves):
+            read = set(range(len(parts)))
+        moved = link.gauge.a if link.gauge.a.free else link.gauge.b
+        for index in sorted(read - {end.index for end in ends(link)}):
+            if moved.free and parts[index].mobility != Mobility.FIXED:
+                links.append(Link(Gauge(Base.NONE, moved, parts[index]), Law.READ, link.owner, "", len(links)))
+
+    def _driver_of(self, part: Part) -> Fields:
+        first = len(self.tape.formulas)
+        for path in map(self.named, part.path or ()):
+            self.steering.update(leaf.index for leaf in walk(path) if leaf.op == Op.INPUT)
+            for order in ("value", "velocity", "acceleration"):
+                self.tape.add(path, f"bodies.{part.name}.motion: its {order}")
+                path = derivative(path)
+        return {"body": part.index, "formula": first}
+
+
+def ends(link: Link) -> tuple[Part, Part]:
+    return link.gauge.a, link.gauge.b
+
+
+def give_sizes(parts: list[Part], links: list[Link]) -> None:
+    """A body without an outline is as large as the links that it carries, or failing those as the scene's others."""
+    for link in links:
+        gauge = link.gauge
+        span = abs(gauge.rest) if gauge.base != Base.NONE else 0.0
+        for part, anchor in ((gauge.a, gauge.anchor_a), (gauge.b, gauge.anchor_b)):
+            if part.solid is None and part.mobility != Mobility.FIXED:
+                part.size = max(part.size, abs(anchor), span)
+    usual = statistics.median([part.size for part in parts if part.size > 0.0] or [1.0])
+    for part in parts:
+        part.size = part.size or usual
+
+
+def body_fields(part: Part) -> Fields:
+    return {
+        "mobility": part.mobility,
+        "mass": part.mass,
+        "inertia": part.inertia,
+        "size": part.size,
+        "swing": part.solid.swing if part.solid else 0.0,
+        "now.position": part.pose.centre,
+        "now.rotor": part.pose.rotor,
+        "now.angle": part.pose.angle,
+        "now.velocity": part.velocity,
+        "now.spin": part.spin,
+    }
+
+
+def link_fields(link: Link) -> Fields:
+    gauge = link.gauge
+    return link.settings | {
+        "gauge.base": gauge.base,
+        "gauge.a": gauge.a.index,
+        "gauge.b": gauge.b.index,
+        "gauge.anchor_a": gauge.anchor_a,
+        "gauge.anchor_b": gauge.anchor_b,
+        "gauge.axis": gauge.axis,
+        "gauge.turn_a": gauge.turn,
+        "gauge.turn_b": -gauge.turn,
+        "gauge.rest": gauge.rest,
+        "law": link.law,
+        "size": min((part.size for part in ends(link) if part.free), default=gauge.a.size),
+        "grip.engaged": link.law in (Law.HOLD, Law.DRIVE),
+    }
+
+
+def shape_tables(parts: list[Part]) -> tuple[NDArray[Any], NDArray[Any]]:
+    shapes: list[Fields] = []
+    vertices: list[tuple[complex, complex, float]] = []
+    for part in parts:
+        if solid := part.solid:
+            place = {"body": part.index, "first": len(vertices), "count": len(solid.points), "surface": part.surface}
+            size = math.inf if solid.plane else solid.swing + solid.radius
+            shapes.append(place | {"radius": solid.radius, "plane": solid.plane, "size": size})
+            vertices += vertices_of(solid)
+    return table("shapes", shapes), np.array(vertices, ITEMS["vertices"])
+
+
+def vertices_of(solid: Solid) -> list[tuple[complex, complex, float]]:
+    if len(solid.points) == 1:
+        return [(solid.points[0], 1j, 0.0)]
+    edges = [end - start for start, end in zip(solid.points, solid.points[1:] + solid.points[:1], strict=True)]
+    return [(point, -1j * edge / abs(edge), abs(edge)) for point, edge in zip(solid.points, edges, strict=True)]

@@ -1,0 +1,110 @@
+"""Terms: expressions over the kernel's state, which kinds build with ordinary arithmetic."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from atwood.kernel.records import Op
+from atwood.lusine import ir
+
+FORCE_READS = frozenset(op for op in Op if Op.AX <= op < Op.ADD and op != Op.BROKEN)
+MOTION_READS = frozenset(op for op in Op if Op.X <= op < Op.AX)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Term:
+    op: Op | None  # None: a scene's name, looked up once every element is lowered
+    operands: tuple["Term", ...] = ()
+    value: float = 0.0
+    index: int = 0  # of the body, link or slot that it reads
+    name: str = ""
+
+    def equals(self, value: float) -> bool:
+        return self.op == Op.CONSTANT and self.value == value
+
+    def __add__(self, other: "Term | float") -> "Term":
+        other = term(other)
+        return other if self.equals(0) else self if other.equals(0) else apply(Op.ADD, self, other)
+
+    def __sub__(self, other: "Term | float") -> "Term":
+        other = term(other)
+        return self if other.equals(0) else -other if self.equals(0) else apply(Op.SUB, self, other)
+
+    def __mul__(self, other: "Term | float") -> "Term":
+        other = term(other)
+        if self.equals(0) or other.equals(0):
+            return ZERO
+        return other if self.equals(1) else self if other.equals(1) else apply(Op.MUL, self, other)
+
+    def __truediv__(self, other: "Term | float") -> "Term":
+        return self if self.equals(0) else apply(Op.DIV, self, other)
+
+    def __neg__(self) -> "Term":
+        return term(0.0 - self.value) if self.op == Op.CONSTANT else apply(Op.SUB, ZERO, self)  # never prints as -0
+
+
+def term(value: Term | float) -> Term:
+    return value if isinstance(value, Term) else Term(Op.CONSTANT, value=float(value))
+
+
+def apply(op: Op, *operands: Term | float) -> Term:
+    return Term(op, tuple(map(term, operands)))
+
+
+ZERO, ONE, TIME = term(0.0), term(1.0), Term(Op.TIME)
+
+
+@dataclass(frozen=True, slots=True)
+class Vector:
+    x: Term
+    y: Term
+
+    @staticmethod
+    def of(value: complex) -> "Vector":
+        return Vector(term(value.real), term(value.imag))
+
+    def __add__(self, other: "Vector") -> "Vector":
+        return Vector(self.x + other.x, self.y + other.y)
+
+    def __sub__(self, other: "Vector") -> "Vector":
+        return Vector(self.x - other.x, self.y - other.y)
+
+    def turned(self, rotor: "Vector") -> "Vector":
+        return Vector(rotor.x * self.x - rotor.y * self.y, rotor.y * self.x + rotor.x * self.y)
+
+    def dot(self, other: "Vector") -> Term:
+        return self.x * other.x + self.y * other.y
+
+    def cross(self, other: "Vector") -> Term:
+        return self.x * other.y - self.y * other.x
+
+    def length(self) -> Term:
+        return apply(Op.HYPOT, self.x, self.y)
+
+
+def from_lusine(expression: ir.Expression) -> Term:
+    match expression:
+        case ir.Constant(value):
+            return term(value)
+        case ir.Variable(name):
+            return Term(None, name=name)
+    return Term(Op[expression.op.upper()], tuple(map(from_lusine, expression.operands)))
+
+
+def walk(root: Term) -> Iterator[Term]:
+    """Each distinct term, after its operands. Derivatives grow too deep for recursion."""
+    seen, stack = set(), [(root, False)]
+    while stack:
+        current, expanded = stack.pop()
+        if expanded:
+            yield current
+        elif current not in seen:
+            seen.add(current)
+            stack.append((current, True))
+            stack.extend((operand, False) for operand in reversed(current.operands))
+
+
+def with_leaves(root: Term, replace: Callable[[Term], Term]) -> Term:
+    new: dict[Term, Term] = {}
+    for old in walk(root):
+        new[old] = Term(old.op, tuple(new[operand] for operand in old.operands)) if old.operands else replace(old)
+    return new[root]

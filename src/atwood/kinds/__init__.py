@@ -1,0 +1,23 @@
+"""Every kind of shape and element. Nothing outside this package knows one by name."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from atwood.kinds.elements.force import Force
+from atwood.kinds.elements.pin import Pin
+from atwood.kinds.elements.rod import Rod
+from atwood.kinds.elements.slider import Slider
+from atwood.kinds.elements.spring import Spring
+from atwood.kinds.elements.torque import Torque
+from atwood.kinds.elements.weld import Weld
+from atwood.kinds.shapes.box import Box
+from atwood.kinds.shapes.circle import Circle
+from atwood.kinds.shapes.plane import Plane
+from atwood.kinds.shapes.polygon import Polygon
+
+Shapes = Circle | Box | Polygon | Plane
+Elements = Pin | Weld | Slider | Rod | Spring | Force | Torque
+
+AnyShape = Annotated[Shapes, Field(discriminator="kind")]
+AnyElement = Annotated[Elements, Field(discriminator="kind")]

@@ -1,0 +1,105 @@
+"""What every element provides, and what several share. Methods are called on a resolved copy."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from atwood.assembly.links import Gauge
+from atwood.assembly.parts import End
+from atwood.assembly.site import Site
+from atwood.assembly.terms import Term
+from atwood.base.errors import InputError
+from atwood.figure.marks import Line, Mark, Symbol
+from atwood.kernel.records import GROUND, Mobility
+from atwood.schema.declared import Declared
+from atwood.schema.fields import BodyRef, Measure, Pair, Point, vector
+from atwood.schema.problems import FieldError
+
+TOTALS = {
+    "fx": Measure("N", "All that it applies to `a`, to the right."),
+    "fy": Measure("N", "All that it applies to `a`, upwards."),
+    "torque": Measure("N*m", "All that it applies to `a`, about `at`."),
+}
+
+
+class Element(Declared):
+    example: ClassVar[Mapping[str, Any]]
+    """Its fields in a scene whose bodies `left` and `right` stand at (0, 0) and (1, 0). Docs and tests use it."""
+
+    a: Annotated[str, BodyRef("The body that it acts on.")]
+
+    def bodies(self) -> dict[str, str | None]:
+        """The body that each of the site's ends is on, by field."""
+        return {"a": self.a, "b": None}
+
+    @abstractmethod
+    def lower(self, site: Site) -> Mapping[str, Term]:
+        """Make its links, and return a term for each of its measures."""
+
+    @abstractmethod
+    def draw(self, site: Site) -> list[Mark]: ...
+
+
+class Joint(Element):
+    b: Annotated[str | None, BodyRef("The other body. Default: the fixed world.")] = None
+
+    def bodies(self) -> dict[str, str | None]:
+        return {"a": self.a, "b": self.b}
+
+
+class Span(Joint):
+    """Runs from a point of one body to a point of another."""
+
+    at_a: Annotated[Pair | None, Point("Its end on `a`. Default: the centre of mass.")] = None
+    at_b: Annotated[Pair | None, Point("Its end on `b`. Default: the centre of mass.")] = None
+
+    measures: ClassVar[Mapping[str, Measure]] = {
+        "tension": Measure("N", "Positive when it pulls its ends together."),
+        "length": Measure("m", "Between its ends."),
+    }
+
+    def ends(self, site: Site) -> tuple[complex, complex]:
+        if self.at_b is None and site.b.part.index == GROUND:
+            raise FieldError("at_b", 'missing; give the fixed point that it hangs from, or name a body "b"')
+        return point_or_centre(self.at_a, site.a), point_or_centre(self.at_b, site.b)
+
+
+def point_or_centre(point: tuple[float | str, float | str] | None, end: End) -> complex:
+    return end.pose.centre if point is None else vector(point)
+
+
+def totals(site: Site) -> dict[str, Term]:
+    force = site.force()
+    return {"fx": force.x, "fy": force.y, "torque": site.couple()}
+
+
+def require_give(site: Site) -> None:
+    """A rigid element needs a free end if the other is driven."""
+    parts = site.a.part, site.b.part
+    if not any(part.free for part in parts) and any(part.mobility == Mobility.DRIVEN for part in parts):
+        raise InputError("neither of its bodies is free, and one is driven; free one, or remove this element")
+
+
+def require_turning(site: Site, field: str) -> None:
+    if not (site.a.part.turns or site.b.part.turns):
+        raise FieldError(field, f'nothing here can turn; "{site.a.part.name}" must be free, with a shape or an inertia')
+
+
+def apply_limits(site: Site, gauge: Gauge, limits: tuple[float | str, float | str]) -> None:
+    low, high = map(float, limits)
+    if not low <= 0.0 <= high:
+        raise FieldError(
+            "limits", f"it starts at 0, outside [{low:g}, {high:g}]; give [low, high] from the pose as drawn"
+        )
+    site.limit(gauge, low, high)
+
+
+def draw_mount(site: Site, on_a: complex, on_b: complex) -> list[Mark]:
+    """Bars from each centre to its end of the element, and a support under an end that the world holds."""
+    marks: list[Mark] = []
+    for end, point in ((site.a, on_a), (site.b, on_b)):
+        if end.part.index == GROUND:
+            marks.append(Symbol(end.anchor(point), "support", -1 if (site.a.pose.centre - point).imag < 0 else 1))
+        elif end.local(point):
+            marks.append(Line(end.part.anchor(), end.anchor(point), "link"))
+    return marks

@@ -1,0 +1,1 @@
+"""The elements that join and load bodies."""

@@ -1,0 +1,40 @@
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
+
+from atwood.assembly.site import Site
+from atwood.assembly.terms import Term, Vector
+from atwood.figure.marks import Arrow, Mark
+from atwood.kinds.element import TOTALS, Element, point_or_centre
+from atwood.schema.fields import About, Measure, Pair, Point, Quantity
+
+
+class Force(Element):
+    """A force from outside the scene, such as a hand or a thruster."""
+
+    kind: Literal["force"] = "force"
+    force: Annotated[Pair, Quantity("Its x and y.", "N", reads="measures")]
+    at: Annotated[Pair | None, Point("Where it acts. Default: the centre of mass.")] = None
+    frame: Annotated[
+        Literal["world", "body"], About("With `body`, x and y are the body's own axes and turn with it.")
+    ] = "world"
+
+    measures: ClassVar[Mapping[str, Measure]] = {name: TOTALS[name] for name in ("fx", "fy")}
+    example: ClassVar[Mapping[str, Any]] = {
+        "a": "right",
+        "force": [0, "20 N + 5 N * sin(3 rad/s * t)"],
+        "at": [1.05, 0],
+        "frame": "body",
+    }
+
+    def lower(self, site: Site) -> Mapping[str, Term]:
+        force, at = Vector(*map(site.term, self.force)), point_or_centre(self.at, site.a)
+        if self.frame == "body":
+            force = force.turned(site.a.part.rotor)
+        site.push(site.apart(at, 1), force.x)
+        site.push(site.apart(at, 1j), force.y)
+        return {"fx": site.force().x, "fy": site.force().y}
+
+    def draw(self, site: Site) -> list[Mark]:
+        direction = complex(*map(site.assembly.typical, self.force))
+        at = site.a.anchor(point_or_centre(self.at, site.a))
+        return [Arrow(at, direction, "load", site.name, turns=self.frame == "body")]

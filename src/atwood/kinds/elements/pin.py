@@ -1,0 +1,64 @@
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
+
+from atwood.assembly.derivative import derivative
+from atwood.assembly.site import Site
+from atwood.assembly.terms import Term
+from atwood.figure.marks import Mark, Symbol
+from atwood.kinds.element import TOTALS, Joint, apply_limits, draw_mount, require_give, require_turning, totals
+from atwood.schema.declared import Declared
+from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity, vector
+
+
+class PinMotor(Declared):
+    """Turns `a` against `b`."""
+
+    speed: Annotated[Number, Quantity("The spin that it keeps.", "rad/s", reads="measures")]
+    max_torque: Annotated[Number | None, Quantity("Default: no limit.", "N*m", least=0)] = None
+
+
+class Pin(Joint):
+    """A hinge: two bodies share a point and turn about it. They never collide with each other."""
+
+    kind: Literal["pin"] = "pin"
+    at: Annotated[Pair, Point("The point that they share.")]
+    motor: Annotated[PinMotor | None, About("Drives the angle.")] = None
+    limits: Annotated[Pair | None, Quantity("The lowest and highest angle. They stop dead.", "rad")] = None
+    torsional_stiffness: Annotated[Number, Quantity("Of a spring, relaxed as drawn.", "N*m/rad", least=0)] = 0
+    torsional_damping: Annotated[Number, Quantity("Torque against each rad/s.", "N*m*s/rad", least=0)] = 0
+    friction_torque: Annotated[Number, Quantity("Dry friction, whatever the load.", "N*m", least=0)] = 0
+    break_force: Annotated[Number | None, Quantity("It lets go above this. Default: never.", "N", above=0)] = None
+
+    measures: ClassVar[Mapping[str, Measure]] = TOTALS | {
+        "angle": Measure("rad", "Of `a` against `b`, from as drawn."),
+        "spin": Measure("rad/s", "The angle's rate."),
+        "gap": Measure("m", "Between the two bodies' copies of the point."),
+        "broken": Measure("", "1 once it has broken, else 0."),
+    }
+    example: ClassVar[Mapping[str, Any]] = {"a": "right", "at": [0.5, 0], "limits": ["-30 deg", "30 deg"]}
+
+    def lower(self, site: Site) -> Mapping[str, Term]:
+        require_give(site)
+        site.never_collide()
+        point, angle = site.hold_point(vector(self.at)), site.angle()
+        if self.motor:
+            require_turning(site, "motor")
+            most = math.inf if self.motor.max_torque is None else float(self.motor.max_torque)
+            site.drive(angle, site.term(self.motor.speed), most)
+        if self.limits:
+            apply_limits(site, angle, self.limits)
+        if self.torsional_stiffness or self.torsional_damping:
+            require_turning(site, "torsional_stiffness" if self.torsional_stiffness else "torsional_damping")
+            site.spring(angle, float(self.torsional_stiffness), float(self.torsional_damping))
+        if self.friction_torque:
+            site.drive(angle, None, float(self.friction_torque), "friction")
+        if self.break_force is not None:
+            site.break_at(float(self.break_force))
+        turned = {"angle": angle.value, "spin": derivative(angle.value)}
+        return totals(site) | turned | {"gap": point.span.length(), "broken": site.links[0].broken}
+
+    def draw(self, site: Site) -> list[Mark]:
+        at = vector(self.at)
+        spiral = [Symbol(site.a.anchor(at), "spiral")] if self.torsional_stiffness else []
+        return [*draw_mount(site, at, at), *spiral, Symbol(site.a.anchor(at), "motor" if self.motor else "pin")]

@@ -1,0 +1,1 @@
+"""Scenes: their file format, their parameters, and their way into the kernel."""

@@ -1,0 +1,103 @@
+"""The scene file, format 1."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field, FiniteFloat, JsonValue, StrictBool, model_serializer, model_validator
+
+from atwood.kinds import AnyElement
+from atwood.kinds.body import Body
+from atwood.schema.declared import Declared
+from atwood.schema.fields import About, Measure, Number, Pair, Quantity, number
+
+FORMAT = 1
+MODES = {"research": (1 / 240, 5), "sandbox": (1 / 60, 1)}  # the step, and its substeps
+
+
+class Parameter(Declared):
+    """A named value that expressions use. A bare value stands for `{"value": ...}`."""
+
+    value: Annotated[Number, About("It sets the parameter's unit too. It may use other parameters.")]
+    min: Annotated[Number | None, About("The least value that it may be given.")] = None
+    max: Annotated[Number | None, About("The greatest value that it may be given.")] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare(cls, data: Any) -> Any:
+        return data if isinstance(data, dict | Parameter) else {"value": number(data)}
+
+    @model_serializer(mode="wrap")
+    def _to_bare(self, write: Any) -> Any:
+        return self.value if self.model_fields_set == {"value"} else write(self)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        whole = handler.resolve_ref_schema(handler(schema))
+        whole["type"] = ["number", "string", "object"]
+        return dict(whole)
+
+
+class World(Declared):
+    """What holds throughout the scene."""
+
+    gravity: Annotated[Pair, Quantity("The acceleration of free fall.", "m/s2")] = (0, -9.81)
+    mode: Annotated[
+        Literal["research", "sandbox"],
+        About("`research` steps by 1/240 s in 5 substeps; `sandbox` by 1/60 s in one, for speed before accuracy."),
+    ] = "research"
+    step: Annotated[Number | None, Quantity("Overrides the mode's step.", "s", least=1e-30)] = None
+    substeps: Annotated[Number | None, Quantity("Overrides the mode's substeps.", least=1, most=1e6)] = None
+    impact_duration: Annotated[
+        Number, Quantity("Impacts take no time, but a joint breaks as if they took this long.", "s", above=0)
+    ] = 0.001
+
+    measures: ClassVar[Mapping[str, Measure]] = {
+        "energy": Measure("J", "Kinetic energy, plus that of springs and of gravity (zero at the origin).")
+    }
+
+
+class BodyState(Declared):
+    centre: tuple[FiniteFloat, FiniteFloat]
+    angle: FiniteFloat
+    velocity: tuple[FiniteFloat, FiniteFloat]
+    spin: FiniteFloat
+
+
+class ElementState(Declared):
+    broken: StrictBool = False
+    drawn: Annotated[
+        dict[str, tuple[FiniteFloat, FiniteFloat, FiniteFloat]],
+        About("If it was added during the run: the x, y and angle that its bodies had then."),
+    ] = Field(default={})
+
+
+class State(Declared):
+    """How far a saved simulation had got."""
+
+    time: Annotated[FiniteFloat, Field(ge=0)]
+    parameters: Annotated[dict[str, Number], About("Those that were set.")] = Field(default={})
+    bodies: dict[str, BodyState]
+    elements: dict[str, ElementState] = Field(default={})
+    solver: Annotated[
+        JsonValue, About("What the same version needs to go on bit for bit. Other versions go on without it.")
+    ] = None
+
+
+class Document(Declared):
+    """An atwood scene: bodies, and the elements that join and load them."""
+
+    model_config = {"title": "atwood scene, format 1"}  # noqa: RUF012
+
+    json_schema: Annotated[str | None, Field(alias="$schema"), About("Where an editor finds this schema.")] = None
+    format: Annotated[Literal[1], About("The version of this format, 1.")]
+    title: Annotated[str, About("A name for the scene.")] = ""
+    description: Annotated[str, About("What it shows.")] = ""
+    parameters: Annotated[dict[str, Parameter], About("Named values.")] = Field(default={})
+    world: Annotated[World, About("Gravity and the step.")] = Field(default_factory=World)
+    bodies: Annotated[dict[str, Body], About("By name.")] = Field(default={})
+    elements: Annotated[dict[str, AnyElement], About("By name.")] = Field(default={})
+    state: Annotated[State | None, About("Present in a saved simulation.")] = None
+
+
+def json_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | Document.model_json_schema()

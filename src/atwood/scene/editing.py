@@ -1,0 +1,41 @@
+"""Adds to and removes from a document."""
+
+from atwood.base.errors import InputError
+from atwood.kinds.body import Body
+from atwood.kinds.element import Element
+from atwood.scene.document import Document
+from atwood.scene.names import check_name
+from atwood.schema.fields import shown
+from atwood.schema.problems import FieldError, choices
+
+
+def copied(document: Document) -> Document:
+    """A copy to edit. The bodies and elements themselves are immutable, and so are shared."""
+    copy = document.model_copy()
+    vars(copy).update(bodies=dict(document.bodies), elements=dict(document.elements))
+    if state := document.state:
+        vars(copy)["state"] = state.model_copy(update={"bodies": dict(state.bodies), "elements": dict(state.elements)})
+    return copy
+
+
+def add_item(document: Document, name: str, item: Body | Element) -> None:
+    if not isinstance(item, Body | Element):
+        raise InputError(f"{shown(item)} cannot be added; give a Body, or an element such as Pin or Spring")
+    group = "bodies" if isinstance(item, Body) else "elements"
+    check_name(document, group, name)
+    if name in getattr(document, group):
+        raise FieldError(f"{group}.{name}", "this name is taken; choose another, or remove that one first")
+    getattr(document, group)[name] = item
+    document.model_fields_set.add(group)
+
+
+def remove_item(document: Document, name: str) -> list[str]:
+    if name not in document.bodies and name not in document.elements:
+        known = [*document.bodies, *document.elements]
+        raise InputError(f"there is no body or element {shown(name)}; {choices(str(name), known)}")
+    gone = [name, *(other for other, element in document.elements.items() if name in element.bodies().values())]
+    for holder in (document, document.state) if document.state else (document,):
+        holder.bodies.pop(name, None)
+        for each in gone:
+            holder.elements.pop(each, None)
+    return gone

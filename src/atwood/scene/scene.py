@@ -1,0 +1,114 @@
+"""The scene as Python sees it."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Self
+
+from atwood.base.errors import InputError
+from atwood.kinds.body import Body
+from atwood.kinds.element import Element
+from atwood.scene.document import FORMAT, Document, Parameter, World
+from atwood.scene.editing import add_item, copied, remove_item
+from atwood.scene.files import read_json, write_json
+from atwood.scene.model import Model
+from atwood.scene.parameters import Settings
+from atwood.schema.fields import shown
+
+
+class Scene:
+    """Bodies, the elements that join and load them, and the parameters that their fields use.
+
+    >>> scene = Scene()
+    >>> scene.add("bob", Body(mass="2 kg", position=(1, 0)))
+    """
+
+    def __init__(
+        self,
+        *,
+        title: str = "",
+        parameters: Mapping[str, float | str | Parameter] | None = None,
+        world: World | None = None,
+    ) -> None:
+        given = {"title": title, "parameters": parameters, "world": world}
+        self._document = Document.read({"format": FORMAT} | {name: value for name, value in given.items() if value})
+        self._checked: Model | None = None
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Read and check the data of a scene file."""
+        version = data.get("format") if isinstance(data, Mapping) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise InputError(f"format: {version} is newer than this atwood's {FORMAT}; upgrade atwood to open it")
+        if isinstance(version, bool):
+            raise InputError(f"format: {shown(version)} does not fit; give {FORMAT}")
+        scene = cls._holding(Document.read(data))
+        scene._model()
+        return scene
+
+    def to_dict(self) -> dict[str, Any]:
+        """The data of its file, with every field as it was written."""
+        return self._document.written()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_json(Path(path), self.to_dict())
+
+    @property
+    def title(self) -> str:
+        return self._document.title
+
+    @property
+    def bodies(self) -> Mapping[str, Body]:
+        return MappingProxyType(self._document.bodies)
+
+    @property
+    def elements(self) -> Mapping[str, Element]:
+        return MappingProxyType(self._document.elements)
+
+    @property
+    def parameters(self) -> Mapping[str, float]:
+        """The value of each, in SI."""
+        return MappingProxyType(self._model().parameters.values)
+
+    def add(self, name: str, item: Body | Element) -> None:
+        """Add a body or an element. Its units and references are checked when the scene is next run or drawn."""
+        self._own()
+        add_item(self._document, name, item)
+
+    def remove(self, name: str) -> list[str]:
+        """Remove an element, or a body with the elements on it. Returns the names of all that went."""
+        self._own()
+        return remove_item(self._document, name)
+
+    def svg(self, *, width: int = 640, height: int = 400, labels: bool = True) -> str:
+        """A drawing of the scene at its start, or at its saved time."""
+        return self._model().svg(self._document.state, width, height, labels)
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.title!r}: {len(self.bodies)} bodies, {len(self.elements)} elements>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self)._holding, (copied(self._document),)
+
+    @classmethod
+    def _holding(cls, document: Document) -> Self:
+        scene = cls.__new__(cls)
+        scene._document, scene._checked = document, None
+        return scene
+
+    def _model(self, settings: Settings | None = None) -> Model:
+        if settings:
+            return Model(copied(self._document), settings)
+        self._checked = self._checked or Model(self._document, {})
+        return self._checked
+
+    def _own(self) -> None:
+        """Part from the document that a model, and so perhaps a running simulation, holds."""
+        if self._checked:
+            self._document, self._checked = copied(self._document), None
+
+
+def load(path: str | os.PathLike[str]) -> Scene:
+    """Read a scene file. If it is a saved simulation, running the scene goes on from where that stopped."""
+    return Scene.from_dict(read_json(Path(path)))

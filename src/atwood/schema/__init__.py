@@ -1,0 +1,1 @@
+"""How the parts of a scene are declared, and how their fields are checked and given values."""

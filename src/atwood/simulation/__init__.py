@@ -1,0 +1,1 @@
+"""Running a scene, and reading its motion and forces."""

@@ -1,0 +1,125 @@
+"""A model in the kernel's memory, and the calls into it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atwood.assembly.terms import FORCE_READS, walk
+from atwood.base.errors import SimulationError
+from atwood.kernel import entries
+from atwood.kernel.tape import evaluate
+from atwood.kernel.world import Status
+from atwood.native.memory import ITEMS, Memory
+from atwood.scene.model import Model
+from atwood.simulation.clock import meant
+from atwood.simulation.troubles import fault_message
+
+MOST_IMPULSES = 100_000  # that one call keeps
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A measure on the tape."""
+
+    formula: int
+    unit: str
+    needs_forces: bool
+
+
+class Engine:
+    def __init__(self, model: Model) -> None:
+        self.model, self.memory, self.tape = model, Memory(), model.tables.tape.copy()
+        self.world = self.memory.world
+        self.progress = self.world["progress"]
+        self._readings: dict[str, Reading] = {}
+        self._observed = 0  # 1: the forces are those of the present state; 2: and so is the self-stress
+        memory, arrays = self.memory, model.tables.arrays
+        for name, array in arrays.items():
+            memory[name] = array.copy()
+        memory["inputs"] = list(model.parameters.values.values())
+        self._upload_tape(0, 0)
+        bodies, shapes = len(arrays["bodies"]), len(arrays["shapes"])
+        lengths = {f"saved_{name}": len(arrays[name]) for name in ("bodies", "drivers", "links", "held")}
+        lengths |= dict.fromkeys(("seats", "islands", "nodes", "buckets"), bodies)
+        lengths |= {"bounds": shapes, "leaves": shapes, "branches": 2 * shapes, "impulses": MOST_IMPULSES}
+        for name, length in lengths.items():
+            memory.resize(name, length)
+        self.world["gravity"], self.world["impact_duration"] = model.gravity, model.impact_duration
+        self.world["joint_links"] = len(arrays["links"])
+        self.world["substep"] = float(meant(model.step) / model.substeps)
+
+    @property
+    def time(self) -> float:
+        elapsed = int(self.progress["substeps"]) * meant(self.model.step) / self.model.substeps
+        return float(meant(float(self.world["origin"])) + elapsed)
+
+    def settle(self) -> None:
+        self._run(entries.settle)
+
+    def step(self, count: int) -> None:
+        until = int(self.progress["substeps"]) + count * self.model.substeps
+        self.progress["impulses"] = 0
+        while self._run(entries.step, until) == Status.PAUSED:
+            pass
+
+    def observe(self, with_self_stress: bool = False) -> None:
+        if self._observed <= with_self_stress:
+            self._run(entries.observe, with_self_stress)
+            self._observed = 1 + with_self_stress
+
+    def set_inputs(self, values: list[float]) -> None:
+        self.memory["inputs"][:], self._observed = values, 0
+
+    def reading(self, text: str) -> Reading:
+        if not isinstance(text, str) or text not in self._readings:
+            term, unit = self.model.measure(text)
+            instructions, formulas = len(self.tape.instructions), len(self.tape.formulas)
+            formula = self.tape.add(term, f'measure "{text}"')
+            self._upload_tape(instructions, formulas)
+            self._readings[text] = Reading(formula, unit, any(leaf.op in FORCE_READS for leaf in walk(term)))
+        return self._readings[text]
+
+    def measure(self, text: str) -> float:
+        reading = self.reading(text)
+        if reading.needs_forces:
+            self.observe()
+        self.world["status"] = Status.DONE
+        value: float = self.memory.call(evaluate, reading.formula)
+        self._check(self.world["status"])
+        return value
+
+    def sample(
+        self, times: NDArray[np.float64], readings: list[Reading], report: Callable[[float], object]
+    ) -> tuple[NDArray[np.float64], list[bool]]:
+        """Run on through the times. Returns a row of values for each, and which columns are not unique."""
+        self.memory["times"], self.world["sampled"] = times, 0
+        self.memory["columns"] = [(reading.formula, False) for reading in readings]
+        self.memory["samples"] = np.empty(len(times) * len(readings))
+        while self._run(entries.sample, any(reading.needs_forces for reading in readings)) == Status.PAUSED:
+            report(self.time)
+        values = self.memory["samples"].reshape(len(times), len(readings))
+        return values, self.memory["columns"]["indeterminate"].tolist()
+
+    def _run(self, entry: Callable[..., Status], *arguments: float) -> int:
+        self._observed = 0
+        return self._check(self.memory.run(entry, *arguments))
+
+    def _check(self, status: Any) -> int:
+        if status > Status.FULL:
+            message = fault_message(self.model, self.tape, self.world)
+            self.world["time"] = self.time
+            raise SimulationError(message)
+        return int(status)
+
+    def _upload_tape(self, instructions: int, formulas: int) -> None:
+        """Send the kernel what has been written on the tape beyond these counts."""
+        for name, items, known in (
+            ("tape", self.tape.instructions, instructions),
+            ("formulas", self.tape.formulas, formulas),
+        ):
+            if len(items) > len(self.memory[name]):
+                self.memory.resize(name, 2 * len(items))
+            self.memory[name][known : len(items)] = np.array(items[known:], ITEMS[name])

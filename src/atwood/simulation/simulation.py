@@ -1,0 +1,178 @@
+"""A scene run step by step."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from numbers import Integral
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atwood.base.errors import AccuracyWarning, InputError, SimulationError
+from atwood.kinds.body import Body
+from atwood.kinds.element import Element
+from atwood.scene.document import Document, ElementState
+from atwood.scene.editing import add_item, copied, remove_item
+from atwood.scene.files import write_json
+from atwood.scene.model import Model
+from atwood.scene.parameters import Parameters
+from atwood.scene.scene import Scene
+from atwood.schema.fields import shown
+from atwood.simulation import forces
+from atwood.simulation.engine import MOST_IMPULSES, Engine
+from atwood.simulation.state import capture, is_untouched, key_of, restore_motion, restore_solver
+from atwood.simulation.troubles import lapse_messages, overlap_message
+
+
+class Simulation:
+    """Runs a scene step by step, for control loops and games. The scene itself is never changed."""
+
+    def __init__(self, scene: Scene, parameters: Mapping[str, float | str] | None = None) -> None:
+        if not isinstance(scene, Scene):
+            raise InputError(f"{shown(scene)} is not a scene; read one with atwood.load or Scene.from_dict")
+        if not isinstance(parameters, Mapping | None):
+            raise InputError(f'parameters: {shown(parameters)} does not fit; give a dict, such as {{"m1": "3 kg"}}')
+        model = scene._model(parameters)
+        self._settings = dict(model.parameters.settings)
+        self._said: dict[str, str] = {}
+        self._heard = b""
+        state = model.document.state
+        exact = state is not None and self._settings == state.parameters and is_untouched(model.document)
+        self._start(model, keep_solver=exact, settle=not exact)
+
+    @property
+    def time(self) -> float:
+        return self._engine.time
+
+    @property
+    def body_names(self) -> list[str]:
+        """In the order of `poses`."""
+        return list(self._engine.model.bodies)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Where accuracy has been given up so far. Each kind is also issued once as an AccuracyWarning."""
+        self._listen()
+        return list(self._said.values())
+
+    def step(self, count: int = 1) -> None:
+        """Take a whole number of the world's steps."""
+        if type(count) is not int or not 0 <= count < 2**40:
+            count = self._whole(count)
+        self._engine.step(count)
+        self._listen()
+
+    def measure(self, expression: str) -> float:
+        """The present value, in SI, of a measure such as "ball.y" or of any expression over them."""
+        return self._engine.measure(expression)
+
+    def poses(self) -> NDArray[np.float64]:
+        """A row for each body: the x and y of its centre of mass, and its angle."""
+        now = self._engine.memory["bodies"]["now"][1:]
+        return np.column_stack([now["position"].real, now["position"].imag, now["angle"]])
+
+    def free_body(self, name: str) -> forces.FreeBody:
+        return forces.free_body(self._engine, self._engine.model.part(name))
+
+    def contacts(self) -> list[forces.Contact]:
+        return forces.contacts(self._engine)
+
+    def impacts(self, body: str | None = None) -> list[forces.Impact]:
+        """The impulses since the last call of `step` began, on one body or on all. Before any, those at the start."""
+        name = None if body is None else self._engine.model.part(body).name
+        if self._engine.progress["impulses"] > MOST_IMPULSES:
+            message = f"only the first {MOST_IMPULSES} impulses were kept; take fewer steps at a time"
+            warnings.warn(message, AccuracyWarning, stacklevel=2)
+        return [impact for impact in forces.impacts(self._engine) if name in (None, impact.body)]
+
+    def set(self, name: str, value: float | str) -> None:
+        """Change a parameter that only fields which may vary in time use."""
+        engine, model = self._engine, self._engine.model
+        parameters = Parameters(model.document.parameters, {**self._settings, name: value})
+        old, new = engine.memory["inputs"].tolist(), list(parameters.values.values())
+        changed = {each: index for each, index in model.inputs.items() if old[index] != new[index] or each == name}
+        for each in sorted(changed.keys() & model.values.fixed_by.keys()):
+            raise InputError(
+                f"parameters.{name}: it cannot change during a run, since {shown(model.values.fixed_by[each])} is "
+                "worked out once at the start; give it when you make the Simulation"
+            )
+        engine.set_inputs(new)
+        if old != new and model.tables.steering.intersection(changed.values()):
+            try:
+                engine.settle()
+            except SimulationError:
+                engine.set_inputs(old)
+                raise
+        self._settings = dict(parameters.settings)
+
+    def add(self, name: str, item: Body | Element) -> None:
+        """Add a body or an element now. Its points are in world coordinates as the bodies now stand."""
+        document = self._document()
+        add_item(document, name, item)
+        if isinstance(item, Element) and (state := document.state):
+            ends = {body: state.bodies[body] for body in item.bodies().values() if body in state.bodies}
+            state.elements[name] = ElementState(drawn={body: (*now.centre, now.angle) for body, now in ends.items()})
+        self._start(Model(document, {}), keep_solver=True, settle=True)
+
+    def remove(self, name: str) -> list[str]:
+        """Remove an element, or a body with the elements on it. Returns the names of all that went."""
+        document = self._document()
+        gone = remove_item(document, name)
+        try:
+            model = Model(document, {})
+        except InputError as error:
+            raise InputError(f'"{name}" is still in use, so remove that first: {error}') from None
+        self._start(model, keep_solver=True, settle=True)
+        return gone
+
+    def svg(self, *, width: int = 640, height: int = 400, labels: bool = True) -> str:
+        """A drawing of the present state."""
+        return self._engine.model.svg(self._document().state, width, height, labels)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the scene with the present state. `atwood.load` reads it, and a run of it goes on bit for bit."""
+        data = self._document().written()
+        data["state"]["solver"]["key"] = key_of(data)
+        write_json(Path(path), data)
+
+    def _document(self) -> Document:
+        document = copied(self._engine.model.document)
+        return document.model_copy(update={"state": capture(self._engine, self._settings)})
+
+    def _start(self, model: Model, keep_solver: bool, settle: bool) -> None:
+        """Change to a new engine, but only once it has proved sound."""
+        engine = Engine(model)
+        if state := model.document.state:
+            restore_motion(engine, state)
+            if keep_solver:
+                restore_solver(engine, state, whole=not settle)
+        if settle:
+            try:
+                engine.settle()
+            except SimulationError as error:
+                raise InputError(str(error)) from None
+        self._engine, self._heard = engine, b""
+        if settle and (overlap := overlap_message(model, engine.memory)):
+            self._say({"overlap": overlap})
+
+    def _listen(self) -> None:
+        lapses = self._engine.progress["lapses"]
+        if (heard := lapses.tobytes()) != self._heard:
+            self._heard = heard
+            self._say(lapse_messages(self._engine.model, lapses))
+
+    def _say(self, messages: dict[str, str]) -> None:
+        new = [message for kind, message in messages.items() if kind not in self._said]
+        self._said |= messages
+        for message in new:
+            warnings.warn(message, AccuracyWarning, stacklevel=4)
+
+    def _whole(self, count: object) -> int:
+        if isinstance(count, Integral) and not isinstance(count, bool) and 0 <= int(count) < 2**40:
+            return int(count)
+        step = self._engine.model.step
+        raise InputError(
+            f"step({count!r}): give a whole count of steps from 0 up, not a time; "
+            f"each lasts {step:.6g} s, so step({max(1, round(1 / step))}) is about one second"
+        )

@@ -1,0 +1,62 @@
+"""Puts the kernel's faults and lapses, and what is odd about a start, into words."""
+
+from typing import Any
+
+import numpy as np
+
+from atwood.assembly.tape import Tape
+from atwood.kernel.limits import MOST_SPLITS
+from atwood.kernel.world import Status
+from atwood.native.memory import Memory
+from atwood.scene.model import Model
+
+NOTABLE_OVERLAP = 1e-3  # of the smaller shape's size
+SMALLER_STEP = 'give the world a smaller "step"'
+LAPSES = {
+    "solves": "a solve stopped short of its tolerance, so forces there are approximate",
+    "landings": f"an impact was not located in time, and did not bounce; for fewer at once, {SMALLER_STEP}",
+    "changes": f"a change of friction, support or a formula was located only to a substep; {SMALLER_STEP}",
+    "splits": f"the motion was too fast to follow closely in {1 << MOST_SPLITS} parts of a substep; {SMALLER_STEP}",
+    "rounds": "an impact was still passing between touching bodies after its last round, and was ended without bounce",
+    "reaches": f"a body sped up too suddenly to be sure that it passed through nothing; {SMALLER_STEP}",
+}
+
+
+def fault_message(model: Model, tape: Tape, world: Any) -> str:
+    status, culprit, when = world["status"], int(world["culprit"]), f"at t = {world['fault_time']:.6g} s"
+    if status == Status.BAD_FORMULA:
+        return f"{tape.labels[culprit]} is not a finite number {when}; guard its divisions, roots and logarithms"
+    if status == Status.JAMMED:
+        links = model.assembly.links
+        place = f"elements.{links[culprit].owner}" if culprit < len(links) else "a contact"
+        return (
+            f"{place}: jammed {when}, where joints, limits and contacts cannot all hold; "
+            'give each motor a "max_torque" or "max_force", and keep driven bodies from crushing others'
+        )
+    place = f"bodies.{model.assembly.parts[culprit].name}"
+    if status == Status.TOO_FAST:
+        return f"{place}: vibrates or turns too fast to follow {when}; {SMALLER_STEP}, or use rigid joints for springs"
+    return f"{place}: the motion diverged {when}; look for a force that grows without bound"
+
+
+def lapse_messages(model: Model, lapses: Any) -> dict[str, str]:
+    return {
+        kind: f"near {model.assembly.parts[body].name} at t = {time:.6g} s ({count}× in all): {what}"
+        for kind, what in LAPSES.items()
+        for count, time, body in [lapses[kind].item()]
+        if count
+    }
+
+
+def overlap_message(model: Model, memory: Memory) -> str | None:
+    contacts = memory["contacts"][: memory.world["progress"]["contacts"]]
+    deep = contacts[contacts["separation"] < -NOTABLE_OVERLAP * contacts["size"]]
+    if not len(deep):
+        return None
+    worst = deep[np.argmin(deep["separation"])]
+    a, b = (model.assembly.parts[memory["shapes"][worst[end]]["body"]].name for end in "ab")
+    others = f" (as do {len(deep) - 1} other pairs)" if len(deep) > 1 else ""
+    return (
+        f"{a} and {b} overlap by {-worst['separation']:.3g} m{others}; they sink no deeper but are not pushed apart, "
+        'so move one, or set its "collides" to false'
+    )
