@@ -45,7 +45,7 @@ def advance(w: World, island: Island, span: float) -> None:
     landings, halvings = max(retries, LEAST_LANDINGS), retries if retries >= LEAST_HALVINGS else 0
     failures = MOST_FAILURES if halvings else 0
     splits = depth = splits_of(w, island)
-    done, most_parts, jolted, island.mode_bound = 0.0, 0.0, False, 0.0
+    done = most_parts = island.mode_bound = 0.0
     while done < span and w.status == Status.DONE:
         grid = 1.0 / (1 << depth)
         end = min(span, (math.floor(done / grid) + 1) * grid)
@@ -74,7 +74,7 @@ def advance(w: World, island: Island, span: float) -> None:
         if not kicked:
             judge_failure(w, island)
         breaks = next_to_break(w, island) != NOTHING
-        if (rough > 1.0 or breaks or has_changed_mode(w, island, jolted)) and depth < MOST_HALVINGS:
+        if (rough > 1.0 or breaks or has_changed_mode(w, island)) and depth < MOST_HALVINGS:
             if halvings:
                 undo(w, island)
                 halvings, depth = halvings - 1, depth + 1
@@ -83,8 +83,8 @@ def advance(w: World, island: Island, span: float) -> None:
         check_pace(w, island, parts)
         if breaks:
             break_overloaded(w, island)
-        done, most_parts, jolted = end, max(most_parts, parts), has_arrivals(w, island)
-        if jolted:
+        done, most_parts = end, max(most_parts, parts)
+        if has_arrivals(w, island):
             resolve_impacts(w, island, False)
         while depth > splits and (done * (1 << (depth - 1))) % 1.0 == 0.0 and not 0.2 < rough <= 1.0:
             depth -= 1

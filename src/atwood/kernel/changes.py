@@ -14,17 +14,14 @@ from atwood.kernel.world import World
 
 
 @kernel
-def has_changed_mode(w: World, island: Island, jolted: bool) -> bool:
-    """Whether friction stuck, broke loose or reversed, or a loaded contact ran off the end of its face.
-
-    `jolted`: an impact came just before. What it left stuck may slip at once, and that needs no locating.
-    """
+def has_changed_mode(w: World, island: Island) -> bool:
+    """Whether friction stuck, broke loose or reversed, or a loaded contact ran off the end of its face."""
     for i in range(island.first_link, island.end_link):
         link, kept = w.links[w.island_links[i]], w.kept_links[w.island_links[i]]
         if not kept.grip.engaged:
             continue
         if link.law == Law.DRIVE and link.grip.engaged and link.grip.slip != kept.grip.slip:
-            if not (jolted and kept.grip.slip == 0) and (is_loaded(w, link) or is_loaded(w, kept)):
+            if not (kept.grip.jolted and kept.grip.slip == 0) and (is_loaded(w, link) or is_loaded(w, kept)):
                 return True
         elif i >= island.end_joint and link.law == Law.STOP and is_loaded(w, kept) and ran_off(w, kept):
             return True

@@ -36,4 +36,4 @@ def lay_frictions(w: World, contact: int) -> None:
         if link.friction > 0.0 and not link.grip.engaged:
             speed = rate(w, link.gauge)
             link.grip.slip = 0 if abs(speed) <= STUCK * link.size else 1 if speed > 0.0 else -1
-            link.grip.engaged, link.grip.side = True, -link.grip.slip
+            link.grip.engaged, link.grip.jolted, link.grip.side = True, True, -link.grip.slip

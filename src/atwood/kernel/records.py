@@ -131,6 +131,7 @@ class Grip(Record):
     broken: bool
     side: int  # in the last solve: -1 at its lower bound, 1 at its upper, else 0
     slip: int  # a drive's sign of slip; 0 while it sticks
+    jolted: bool  # `slip` is from an impact or a first touch, so a drive that is stuck may slip at once
     force: float  # in the last stage
     peak: float  # its formula's greatest size so far
 

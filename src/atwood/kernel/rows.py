@@ -144,6 +144,7 @@ def store_grips(w: World, island: Island, with_forces: bool) -> None:
         grip.engaged, grip.side, grip.slip = True, row.side, row.slip
         if with_forces:
             grip.force = row.impulse / duration_of(island)
+        grip.jolted = island.stage == Stage.IMPACT or (grip.jolted and not with_forces)
     for i in range(island.first_contact, island.end_contact):
         for slot in range(SLIDING, CONTACT_LINKS):
             grip = w.links[link_index(w, w.island_contacts[i], slot)].grip

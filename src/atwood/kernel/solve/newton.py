@@ -91,8 +91,8 @@ def newton_step(w: World, island: Island) -> bool:
         if row.side == 0:
             slack = 0.1 * row.tolerance / row.mobility + ROUND_OFF * abs(row.trial)
             holds = holds and row.low - slack <= trial <= row.high + slack
-        else:  # a row stays on its bound while its rate is within tolerance: else settled piles flicker
-            holds = holds and abs(clamp(trial, row.low, row.high) - assumed(row)) <= 0.5 * row.tolerance * row.stiffness
+        elif row.low < row.high:  # it stays on its bound while its rate is within tolerance, or piles would flicker
+            holds = holds and row.side * (assumed(row) - trial) <= 0.5 * row.tolerance * row.stiffness
     w.effort += island.end_row - island.first_row
     return holds
 
