@@ -1,9 +1,10 @@
 """Every kind of shape and element. Nothing outside this package knows one by name."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from pydantic import Field
 
+from atwood.kinds.element import Element
 from atwood.kinds.elements.force import Force
 from atwood.kinds.elements.pin import Pin
 from atwood.kinds.elements.rod import Rod
@@ -11,6 +12,7 @@ from atwood.kinds.elements.slider import Slider
 from atwood.kinds.elements.spring import Spring
 from atwood.kinds.elements.torque import Torque
 from atwood.kinds.elements.weld import Weld
+from atwood.kinds.shape import Shape
 from atwood.kinds.shapes.box import Box
 from atwood.kinds.shapes.circle import Circle
 from atwood.kinds.shapes.plane import Plane
@@ -21,3 +23,6 @@ Elements = Pin | Weld | Slider | Rod | Spring | Force | Torque
 
 AnyShape = Annotated[Shapes, Field(discriminator="kind")]
 AnyElement = Annotated[Elements, Field(discriminator="kind")]
+
+SHAPES: dict[str, type[Shape]] = {kind.model_fields["kind"].default: kind for kind in get_args(Shapes)}
+ELEMENTS: dict[str, type[Element]] = {kind.model_fields["kind"].default: kind for kind in get_args(Elements)}

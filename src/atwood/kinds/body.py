@@ -17,9 +17,9 @@ from atwood.kinds.shape import Geometry
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity, vector
 from atwood.schema.problems import FieldError, within
+from atwood.schema.values import EXTREME
 
 ROLES: dict[Mobility, Role] = {Mobility.FIXED: "fixed", Mobility.DRIVEN: "driven", Mobility.FREE: "moving"}
-EXTREME = 1e60  # squares and products of masses, sizes and inertias must stay within a float's range
 
 
 class Motion(Declared):
@@ -88,7 +88,7 @@ class Body(Declared):
         part.mass = self._mass(geometry, part.free)
         part.inertia = part.mass * geometry.gyration if self.inertia is None else float(self.inertia)
         part.size = geometry.solid.swing + geometry.solid.radius or math.sqrt(part.inertia / (part.mass or math.inf))
-        if any(value and not 1 / EXTREME < value < EXTREME for value in (part.mass, part.size, geometry.area)):
+        if any(value and not 1 / EXTREME <= value <= EXTREME for value in (part.mass, part.size, geometry.area)):
             raise InputError(f"its mass or size is beyond {1 / EXTREME:g} to {EXTREME:g} in SI; check the units")
         if part.pointlike and part.spin:
             raise FieldError("spin", "a particle does not turn; give it an inertia or a shape")

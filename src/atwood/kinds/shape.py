@@ -1,7 +1,9 @@
 """What every shape provides. Its methods are called on a resolved copy."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from atwood.assembly.parts import Solid
 from atwood.figure.marks import Anchor, Mark, Outline, Role
@@ -18,6 +20,9 @@ class Geometry:
 
 
 class Shape(Declared):
+    example: ClassVar[Mapping[str, Any]] = {}
+    """Its fields. Docs and tests use it."""
+
     @abstractmethod
     def geometry(self) -> Geometry: ...
 

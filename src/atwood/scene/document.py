@@ -3,15 +3,19 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, FiniteFloat, JsonValue, StrictBool, model_serializer, model_validator
+from pydantic import BeforeValidator, Field, StrictBool
 
 from atwood.kinds import AnyElement
 from atwood.kinds.body import Body
 from atwood.schema.declared import Declared
-from atwood.schema.fields import About, Measure, Number, Pair, Quantity, number
+from atwood.schema.fields import About, FreeForm, Measure, Number, Pair, Quantity, number, pair
+from atwood.schema.values import EXTREME
 
 FORMAT = 1
 MODES = {"research": (1 / 240, 5), "sandbox": (1 / 60, 1)}  # the step, and its substeps
+
+Plain = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-EXTREME, le=EXTREME)]
+PlainPair = Annotated[tuple[Plain, Plain], BeforeValidator(pair)]
 
 
 class Parameter(Declared):
@@ -21,20 +25,17 @@ class Parameter(Declared):
     min: Annotated[Number | None, About("The least value that it may be given.")] = None
     max: Annotated[Number | None, About("The greatest value that it may be given.")] = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_bare(cls, data: Any) -> Any:
-        return data if isinstance(data, dict | Parameter) else {"value": number(data)}
 
-    @model_serializer(mode="wrap")
-    def _to_bare(self, write: Any) -> Any:
-        return self.value if self.model_fields_set == {"value"} else write(self)
+class BareParameter(Parameter):
+    def _as_data(self) -> Any:
+        return self.value
 
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
-        whole = handler.resolve_ref_schema(handler(schema))
-        whole["type"] = ["number", "string", "object"]
-        return dict(whole)
+
+def as_parameter(given: object) -> object:
+    return given if isinstance(given, Mapping | Parameter) else BareParameter(value=number(given))
+
+
+AnyParameter = Annotated[Parameter, BeforeValidator(as_parameter, json_schema_input_type=Number | Parameter)]
 
 
 class World(Declared):
@@ -57,16 +58,16 @@ class World(Declared):
 
 
 class BodyState(Declared):
-    centre: tuple[FiniteFloat, FiniteFloat]
-    angle: FiniteFloat
-    velocity: tuple[FiniteFloat, FiniteFloat]
-    spin: FiniteFloat
+    centre: PlainPair
+    angle: Plain
+    velocity: PlainPair
+    spin: Plain
 
 
 class ElementState(Declared):
     broken: StrictBool = False
     drawn: Annotated[
-        dict[str, tuple[FiniteFloat, FiniteFloat, FiniteFloat]],
+        dict[str, tuple[Plain, Plain, Plain]],
         About("If it was added during the run: the x, y and angle that its bodies had then."),
     ] = Field(default={})
 
@@ -74,30 +75,24 @@ class ElementState(Declared):
 class State(Declared):
     """How far a saved simulation had got."""
 
-    time: Annotated[FiniteFloat, Field(ge=0)]
+    time: Annotated[Plain, Field(ge=0)]
     parameters: Annotated[dict[str, Number], About("Those that were set.")] = Field(default={})
     bodies: dict[str, BodyState]
     elements: dict[str, ElementState] = Field(default={})
     solver: Annotated[
-        JsonValue, About("What the same version needs to go on bit for bit. Other versions go on without it.")
+        FreeForm, About("What the same version needs to go on bit for bit. Other versions go on without it.")
     ] = None
 
 
 class Document(Declared):
     """An atwood scene: bodies, and the elements that join and load them."""
 
-    model_config = {"title": "atwood scene, format 1"}  # noqa: RUF012
-
     json_schema: Annotated[str | None, Field(alias="$schema"), About("Where an editor finds this schema.")] = None
-    format: Annotated[Literal[1], About("The version of this format, 1.")]
+    format: Annotated[Literal[1], About("The version of this format: 1.")]
     title: Annotated[str, About("A name for the scene.")] = ""
     description: Annotated[str, About("What it shows.")] = ""
-    parameters: Annotated[dict[str, Parameter], About("Named values.")] = Field(default={})
+    parameters: Annotated[dict[str, AnyParameter], About("Values or parameter objects, by name.")] = Field(default={})
     world: Annotated[World, About("Gravity and the step.")] = Field(default_factory=World)
-    bodies: Annotated[dict[str, Body], About("By name.")] = Field(default={})
-    elements: Annotated[dict[str, AnyElement], About("By name.")] = Field(default={})
+    bodies: Annotated[dict[str, Body], About("The bodies, by name.")] = Field(default={})
+    elements: Annotated[dict[str, AnyElement], About("The elements, by name.")] = Field(default={})
     state: Annotated[State | None, About("Present in a saved simulation.")] = None
-
-
-def json_schema() -> dict[str, Any]:
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | Document.model_json_schema()

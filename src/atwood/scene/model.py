@@ -71,9 +71,13 @@ class Model:
             return self._look_up(text.strip()), declared.unit
         with within(f"measure {shown(text)}"):
             checked = self.values.check(text)
-        return self.tables.named(from_lusine(checked.expression)), checked.type.dimension.symbol
+        unit = checked.type.dimension.symbol
+        read = {declared.unit for declared in map(self.scope.measure, checked.names) if declared}
+        if unit == "J" and "N*m" in read and "J" not in read:  # the same dimension, but a torque is not read in joules
+            unit = "N*m"
+        return self.tables.named(from_lusine(checked.expression)), unit
 
-    def svg(self, state: State | None, width: int, height: int, labels: bool) -> str:
+    def svg(self, state: State | None, width: int = 640, height: int = 400, labels: bool = True) -> str:
         marks: list[Mark] = []
         poses = {}
         for name, (body, part) in self.bodies.items():

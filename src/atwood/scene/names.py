@@ -11,7 +11,7 @@ from atwood.schema.problems import FieldError
 from atwood.schema.values import TIME, dimension_of
 
 WORLD = "world"
-RESERVED = (TIME, "pi", WORLD)
+RESERVED = (TIME, "pi", "π", WORLD)
 GROUPS = ("parameters", "bodies", "elements")
 
 
@@ -20,6 +20,8 @@ def check_name(document: Document, group: str, name: str) -> None:
     place = f"{group}.{name}"
     if not isinstance(name, str) or not name.strip() or not name.isprintable():
         raise FieldError(group, f"{shown(name)} is not a name; give some printable text")
+    if name != name.strip():
+        raise FieldError(group, f"{shown(name)} starts or ends with a space; remove it")
     if name in RESERVED:
         raise FieldError(place, f'"{name}" is reserved; choose another name')
     if group == "parameters" and not is_name(name):

@@ -27,11 +27,16 @@ class Parameters:
 
     def __post_init__(self) -> None:
         self.settings = {name: self._setting(name, value) for name, value in self.settings.items()}
+        # A text uses only those already worked out, but any other may be what a slip was meant to be.
+        self.types = dict.fromkeys(self.declared, Type())
         for name in self._order():
             with within(f"parameters.{name}"):
                 checked = self._check(self.declared[name].value)
                 self.types[name] = replace(checked.type, any_dimension=False)
-                self.values[name] = self._like(name, self.settings.get(name, self.declared[name].value))
+                if name in self.settings:
+                    self.values[name] = self._like(name, self.settings[name])
+                else:
+                    self.values[name] = evaluate(checked.expression, self.values)
         for name in self.declared:
             with within(f"parameters.{name}"):
                 self._check_range(name)
@@ -61,15 +66,16 @@ class Parameters:
     def _check(self, written: float | str) -> Checked:
         if not isinstance(written, str):
             return Checked(Constant(written), Type(), frozenset())
-        # Those not yet worked out are not used by this text, but may be what a slip was meant to be.
-        return check_expression(written, dict.fromkeys(self.declared, Type()) | self.types)
+        return check_expression(written, self.types)
 
     def _like(self, name: str, written: float | str) -> float:
         """The value of something that stands for the parameter. A bare number is in SI."""
         checked, own = self._check(written), self.types[name]
-        if isinstance(written, str) and not (own.boolean and checked.type.boolean):
-            spin = own.dimension.symbol == "1/s" and not own.cycles
-            check_unit(written, checked.type, "rad/s" if spin else own.dimension.symbol)
+        if own.boolean:
+            if not (checked.type.boolean or written in (0, 1)):
+                raise InputError(f'{shown(written)} is not a condition; give "true" or "false", in quotes')
+        elif isinstance(written, str):
+            check_unit(written, checked.type, unit_of(own))
         return evaluate(checked.expression, self.values)
 
     def _check_range(self, name: str) -> None:
@@ -83,3 +89,10 @@ class Parameters:
             if sign * (value - edge) > 1e-15 * abs(edge):
                 side = "below" if sign < 0 else "above"
                 raise InputError(f"{written} is {side} its {bound} of {shown(limit)}; stay within it, or change it")
+
+
+def unit_of(own: Type) -> str:
+    symbol = own.dimension.symbol
+    if symbol == "1/s":
+        return "Hz" if own.cycles else "rad/s"
+    return "rad" if own.angular and not own.cycles and not symbol else symbol

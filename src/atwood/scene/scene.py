@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -11,7 +10,7 @@ from atwood.kinds.body import Body
 from atwood.kinds.element import Element
 from atwood.scene.document import FORMAT, Document, Parameter, World
 from atwood.scene.editing import add_item, copied, remove_item
-from atwood.scene.files import read_json, write_json
+from atwood.scene.files import as_path, read_json, write_json
 from atwood.scene.model import Model
 from atwood.scene.parameters import Settings
 from atwood.schema.fields import shown
@@ -31,8 +30,8 @@ class Scene:
         parameters: Mapping[str, float | str | Parameter] | None = None,
         world: World | None = None,
     ) -> None:
-        given = {"title": title, "parameters": parameters, "world": world}
-        self._document = Document.read({"format": FORMAT} | {name: value for name, value in given.items() if value})
+        fields = {"format": FORMAT, "title": None if title == "" else title, "parameters": parameters, "world": world}
+        self._document = Document.read({name: value for name, value in fields.items() if value is not None})
         self._checked: Model | None = None
 
     @classmethod
@@ -52,7 +51,7 @@ class Scene:
         return self._document.written()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_json(Path(path), self.to_dict())
+        write_json(as_path(path), self.to_dict())
 
     @property
     def title(self) -> str:
@@ -111,4 +110,4 @@ class Scene:
 
 def load(path: str | os.PathLike[str]) -> Scene:
     """Read a scene file. If it is a saved simulation, running the scene goes on from where that stopped."""
-    return Scene.from_dict(read_json(Path(path)))
+    return Scene.from_dict(read_json(as_path(path)))

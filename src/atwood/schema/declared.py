@@ -1,12 +1,13 @@
 """The base of every part of a scene file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
-from atwood.schema.fields import About, Measure
+from atwood.base.errors import InputError
+from atwood.schema.fields import About, FreeForm, Measure
 from atwood.schema.problems import explained
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class Declared(BaseModel, metaclass=Explaining):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
     measures: ClassVar[Mapping[str, Measure]] = {}
 
-    extra: Annotated[JsonValue, About("Anything of your own. It is kept as it is.")] = None
+    extra: Annotated[FreeForm, About("Anything of your own. It is kept as it is.")] = None
 
     def model_post_init(self, _: Any) -> None:
         if "kind" in self.__dict__:
@@ -46,7 +47,36 @@ class Declared(BaseModel, metaclass=Explaining):
 
     def written(self) -> dict[str, Any]:
         """The fields that were given, as JSON data."""
-        return self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+        keys = keys_of(type(self))
+        return {keys[name]: as_data(value) for name, value in self.__repr_args__()}
+
+    def _as_data(self) -> Any:
+        return self.written()
+
+    def __repr_args__(self) -> Iterator[tuple[str, Any]]:
+        given = self.model_fields_set
+        return ((name, getattr(self, name)) for name in keys_of(type(self)) if name in given)
+
+    if not TYPE_CHECKING:  # a type checker would take it to allow any attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            kind = type(self).__name__
+            raise InputError(f"{kind}.{name}: it cannot be changed; make a new {kind}, or use a parameter")
+
+
+def as_data(value: Any) -> Any:
+    if value is None or isinstance(value, float | int | str):
+        return value
+    if isinstance(value, tuple | list):
+        return [as_data(item) for item in value]
+    return {key: as_data(item) for key, item in value.items()} if isinstance(value, dict) else value._as_data()
+
+
+@cache
+def keys_of(kind: type[Declared]) -> dict[str, str]:
+    """Each field's key in a file, in the order in which they are written."""
+    names = sorted(kind.model_fields, key=lambda name: (name != "kind", name == "extra"))
+    return {name: kind.model_fields[name].alias or name for name in names}
 
 
 @cache

@@ -3,11 +3,24 @@
 import json
 import math
 from dataclasses import KW_ONLY, dataclass
-from numbers import Real
+from numbers import Integral, Real
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, GetJsonSchemaHandler, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import BeforeValidator, GetJsonSchemaHandler, PlainValidator, WithJsonSchema
+
+from atwood.base.units import parse_unit
+
+DEEPEST = 64
+SPECIAL_UNITS = {  # those that their dimension would misname
+    "": ("a plain number", "0.5"),
+    "rad": ("an angle", "30 deg"),
+    "rad/s": ("a spin", "3 rad/s"),
+    "Hz": ("a frequency", "2 Hz"),
+    "N*m": ("a torque", "2 N*m"),
+    "N*m/rad": ("a torsional stiffness", "2 N*m/rad"),
+    "N*m*s/rad": ("a torsional damping", "2 N*m*s/rad"),
+}
 
 
 def shown(value: object) -> str:
@@ -15,18 +28,49 @@ def shown(value: object) -> str:
     try:
         text = json.dumps(value, ensure_ascii=False)
     except (TypeError, ValueError, RecursionError):
-        text = f"a {type(value).__name__}"
-    return text if len(text) <= 60 else text[:57] + "..."
+        name = type(value).__name__
+        text = f"the class {value.__name__}" if isinstance(value, type) else f"a{'n' * (name[0] in 'AEIOaeio')} {name}"
+    text = text if len(text) <= 60 else text[:57] + "..."
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def wanted(unit: str | None) -> str:
+    """The remedy for a value that is not a quantity in this unit; with None, in any."""
+    if unit is None:
+        return 'give one in SI, or text with a unit, such as "30 cm"'
+    noun, example = SPECIAL_UNITS.get(unit) or (parse_unit(unit).dimension.noun, f"2 {unit}")
+    return f'give {noun}, such as "{example}"' if unit else f"give {noun}, such as {example}"
+
+
+class NotANumber(ValueError):
+    """It holds the cause alone: the remedy depends on the unit, which whoever catches it knows."""
+
+    def reason(self, unit: str | None = None) -> str:
+        return f"{self.args[0]}; {wanted(unit)}"
+
+    def __str__(self) -> str:
+        return self.reason()
 
 
 def number(value: object) -> float | str:
     if isinstance(value, str):
-        return value
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise ValueError(f'{shown(value)} is not a number; give one in SI, or text with a unit, such as "30 cm"')
-    if not abs(float(value) if not isinstance(value, int) else value) < 1e300:
-        raise ValueError(f"{shown(value)} is not a finite number; give one below 1e300")
-    return value if isinstance(value, int) else float(value)
+        return str(value)
+    if isinstance(value, bool) or not isinstance(value, float | int | Real):
+        raise NotANumber(f"{shown(value)} is not a number")
+    try:
+        finite = math.isfinite(value)
+    except OverflowError:
+        finite = False
+    if not finite:
+        raise NotANumber(f"{shown(value)} is not a finite number")
+    return float(value) if isinstance(value, float) or not isinstance(value, Integral) else int(value)
+
+
+def listed(value: object) -> tuple[object, ...]:
+    value = value.tolist() if isinstance(value, np.ndarray) else value
+    if not isinstance(value, list | tuple):
+        raise ValueError(f"{shown(value)} does not fit; give a list in brackets")
+    return tuple(value)
 
 
 def pair(value: object) -> object:
@@ -36,12 +80,27 @@ def pair(value: object) -> object:
     return tuple(value)
 
 
-Number = Annotated[
-    float | str,
-    PlainValidator(number),
-    PlainSerializer(lambda value: value),
-    WithJsonSchema({"type": ["number", "string"]}),
-]
+def json_copy(value: object, depth: int = 0) -> Any:
+    """A copy of free-form data, provided that a file can hold it."""
+    if depth > DEEPEST:
+        raise ValueError(f"nested more than {DEEPEST} deep; flatten it")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"JSON cannot hold {shown(value)}; give a finite number, or null")
+    if value is None or isinstance(value, float | int | str):
+        return value
+    if isinstance(value, list | tuple):
+        return [json_copy(item, depth + 1) for item in value]
+    if not isinstance(value, dict):
+        raise ValueError(f"JSON cannot hold {shown(value)}; give text, numbers, lists and dicts")
+    for key in value:
+        if not isinstance(key, str):
+            raise ValueError(f"JSON cannot hold the key {shown(key)}; give text in quotes")
+    return {key: json_copy(item, depth + 1) for key, item in value.items()}
+
+
+FreeForm = Annotated[Any, PlainValidator(json_copy, json_schema_input_type=Any)]
+
+Number = Annotated[float | str, PlainValidator(number), WithJsonSchema({"type": ["number", "string"]})]
 """A number in SI, or an expression with units."""
 
 Pair = Annotated[tuple[Number, Number], BeforeValidator(pair)]
@@ -77,7 +136,9 @@ class Quantity(About):
     reads: Literal["parameters", "time", "measures"] = "parameters"  # each allows those before it too
 
     def facts(self) -> dict[str, Any]:
-        return super().facts() | {"x-unit": self.unit, "x-reads": self.reads}
+        bounds = {"exclusiveMinimum": self.above, "minimum": self.least, "maximum": self.most}
+        bounds = {word: bound for word, bound in bounds.items() if math.isfinite(bound)}
+        return super().facts() | bounds | {"x-unit": self.unit, "x-reads": self.reads}
 
 
 @dataclass(frozen=True)

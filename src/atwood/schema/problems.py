@@ -1,7 +1,7 @@
 """Refusals that name the place, the cause and the remedy."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -9,12 +9,13 @@ from pydantic_core import ErrorDetails
 
 from atwood.base.errors import InputError, nearest
 from atwood.lusine.front import LusineError
-from atwood.schema.fields import shown
+from atwood.schema.fields import About, NotANumber, Quantity, shown
 
 MOST_SHOWN = 8
 WANTED = {
     "bool_type": "true or false",
     "string_type": "text in quotes",
+    "string_unicode": "valid Unicode text",
     "int_type": "a whole number",
     "float_type": "a number",
     "finite_number": "a finite number",
@@ -37,20 +38,29 @@ class FieldError(InputError):
         return f"{self.field}: {self.reason}"
 
 
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except FieldError as error:
-        raise FieldError(joined(place, error.field), error.reason) from None
-    except InputError as error:
-        raise FieldError(place, error.reason if isinstance(error, LusineError) else str(error)) from None
+@dataclass(slots=True)
+class within:
+    """Puts a place before any refusal raised inside it. A large scene enters one very often, so it is no generator."""
+
+    place: str
+
+    def __enter__(self) -> None:
+        return None
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, FieldError):
+            separator = "" if error.field.startswith("[") else "."
+            raise FieldError(self.place + separator + error.field, error.reason) from None
+        if isinstance(error, InputError):
+            raise FieldError(self.place, error.reason if isinstance(error, LusineError) else str(error)) from None
 
 
 def joined(place: str, step: str | int) -> str:
     if isinstance(step, int):
         return f"{place}[{step}]"
-    return place + step if not place or step.startswith("[") else f"{place}.{step}"
+    if not (step and step == step.strip() and step.isprintable() and len(step) <= 60):
+        step = shown(step)
+    return f"{place}.{step}" if place else step
 
 
 def choices(name: str, known: Iterable[str]) -> str:
@@ -73,27 +83,46 @@ def explained(error: ValidationError, root: Any, place: str) -> InputError:
 
 
 def explain(detail: ErrorDetails, root: Any, place: str) -> str:
-    place, owner = follow(detail["loc"], root, place)
-    kind, given, context = detail["type"], detail["input"], detail.get("ctx", {})
-    name = str(detail["loc"][-1]) if detail["loc"] else ""
+    kind, given, context, location = detail["type"], detail["input"], detail.get("ctx", {}), detail["loc"]
+    if kind == "invalid_key" or (location[-1:] == ("[key]",) and kind.startswith("string_")):
+        spot = follow(location[: -1 if kind == "invalid_key" else -2], root, place)
+        return f"{spot.place or 'scene'}: {shown(given)} is not a name; give some printable text"
+    spot = follow(location, root, place)
+    place = spot.place or "scene"
     if kind == "extra_forbidden":
-        known = [field.alias or key for key, field in owner.model_fields.items()]
-        return f"{place}: unknown field; {choices(name, known)}"
-    if kind == "missing" and name in owner.model_fields:
-        notes = [note.text for note in owner.model_fields[name].metadata if hasattr(note, "text")]
-        return f"{place}: missing; add this field" + "".join(f" ({text[0].lower()}{text[1:-1]})" for text in notes)
+        return f"{place}: unknown field; {choices(str(location[-1]), spot.siblings)}"
+    if kind == "missing":
+        meaning = f" ({spot.note.text[0].lower()}{spot.note.text[1:-1]})" if spot.note else ""
+        return f"{place}: missing; add it{meaning}"
     if kind == "union_tag_invalid":
-        known = context["expected_tags"].replace("'", "").split(", ")
-        return f"{place}.kind: unknown kind {shown(context['tag'])}; {choices(context['tag'], known)}"
-    if kind == "union_tag_not_found":
-        return f'{place}.kind: missing; say which kind it is, as in "kind": "circle" or "kind": "pin"'
+        tag = given.get("kind") if isinstance(given, dict) else context["tag"]
+        return f"{place}.kind: unknown kind {shown(tag)}; {choices(context['tag'], spot.kinds)}"
+    if kind == "union_tag_not_found" and isinstance(given, dict):
+        return f'{place}.kind: missing; add "kind" with one of {", ".join(spot.kinds)}'
     if kind == "value_error":
-        return f"{place or 'scene'}: {context['error']}"
-    if kind == "recursion_loop":
-        return f"{place[:60]}: nested too deeply; flatten it"
+        error = context["error"]
+        unit = spot.note.unit if isinstance(spot.note, Quantity) else None
+        return f"{place}: {error.reason(unit) if isinstance(error, NotANumber) else error}"
+    if spot.kinds:
+        example = nearest(str(given), spot.kinds) or spot.kinds[0]
+        return f'{place}: {shown(given)} does not fit; give an object in braces, such as {{"kind": "{example}", ...}}'
     wanted = context["expected"].replace("'", '"') if kind == "literal_error" else WANTED.get(kind)
-    remedy = f"give {wanted}" if wanted else detail["msg"].replace("Input", "it")
-    return f"{place or 'scene'}: {shown(given)} does not fit; {remedy}"
+    remedy = f"give {wanted}" if wanted else detail["msg"].replace("Input", "it").replace("Tuple", "it")
+    return f"{place}: {shown(given)} does not fit; {remedy}"
+
+
+@dataclass
+class Spot:
+    """What is declared at a place in a file."""
+
+    place: str
+    models: list[type[BaseModel]]  # that its value may be
+    siblings: Sequence[str] = ()
+    note: About | None = None
+
+    @property
+    def kinds(self) -> list[str]:
+        return [model.model_fields["kind"].default for model in self.models] if len(self.models) > 1 else []
 
 
 def models_in(hint: Any) -> list[type[BaseModel]]:
@@ -102,17 +131,18 @@ def models_in(hint: Any) -> list[type[BaseModel]]:
     return [model for argument in get_args(hint) for model in models_in(argument)]
 
 
-def follow(location: Sequence[str | int], root: Any, place: str) -> tuple[str, Any]:
-    """Spell out pydantic's location, leaving out the kinds that it puts in, and find the class that holds its end."""
-    owner, inside, keyed = root, [root], False
+def follow(location: Sequence[str | int], root: Any, place: str) -> Spot:
+    """Spell out pydantic's location, leaving out the kinds that it puts in."""
+    spot, keyed = Spot(place, [root]), False
     for step in location:
-        tagged = [model for model in inside if "kind" in model.model_fields and len(inside) > 1]
-        if keyed or isinstance(step, int) or not inside:
-            place, keyed = joined(place, step), False
-        elif tagged:
-            inside = [model for model in tagged if model.model_fields["kind"].default == step]
+        if keyed or isinstance(step, int) or not spot.models:
+            spot, keyed = Spot(joined(spot.place, step), spot.models, note=None if keyed else spot.note), False
+        elif spot.kinds:
+            spot.models = [spot.models[spot.kinds.index(step)]]
         else:
-            owner, place = inside[0], joined(place, step)
-            hint = owner.model_fields[step].annotation if step in owner.model_fields else None
-            inside, keyed = models_in(hint), get_origin(hint) is dict
-    return place, owner
+            fields = {field.alias or name: field for name, field in spot.models[0].model_fields.items()}
+            hint, notes = (fields[step].annotation, fields[step].metadata) if step in fields else (None, [])
+            note = next((note for note in notes if isinstance(note, About)), None)
+            siblings = sorted(fields, key=lambda name: name == "extra")
+            spot, keyed = Spot(joined(spot.place, step), models_in(hint), siblings, note), get_origin(hint) is dict
+    return Spot(spot.place, []) if keyed else spot

@@ -10,13 +10,14 @@ from atwood.base.units import Dimension, parse_unit
 from atwood.lusine.evaluate import evaluate
 from atwood.lusine.front import Checked, Type, check_expression
 from atwood.schema.declared import Declared, notes_of
-from atwood.schema.fields import Quantity, shown
+from atwood.schema.fields import Quantity, shown, wanted
 from atwood.schema.problems import within
 
 D = TypeVar("D", bound=Declared)
 
 TIME = "t"
-ANGULAR = {"rad": ("an angle", "30 deg"), "rad/s": ("a spin", "3 rad/s"), "N*m": ("a torque", "2 N*m")}
+EXTREME = 1e60  # squares and products of masses, sizes and speeds must stay within a float's range
+IN_RADIANS = {"rad/s": "a spin in rad/s, rev/s or rpm", "rad": "an angle by a spin in rad/s, rev/s or rpm"}
 
 
 @cache
@@ -25,22 +26,26 @@ def dimension_of(unit: str) -> Dimension:
 
 
 def check_unit(text: str, found: Type, unit: str) -> None:
-    dimension = dimension_of(unit)
-    noun, example = ANGULAR.get(unit, (dimension.noun, f"2 {unit}" if unit else "0.5"))
-    if found.boolean or not (found.any_dimension or found.dimension == dimension):
-        raise InputError(f'{shown(text)} is {found.noun}; give {noun}, such as "{example}"')
-    if found.cycles and unit == "rad/s":
-        raise InputError(f"{shown(text)} is in Hz, which hides a 2π; give a spin in rad/s, rev/s or rpm")
+    if found.boolean or not (found.any_dimension or found.dimension == dimension_of(unit)):
+        raise InputError(f"{shown(text)} is {found.noun}; {wanted(unit)}")
+    if found.cycles and unit in IN_RADIANS:
+        raise InputError(f"{shown(text)} is in Hz, which hides a 2π; give {IN_RADIANS[unit]}")
+    if found.angular and not found.cycles and unit == "Hz":
+        raise InputError(f"{shown(text)} is a spin, which is 2π times a frequency; {wanted(unit)}")
 
 
 def check_bounds(written: float | str, value: float, quantity: Quantity) -> None:
-    unit = f" {quantity.unit}".rstrip()
+    least = max(quantity.least, 1 / EXTREME if quantity.above == 0 else -EXTREME)
+    most = min(quantity.most, EXTREME)
     if value <= quantity.above:
-        raise InputError(f"{shown(written)} is too small; give more than {quantity.above:g}{unit}")
-    if value < quantity.least:
-        raise InputError(f"{shown(written)} is too small; give at least {quantity.least:g}{unit}")
-    if value > quantity.most:
-        raise InputError(f"{shown(written)} is too large; give at most {quantity.most:g}{unit}")
+        complaint = f"too small; give more than {quantity.above:g}"
+    elif value < least:
+        complaint = f"too small; give at least {least:g}"
+    elif value > most:
+        complaint = f"too large; give at most {most:g}"
+    else:
+        return
+    raise InputError(f"{shown(written)} is {complaint} {quantity.unit}".rstrip())
 
 
 @dataclass
@@ -49,10 +54,10 @@ class Values:
 
     scope: Mapping[str, Type]
     parameters: Mapping[str, float]
-    fixed_by: dict[str, str] = field(
-        default_factory=dict
-    )  # a parameter that cannot change in a run, and a text using it
+    fixed_by: dict[str, str] = field(default_factory=dict)
+    """Each parameter that cannot change in a run, and a text that uses it."""
     _checked: dict[str, Checked] = field(default_factory=dict)
+    _worked_out: dict[tuple[str, Quantity], float] = field(default_factory=dict)  # large scenes repeat their texts
 
     def check(self, text: str) -> Checked:
         if text not in self._checked:
@@ -62,8 +67,9 @@ class Values:
     def resolve(self, declared: D) -> D:
         """A copy whose expressions are numbers. Those that may vary in time are checked and stay text."""
         notes, changes = notes_of(type(declared)), {}
+        given = declared.model_fields_set
         for name, value in declared.__dict__.items():
-            if value is not None and name in declared.model_fields_set:
+            if value is not None and name in given:
                 note = notes.get(name)
                 with within(name):
                     if isinstance(note, Quantity):
@@ -85,8 +91,10 @@ class Values:
         if not isinstance(written, str):
             check_bounds(written, written, quantity)
             return float(written)
+        if (written, quantity) in self._worked_out:
+            return self._worked_out[written, quantity]
         checked = self.check(written)
-        for name in sorted(checked.names - self.parameters.keys()):
+        for name in sorted(name for name in checked.names if name not in self.parameters):
             if quantity.reads == "parameters" or (quantity.reads == "time" and name != TIME):
                 allowed = "parameters" if quantity.reads == "parameters" else "t and parameters"
                 raise InputError(f'{shown(written)} uses "{name}", which changes during a run; use only {allowed} here')
@@ -96,4 +104,5 @@ class Values:
         self.fixed_by.update(dict.fromkeys(checked.names, written))
         value = evaluate(checked.expression, self.parameters)
         check_bounds(written, value, quantity)
+        self._worked_out[written, quantity] = value
         return value

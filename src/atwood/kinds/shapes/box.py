@@ -1,4 +1,5 @@
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
 
 from atwood.assembly.parts import Solid
 from atwood.kinds.shape import Geometry, Shape
@@ -11,6 +12,8 @@ class Box(Shape):
     kind: Literal["box"] = "box"
     width: Annotated[Number, Quantity("Along the body's x axis.", "m", above=0)]
     height: Annotated[Number, Quantity("Along the body's y axis.", "m", above=0)]
+
+    example: ClassVar[Mapping[str, Any]] = {"width": "30 cm", "height": "20 cm"}
 
     def geometry(self) -> Geometry:
         x, y = float(self.width) / 2, float(self.height) / 2

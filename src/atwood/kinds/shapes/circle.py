@@ -1,5 +1,6 @@
 import math
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import StrictBool
 
@@ -15,6 +16,8 @@ class Circle(Shape):
     kind: Literal["circle"] = "circle"
     radius: Annotated[Number, Quantity("Its radius.", "m", above=0)]
     sphere: Annotated[StrictBool, About("Gives it a ball's volume and inertia.")] = False
+
+    example: ClassVar[Mapping[str, Any]] = {"radius": "10 cm"}
 
     def geometry(self) -> Geometry:
         r = float(self.radius)

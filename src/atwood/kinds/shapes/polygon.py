@@ -1,12 +1,15 @@
 import cmath
 import math
-from collections.abc import Sequence
-from typing import Annotated, Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BeforeValidator
 
 from atwood.assembly.parts import Solid
 from atwood.kinds.shape import Geometry, Shape
-from atwood.schema.fields import Pair, Quantity, vector
+from atwood.schema.fields import Pair, Quantity, listed, vector
 from atwood.schema.problems import FieldError
+from atwood.schema.values import EXTREME
 
 STRAIGHT = 1e-12  # rad: a corner that turns less is none
 
@@ -15,13 +18,19 @@ class Polygon(Shape):
     """A convex outline. Its centre of mass need not be at the body's position."""
 
     kind: Literal["polygon"] = "polygon"
-    vertices: Annotated[Sequence[Pair], Quantity("Its corners in the body's frame, either way round.", "m")]
+    vertices: Annotated[
+        Sequence[Pair], BeforeValidator(listed), Quantity("Its corners in the body's frame, either way round.", "m")
+    ]
+
+    example: ClassVar[Mapping[str, Any]] = {"vertices": [[0, 0], ["30 cm", 0], [0, "20 cm"]]}
 
     def geometry(self) -> Geometry:
         points = convex_corners([vector(vertex) for vertex in self.vertices])
         # Triangles fan out from the first corner, so that far-off vertices lose no digits.
         fan = [(p - points[0], q - points[0]) for p, q in edges(points)]
         area = sum(cross(p, q) for p, q in fan) / 2
+        if area < 1 / EXTREME:
+            raise FieldError("vertices", f"the outline's area is below {1 / EXTREME:g} m2; check the units")
         centre = points[0] + sum(cross(p, q) * (p + q) for p, q in fan) / (6 * area)
         corners = tuple(point - centre for point in points)
         moment = sum(cross(p, q) * (abs(p) ** 2 + (p.conjugate() * q).real + abs(q) ** 2) for p, q in edges(corners))
