@@ -21,7 +21,10 @@ def sample_times(start: float, until: float, every: float, columns: int) -> NDAr
     intervals = (until - start) / every
     if intervals * (columns + 1) > MOST_SAMPLES:
         raise InputError(f"every: {every:g} s makes {intervals:.3g} samples, too many to hold; sample less often")
-    count = max(math.ceil(intervals - 1e-9), int(until > start))
+    slack = 1e-9 + 4 * math.ulp(until) / every  # of an interval: a sample this near `until` is `until`, rounded
+    if until > start and slack > 0.1:
+        raise InputError(f"every: {every:g} s is lost in rounding at t = {until:g} s; sample less often")
+    count = max(math.ceil(intervals - slack), 1) if until > start else 0
     first, gap = meant(start), meant(every)
     scale = math.lcm(first.denominator, gap.denominator)
     if scale < 2**53 / max(until, every, 1.0):  # whole numbers, so one rounding in all

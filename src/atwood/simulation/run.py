@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -12,15 +13,18 @@ from numpy.typing import NDArray
 from atwood.base.errors import InputError
 from atwood.base.files import save
 from atwood.kernel.records import Mobility
+from atwood.scene.files import as_path
 from atwood.scene.model import Model
 from atwood.scene.scene import Scene
-from atwood.schema.fields import Quantity, number, shown
+from atwood.schema.fields import NotANumber, Quantity, number, shown
 from atwood.schema.problems import FieldError, choices, within
 from atwood.schema.values import TIME, Values
-from atwood.simulation.clock import sample_times
+from atwood.simulation.clock import meant, sample_times
+from atwood.simulation.plot import save_plot
 from atwood.simulation.simulation import Simulation
 
 MOST_SUBSTEPS = 1e13
+ROWS_AT_ONCE = 10_000  # as Python's floats they take four times the room
 
 
 class UnknownColumn(InputError, KeyError):
@@ -57,22 +61,28 @@ class Run(Mapping[str, NDArray[np.float64]]):
     def __repr__(self) -> str:
         return f"<Run: {len(self[TIME])} samples of {', '.join(self)}>"
 
-    def heading(self, name: str) -> str:
-        return f"{name} [{self.units[name] or 1}]"
-
     def csv(self) -> str:
         """One header row, then numbers that read back exactly."""
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         # A spreadsheet would run a cell that starts with one of these; the apostrophe keeps it text.
-        writer.writerow(
-            "'" * heading.lstrip().startswith(tuple("=+-@")) + heading for heading in map(self.heading, self)
-        )
-        writer.writerows(zip(*(column.tolist() for column in self.values()), strict=True))
+        writer.writerow("'" * heading.startswith(tuple("=+-@")) + heading for heading in headings(self))
+        for first in range(0, len(self[TIME]), ROWS_AT_ONCE):
+            columns = (column[first : first + ROWS_AT_ONCE].tolist() for column in self.values())
+            writer.writerows(zip(*columns, strict=True))
         return text.getvalue()
 
     def save_csv(self, path: str | os.PathLike[str]) -> None:
-        save(path, self.csv().encode())
+        save(as_path(path), self.csv().encode())
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Write a PNG or SVG of the measures against time, with a panel for each unit. It needs matplotlib."""
+        measures = {name: column for name, column in self.items() if name != TIME}
+        save_plot(as_path(path), self.title, self[TIME], measures, self.units)
+
+
+def headings(run: Run) -> list[str]:
+    return [f"{' '.join(name.split())} [{run.units[name] or 1}]" for name in run]
 
 
 def simulate(
@@ -88,12 +98,19 @@ def simulate(
 
     By default it samples the pose of each moving body at every step. `progress` is told the share done, now and then.
     """
-    simulation = Simulation(scene, parameters)
-    engine, start = simulation._engine, simulation.time
+    return record(Simulation(scene, parameters), until, every, measure, progress)
+
+
+def record(
+    simulation: Simulation,
+    until: float | str,
+    every: float | str | None,
+    measure: str | Iterable[str] | None,
+    progress: Callable[[float], object] | None,
+) -> Run:
+    """Sample a simulation from its present time. It is left at the last substep that is not after `until`."""
+    engine, start, end = simulation._engine, simulation.time, end_time(simulation, "until", until)
     model = engine.model
-    end = seconds(
-        model, "until", until, Quantity("", "s", least=start, most=start + MOST_SUBSTEPS * engine.world["substep"])
-    )
     gap = seconds(model, "every", model.step if every is None else every, Quantity("", "s", above=0))
     names = default_measures(model) if measure is None else measure
     if isinstance(names, str) or not isinstance(names, Iterable):
@@ -107,18 +124,38 @@ def simulate(
     report(1.0)
     return Run(
         {TIME: times} | {name: np.ascontiguousarray(column) for name, column in zip(readings, values.T, strict=True)},
-        scene.title,
+        model.document.title,
         {TIME: "s"} | {name: reading.unit for name, reading in readings.items()},
         simulation.warnings,
         [name for name, flag in zip(readings, indeterminate, strict=True) if flag],
     )
 
 
+def finish(simulation: Simulation, end: float) -> None:
+    """Follows `record`: takes the part of a substep that is left before `end`. The world's step stays that short."""
+    rest = float(meant(end) - meant(simulation.time))
+    if rest > 8 * math.ulp(end):
+        document = simulation._document()
+        world = document.world.model_copy(update={"step": rest, "substeps": 1})
+        simulation._start(Model(document.model_copy(update={"world": world}), {}), keep_solver=True, settle=False)
+        simulation.step()
+
+
+def end_time(simulation: Simulation, name: str, given: object) -> float:
+    model, start = simulation._engine.model, simulation.time
+    end = seconds(model, name, given, Quantity("", "s", least=0))
+    if end < start:
+        raise FieldError(name, f"{shown(given)} is before the saved time, {start!r} s; give a later time, from t = 0")
+    if (substeps := (end - start) / model.step * model.substeps) > MOST_SUBSTEPS:
+        raise FieldError(name, f'{shown(given)} is {substeps:.3g} substeps away; give the world a longer "step"')
+    return end
+
+
 def seconds(model: Model, name: str, given: object, quantity: Quantity) -> float:
     try:
         written = number(given)
-    except ValueError as error:
-        raise FieldError(name, str(error).replace("30 cm", "2 s")) from None
+    except NotANumber as error:
+        raise FieldError(name, error.reason("s")) from None
     with within(name):
         return float(Values(model.scope, model.parameters.values).number(written, quantity))
 

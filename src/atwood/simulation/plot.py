@@ -1,0 +1,95 @@
+"""Plots measures against time. matplotlib is optional, and is imported only to draw."""
+
+import io
+import warnings
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atwood.base.errors import InputError
+from atwood.base.files import save
+from atwood.figure import style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Columns = Mapping[str, NDArray[np.float64]]
+
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
+DASHES = ("-", "--", ":", "-.")
+MOST_PANELS = 12
+MOST_NAMED = 12  # lines in one legend
+MOST_MARKED = 30  # with no more samples than this, show where they are
+ROUND_OFF = 1e-10  # of a panel's values: the axis is not stretched to show less
+SETTINGS: Any = {
+    "text.parse_math": False,  # a name with dollar signs is still a name
+    "svg.fonttype": "none",
+    "svg.hashsalt": "atwood",  # the same run gives the same file
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": style.FAINT,
+    "axes.grid": True,
+    "axes.xmargin": 0,
+    "grid.color": "#e3e6e8",
+    "legend.frameon": False,
+}
+
+
+def check_plot(path: Path, measures: int) -> None:
+    """All that can be refused before the run."""
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise InputError(f"cannot plot to {path}; give a name that ends in .png or .svg")
+    if not measures:
+        raise InputError("there is nothing to plot; give a measure")
+    if find_spec("matplotlib") is None:
+        raise InputError("plotting needs matplotlib; install it with: python -m pip install matplotlib")
+
+
+def save_plot(path: Path, title: str, times: NDArray[np.float64], measures: Columns, units: Mapping[str, str]) -> None:
+    check_plot(path, len(measures))
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
+    panels: dict[str, dict[str, NDArray[np.float64]]] = {}
+    for name, column in measures.items():
+        panels.setdefault(units[name], {})[name] = column
+    if len(panels) > MOST_PANELS:
+        raise InputError(f"{len(panels)} units need too many panels; plot at most {MOST_PANELS} at a time")
+
+    picture, kind = io.BytesIO(), path.suffix[1:].lower()
+    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
+        if kind == "svg":  # its text is drawn by the viewer, with fonts that matplotlib may lack
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = Figure(figsize=(8.5, 1.4 + 2 * len(panels)), dpi=150, layout="constrained")
+        column_of_axes = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
+        for axes, (unit, columns) in zip(column_of_axes, panels.items(), strict=True):
+            draw_panel(axes, times, columns, unit)
+        column_of_axes[0].set_title(label(title, 80), loc="left", fontweight="bold", pad=14)
+        column_of_axes[-1].set_xlabel("t [s]")
+        figure.align_ylabels()
+        figure.savefig(picture, format=kind, metadata={"Date": None} if kind == "svg" else None)
+    save(path, picture.getvalue())
+
+
+def draw_panel(axes: "Axes", times: NDArray[np.float64], columns: Columns, unit: str) -> None:
+    marker = "." if len(times) <= MOST_MARKED else ""
+    lines = []
+    for index, column in enumerate(columns.values()):
+        dash, colour = DASHES[index // len(COLOURS) % len(DASHES)], COLOURS[index % len(COLOURS)]
+        lines += axes.plot(times, column, linestyle=dash, color=colour, marker=marker, clip_on=False)
+    low, high = min(column.min() for column in columns.values()), max(column.max() for column in columns.values())
+    if high - low < ROUND_OFF * abs(high):
+        axes.set_ylim(low - 0.05 * abs(low), high + 0.05 * abs(high))
+    axes.set_ylabel(f"[{unit or 1}]")
+    names = [label(name, 32) for name in list(columns)[:MOST_NAMED]]
+    more = f"{len(names)} of {len(lines)}" if len(names) < len(lines) else None
+    axes.legend(lines[:MOST_NAMED], names, title=more, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+
+
+def label(text: str, longest: int) -> str:
+    text = "".join(filter(str.isprintable, " ".join(text.split())))
+    return text if len(text) <= longest else text[: longest - 1] + "…"
