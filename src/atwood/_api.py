@@ -1,0 +1,26 @@
+"""The names that `atwood` offers. Whatever is listed here must keep working."""
+
+from atwood.base.errors import AccuracyWarning, AtwoodError, InputError, SimulationError
+from atwood.kinds.body import Body, Motion
+from atwood.kinds.elements.force import Force
+from atwood.kinds.elements.pin import Pin, PinMotor
+from atwood.kinds.elements.rod import Rod
+from atwood.kinds.elements.slider import Slider, SliderMotor
+from atwood.kinds.elements.spring import Spring
+from atwood.kinds.elements.torque import Torque
+from atwood.kinds.elements.weld import Weld
+from atwood.kinds.shapes.box import Box
+from atwood.kinds.shapes.circle import Circle
+from atwood.kinds.shapes.plane import Plane
+from atwood.kinds.shapes.polygon import Polygon
+from atwood.scene.document import Parameter, World
+from atwood.scene.scene import Scene, load
+from atwood.simulation.forces import AppliedForce, Contact, FreeBody, Impact
+from atwood.simulation.run import Run, simulate
+from atwood.simulation.simulation import Simulation
+
+__all__ = [
+    "AccuracyWarning", "AppliedForce", "AtwoodError", "Body", "Box", "Circle", "Contact", "Force", "FreeBody", "Impact",
+    "InputError", "Motion", "Parameter", "Pin", "PinMotor", "Plane", "Polygon", "Rod", "Run", "Scene", "Simulation",
+    "SimulationError", "Slider", "SliderMotor", "Spring", "Torque", "Weld", "World", "load", "simulate",
+]  # fmt: skip

@@ -1,0 +1,58 @@
+"""The command line. Each command imports what it needs as it runs, so that the help comes at once."""
+
+import io
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from atwood.base.errors import AccuracyWarning, AtwoodError, InputError
+from atwood.cli.draw import draw
+from atwood.cli.output import say, write
+from atwood.cli.run import run
+from atwood.cli.schema import schema
+from atwood.cli.validate import validate
+
+FAILED, REFUSED = 1, 2
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (run, draw, validate, schema):
+    app.command()(command)
+
+
+def show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        write(f"atwood {version('atwood')}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def atwood(
+    version: Annotated[
+        bool, typer.Option("--version", callback=show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A 2D mechanics laboratory whose numbers can be trusted."""
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # a redirected file is the same on every system
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", AccuracyWarning)  # commands report these, with their final counts
+            warnings.showwarning = lambda message, *_: say(f"warning: {message}")
+            sys.exit(app(arguments, prog_name="atwood"))
+    except AtwoodError as error:
+        say(f"error: {error}")
+        sys.exit(REFUSED if isinstance(error, InputError) else FAILED)

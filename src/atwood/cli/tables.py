@@ -1,0 +1,96 @@
+"""Results as plain text tables. A cell is never cut or wrapped to fit the terminal: that could misstate a number."""
+
+from collections.abc import Sequence
+
+from atwood.simulation.forces import FreeBody, cross
+from atwood.simulation.run import Run, headings
+
+MOST_ROWS = 101
+ROWS_AT_EACH_END = 15  # of a longer table
+DIGITS = 7
+ROUND_OFF = 1e-12  # of the largest value in a column
+PLAIN = 1e-3, 1e7  # a column whose largest value is in this range needs no exponents
+
+
+def numbers(values: Sequence[float], digits: int = DIGITS, scale: float = 0.0) -> list[str]:
+    """Rounded alike, to so many digits of the largest or of `scale`. Zeros at the end go if they are exact in all."""
+    scale = max([scale, *map(abs, values)])
+    if not PLAIN[0] <= scale < PLAIN[1]:
+        return [f"{value:.{digits - 1}e}" if value else "0" for value in values]
+
+    def is_exact(value: float, places: int) -> bool:
+        return abs(round(value, places) - value) <= ROUND_OFF * scale
+
+    most = digits - 1 - int(f"{scale:e}".partition("e")[2])
+    places = next((places for places in range(most) if all(is_exact(value, places) for value in values)), most)
+    # A value far below the others still keeps three digits, unless it is round-off.
+    smallest = 10.0 ** (2 - places)
+    return [
+        f"{value:z.{places}f}" if abs(value) >= smallest or is_exact(value, places) else f"{value:.2e}"
+        for value in values
+    ]
+
+
+def distinct(times: Sequence[float]) -> list[str]:
+    spellings = (numbers(times, digits) for digits in range(DIGITS, 13))
+    return next((cells for cells in spellings if len(set(cells)) == len(cells)), list(map(repr, times)))
+
+
+def lines_of(columns: Sequence[Sequence[str]], words: int = 0) -> list[str]:
+    """The first columns are `words`, set to the left; the others are set to the right. A rule follows the headings."""
+    widths = [max(map(len, column)) for column in columns]
+    aligned = [
+        [cell.ljust(width) if index < words else cell.rjust(width) for cell in (column[0], "-" * width, *column[1:])]
+        for index, (column, width) in enumerate(zip(columns, widths, strict=True))
+    ]
+    return ["  ".join(row).rstrip() for row in zip(*aligned, strict=True)]
+
+
+def samples_table(run: Run) -> str:
+    count, edge = len(run["t"]), ROWS_AT_EACH_END
+    rows = list(range(count)) if count <= MOST_ROWS else [*range(edge), *range(count - edge, count)]
+    times, *measures = run.values()
+    cells = [distinct(times[rows].tolist())]
+    cells += [numbers(column[rows].tolist(), scale=float(abs(column).max())) for column in measures]
+    lines = lines_of([[heading, *column] for heading, column in zip(headings(run), cells, strict=True)])
+    if count > len(rows):
+        lines.insert(2 + edge, f"... {count - len(rows)} more rows; --csv writes them all")
+    return "\n".join(lines) + "\n"
+
+
+def forces_table(diagram: FreeBody, free: bool) -> str:
+    centre, mass = complex(*diagram.centre), diagram.mass
+    rows = [
+        (*each.force, each.torque + cross(complex(*each.point) - centre, complex(*each.force)))
+        for each in diagram.forces
+    ]
+    rows.append((*diagram.net_force, diagram.net_torque))
+    roles = [each.role + " *" * (not each.unique) for each in diagram.forces] + ["sum"]
+    if free:
+        ax, ay = diagram.acceleration
+        rows.append((mass * ax, mass * ay, diagram.inertia * diagram.angular_acceleration))
+        roles.append("m·a, I·α")
+    # Round-off in one column comes from the sizes in the others.
+    force = max(abs(value) for row in rows for value in row[:2])
+    reach = max((abs(value) for each in diagram.forces for value in each.point), default=0.0)
+    scales = force, force, force * reach
+    columns = [
+        ["force", *roles],
+        ["from", *(each.source for each in diagram.forces)],
+        *(
+            [heading, *numbers([row[axis] for row in rows], scale=scales[axis])]
+            for axis, heading in enumerate(("fx [N]", "fy [N]", "moment [N*m]"))
+        ),
+        *(
+            [heading, *numbers([each.point[axis] for each in diagram.forces], scale=reach)]
+            for axis, heading in enumerate(("at x [m]", "at y [m]"))
+        ),
+    ]
+    lines = lines_of([column + [""] * (len(columns[0]) - len(column)) for column in columns], words=2)
+    lines.insert(2 + len(diagram.forces), lines[1])
+    lines.insert(0, f"Forces on {diagram.body} at t = {diagram.time:.12g} s. Moments are about its centre of mass.\n")
+    if not free:
+        lines.append("\nIt is fixed or driven: whatever holds it there takes up the sum.")
+    if not diagram.unique:
+        lines.append("\n* Not unique: the scene is statically indeterminate, and other values balance as well.")
+    return "\n".join(lines) + "\n"
