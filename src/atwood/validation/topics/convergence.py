@@ -1,0 +1,72 @@
+"""Each study halves the step four times, and measures how fast the error falls."""
+
+from collections.abc import Callable
+from math import cos, pi, radians, sin
+
+import numpy as np
+
+from atwood.scene.scene import Scene
+from atwood.validation.benchmark import Topic
+from atwood.validation.checks import Checks, Convergence
+from atwood.validation.kit import g
+from atwood.validation.lab import Lab, Series
+from atwood.validation.reference import integrate
+from atwood.validation.topics.contact import ladder
+from atwood.validation.topics.friction import rubbing_motion, rubbing_oscillator
+from atwood.validation.topics.mechanisms import two_bars, two_bars_turn
+from atwood.validation.topics.oscillations import oscillator
+
+topic = Topic("Convergence")
+
+# The engine does not split the longest of these for motion under 30 rad/s, so each is the step that it takes.
+STEPS = tuple(1 / (60 * 2**halvings) for halvings in range(5))
+
+
+def study(
+    lab: Lab, scene: Scene, until: float, measure: str, unit: str, exact: Callable[[Series], Series]
+) -> Convergence:
+    """The largest error in a measure over the run, at each step."""
+    runs = [lab.run(with_step(scene, step), until, "t", measure, every=0.05) for step in STEPS]
+    truth = exact(runs[0][0])
+    errors = tuple(float(np.abs(values - truth).max()) for _, values in runs)
+    return Convergence(f"largest error over {until:g} s", unit, STEPS, errors)
+
+
+def with_step(scene: Scene, step: float) -> Scene:
+    data = scene.to_dict()
+    return Scene.from_dict(data | {"world": data.get("world", {}) | {"step": step, "substeps": 1}})
+
+
+@topic.benchmark("A spring", "x = x₀ cos ω t")
+def spring_order(lab: Lab) -> Checks:
+    """Smooth motion, without constraints."""
+    yield study(lab, oscillator(2, 50, 0.3), 3, "block.x", "m", lambda t: 0.3 * np.cos(5 * t))
+
+
+@topic.benchmark("A double pendulum", "Lagrange's equations, integrated")
+def double_pendulum_order(lab: Lab) -> Checks:
+    """Two pins constrain it."""
+    upper, lower = radians(60), radians(100)
+    scene = two_bars(upper, lower)
+    yield study(lab, scene, 2, "lower.angle", "rad", lambda t: lower - pi / 2 + two_bars_turn(upper, lower, t))
+
+
+@topic.benchmark("A ladder on a rough floor", "Newton's and Euler's laws, integrated")
+def ladder_order(lab: Lab) -> Checks:
+    """Two contacts slide, one against friction that follows its changing load."""
+    length, start, mu = 4, radians(60), 0.15
+
+    def rates(t: float, angle: float, rate: float) -> list[float]:
+        s, c = sin(angle), cos(angle)
+        moment = 2 * g / length * (c - 2 * mu * s) + 2 * mu * (s * rate) ** 2
+        return [rate, -moment / (4 / 3 - 2 * mu * s * c)]
+
+    scene = ladder(length, start, mu)
+    yield study(lab, scene, 0.7, "-ladder.angle", "rad", lambda t: integrate(rates, [start, 0], t)[0])
+
+
+@topic.benchmark("A spring with dry friction", "a cosine for each half cycle")
+def dry_friction_order(lab: Lab) -> Checks:
+    """Friction reverses four times, and then sticks."""
+    problem = 2, 40, 0.1, 0.52
+    yield study(lab, rubbing_oscillator(*problem), 4, "block.x", "m", lambda t: rubbing_motion(*problem, t))
