@@ -21,7 +21,7 @@ class Anchor:
 
 @dataclass(frozen=True, slots=True)
 class Disc:
-    """A circle, with a radius line that shows it turning."""
+    """A circle, with a radius line that shows it turning unless it is fixed."""
 
     centre: Anchor
     radius: float

@@ -63,7 +63,7 @@ class Painter:
         centre, colour = self._at(disc.centre), style.STROKE[disc.role]
         radius = max(disc.radius * self.view.scale, 2)  # a pebble in a landscape still shows
         self.page.circle(centre, radius, style.FILL[disc.role], colour, _rim(2 * radius))
-        if radius > 4:
+        if radius > 4 and disc.role != "fixed":
             self.page.lines([(centre, centre + radius * self.poses.heading(disc.centre))], colour, 1)
 
     def _rail(self, rail: Rail) -> None:

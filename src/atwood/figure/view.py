@@ -56,7 +56,7 @@ def fit(marks: Sequence[Mark], poses: Poses, room: Box) -> View:
     if not all(map(cmath.isfinite, [*points, world.size])):
         raise InputError("cannot draw a mark that is not finite; check its points and its radius")
 
-    scale = min(_scale(world, room.size), _scale_with_surroundings(marks, poses, room) if endless else math.inf)
+    scale = min(_scale(world, room.size), _scale_with_surroundings(marks, poses, room, bool(endless)))
     # Glyphs and arrows keep their size, so how far they stick out depends on the scale, which soon settles.
     fringe = [
         (poses.point(mark.at), reach)
@@ -111,8 +111,9 @@ def _scale(world: Box, room: complex) -> float:
     return 1 / max(world.size.real / width, world.size.imag / height)
 
 
-def _scale_with_surroundings(marks: Sequence[Mark], poses: Poses, room: Box) -> float:
-    """A lone block that filled the figure would hide the slope that it stands on."""
+def _scale_with_surroundings(marks: Sequence[Mark], poses: Poses, room: Box, grounded: bool) -> float:
+    """A lone block that filled the figure would hide the slope that it stands on, and dwarf its arrows."""
     extents = (_extent(mark, poses) for mark in marks if isinstance(mark, Disc | Outline))
-    smallest = min((abs(Box.around(extent).size) for extent in extents if extent), default=0)
+    sizes = (Box.around(extent).size for extent in extents if extent)
+    smallest = min((abs(size) if grounded else min(size.real, size.imag) for size in sizes), default=0)
     return 0.65 * min(room.size.real, room.size.imag) / smallest if smallest > 1e-100 else math.inf

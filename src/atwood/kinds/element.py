@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
 from atwood.assembly.links import Gauge
-from atwood.assembly.parts import End
+from atwood.assembly.parts import End, Solid
 from atwood.assembly.site import Site
 from atwood.assembly.terms import Term
 from atwood.base.errors import InputError
@@ -95,11 +95,19 @@ def apply_limits(site: Site, gauge: Gauge, limits: tuple[float | str, float | st
 
 
 def draw_mount(site: Site, on_a: complex, on_b: complex) -> list[Mark]:
-    """Bars from each centre to its end of the element, and a support under an end that the world holds."""
+    """A bar out to each end that lies off its body, and a support under an end that the world holds."""
     marks: list[Mark] = []
     for end, point in ((site.a, on_a), (site.b, on_b)):
         if end.part.index == GROUND:
             marks.append(Symbol(end.anchor(point), "support", -1 if (site.a.pose.centre - point).imag < 0 else 1))
-        elif end.local(point):
+        elif not covers(end.part.solid or Solid(), end.local(point)):
             marks.append(Line(end.part.anchor(), end.anchor(point), "link"))
     return marks
+
+
+def covers(solid: Solid, point: complex) -> bool:
+    """Whether a point in a body's own axes lies on it. One typed to be on the rim may be a rounding error outside."""
+    inner, corners = point * (1 - 1e-9), solid.points
+    if len(corners) == 1:
+        return inner.imag <= 0 if solid.plane else abs(inner) <= solid.radius
+    return all(((inner - corner) / (corner - corners[i - 1])).imag >= 0 for i, corner in enumerate(corners))
