@@ -41,7 +41,8 @@ def _extrapolate(rates: Rates, state: Series, begin: float, end: float, halvings
 
 def _midpoints(rates: Rates, state: Series, begin: float, end: float, count: int) -> Series:
     step = (end - begin) / count
-    before, now = state, state + step * np.array(rates(begin, *state.tolist()))
+    before: Series = state
+    now: Series = state + step * np.array(rates(begin, *state.tolist()))
     for index in range(1, count):
         before, now = now, before + 2 * step * np.array(rates(begin + index * step, *now.tolist()))
     return now

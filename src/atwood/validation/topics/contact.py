@@ -46,7 +46,7 @@ def parting(radius: float, speed: float, start: float, friction: float) -> tuple
 
 @topic.benchmark("A ladder slides off a smooth wall", "it leaves the wall at ⅔ of its height")
 def sliding_ladder(lab: Lab) -> Checks:
-    """4 m long and let go at 70°. From then on nothing pushes it sideways."""
+    """4 m long and let go at 70°. Once it has left the wall, its sideways speed stays the same."""
     length, angle = 4, radians(70)
     scene, top = ladder(length, angle), length * sin(angle)
     y, drift = lab.when(scene, "ladder.ax < 1e-9 m/s2", 1.2, "ladder.y", "ladder.vx")
@@ -68,7 +68,7 @@ def standing_ladder(lab: Lab) -> Checks:
     yield relative("angular acceleration", tipping, exact, "rad/s²", EXACT)
 
 
-@topic.benchmark("A rod topples on ice", "ω² = 12g (sin θ₀ − sin θ) / L (1 + 3 cos² θ)")
+@topic.benchmark("A rod topples on ice", "ω² = 12g (sin θ₀ − sin θ) / (L + 3L cos² θ)")
 def toppling_rod(lab: Lab) -> Checks:
     """Its foot slides out, and its centre falls straight down."""
     length, start = 1.5, radians(75)

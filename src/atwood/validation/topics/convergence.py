@@ -65,7 +65,7 @@ def ladder_order(lab: Lab) -> Checks:
     yield study(lab, scene, 0.7, "-ladder.angle", "rad", lambda t: integrate(rates, [start, 0], t)[0])
 
 
-@topic.benchmark("A spring with dry friction", "a cosine for each half cycle")
+@topic.benchmark("A spring with dry friction", "one cosine for each half cycle")
 def dry_friction_order(lab: Lab) -> Checks:
     """Friction reverses four times, and then sticks."""
     problem = 2, 40, 0.1, 0.52

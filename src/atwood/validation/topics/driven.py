@@ -78,7 +78,7 @@ def shaken_table(lab: Lab) -> Checks:
     yield relative("top of the flight", top, r + reach * sin(phase) + speed**2 / (2 * g), "m", SMOOTH)
 
 
-@topic.benchmark("A box dropped on a moving platform", "it slips back by v² / 2μ g")
+@topic.benchmark("A box set down on a moving platform", "it slips back by v² / 2μ g")
 def moving_platform(lab: Lab) -> Checks:
     """Friction brings it up to the platform's 1.8 m/s."""
     scene = build(

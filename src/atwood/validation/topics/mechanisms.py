@@ -62,7 +62,7 @@ def double_pendulum(lab: Lab) -> Checks:
     yield relative("the lower bar's turn", angle - angle[0], two_bars_turn(*start, t), "rad", SMOOTH)
 
 
-@topic.benchmark("Four-bar linkage", "τ = dE / dθ,  the joint being where two circles cross")
+@topic.benchmark("Four-bar linkage", "τ = ∂E / ∂θ,  with the joint where two circles cross")
 def four_bar(lab: Lab) -> Checks:
     """A motor turns the crank at a steady 3 rad/s. Its torque is what the links' energy demands."""
     crank, coupler, rocker, pivot, omega, start = 0.3, 0.9, 0.7, 1.0, 3, 1.0
@@ -96,7 +96,7 @@ def four_bar(lab: Lab) -> Checks:
     yield absolute("gap at the joint", gap, 0, "m", EXACT)
 
 
-@topic.benchmark("Slider-crank", "x = r cos θ + √(L² − r² sin² θ),  τ = dE / dθ")
+@topic.benchmark("Slider-crank", "x = r cos θ + √(L² − r² sin² θ),  τ = ∂E / ∂θ")
 def slider_crank(lab: Lab) -> Checks:
     """A crank at 4 rad/s throws a 3 kg piston to and fro, through both dead centres."""
     r, length, omega, start = 0.3, 0.9, 4, 0.9
@@ -146,7 +146,7 @@ def peaucellier(lab: Lab) -> Checks:
     yield absolute("crossings of the axis", np.count_nonzero(np.diff(np.sign(y))), 1, "", 0)
 
 
-@topic.benchmark("A parallelogram with a link too many", "T = 4 √((m + M) L / (3m / 2 + M) g) K(sin ½θ₀)")
+@topic.benchmark("A parallelogram with a link too many", "T = 4 √((m + M) L / (3m g / 2 + M g)) K(sin ½θ₀)")
 def parallelogram(lab: Lab) -> Checks:
     """Three cranks carry a beam where two would do, and swing it through the level, where all lie in one line."""
     length, start, m, beam = 0.8, radians(120), 1, 4

@@ -18,7 +18,7 @@ topic = Topic("Robustness")
 
 def wander(lab: Lab, scene: Scene, body: str, until: float) -> Series:
     x, y = lab.run(scene, until, f"{body}.x", f"{body}.y", every=0.1)
-    return np.hypot(x - x[0], y - y[0])
+    return np.asarray(np.hypot(x - x[0], y - y[0]))
 
 
 @topic.benchmark("A million kilograms on one", "at rest,  N = (M + m) g")
