@@ -7,7 +7,7 @@ from markupsafe import Markup
 _LETTER = "A-Za-zΑ-Ωα-ωẍ"
 _TOKEN = re.compile(
     rf"(?P<script>[_^])(?:\{{(?P<long>[^}}]*)\}}|(?P<short>[{_LETTER}0-9]+))"
-    rf"|(?P<variable>(?<![{_LETTER}])(?![πΣΔ])[{_LETTER}](?![{_LETTER}]))"
+    rf"|(?P<variable>(?<![{_LETTER}'])(?![πΣΔ])[{_LETTER}](?![{_LETTER}]))"
     r"|(?P<other>.)",
     re.DOTALL,
 )

@@ -1,14 +1,88 @@
-"""The validation page, built from a report and nothing else."""
+"""The validation page. Every result on it comes from one report."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from atwood.base.errors import AtwoodError
-from atwood.validation.report import Report
+from atwood.pages import typeset
+from atwood.pages.plots import ERROR_AXIS, Plot
+from atwood.pages.settings import settings
+from atwood.scene.scene import Scene
+from atwood.validation import checks
+from atwood.validation.checks import Comparison, Convergence
+from atwood.validation.report import Outcome, Report
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    outcomes: list[Outcome]
+
+    @property
+    def anchor(self) -> str:
+        return "-".join(re.findall(r"\w+", self.title.lower()))
+
+    @property
+    def errors(self) -> list[float]:
+        """The relative ones, which alone can share a scale."""
+        return [check.error for outcome in self.outcomes for check in comparisons(outcome) if check.scale]
 
 
 def render(report: Report) -> str:
     """One self-contained HTML document. There is none unless every check passed."""
     if not report.passed:
         raise AtwoodError(f"there is no validation page unless every check passes: {report.summary()}")
-    templates = Environment(loader=PackageLoader("atwood.pages"), autoescape=True, undefined=StrictUndefined)
-    return templates.get_template("validation.html").render(report=report)
+    rows = [outcome for outcome in report.outcomes if comparisons(outcome)]
+    sections = [Section(title, list(group)) for title, group in groupby(rows, lambda each: each.benchmark.topic)]
+    scenes = [outcome.scene for outcome in report.outcomes if outcome.scene]
+    return (
+        _templates()
+        .get_template("validation.html")
+        .render(
+            report=report,
+            sections=sections,
+            errors=sorted(error for section in sections for error in section.errors),
+            studies=[(o, check) for o in report.outcomes for check in o.checks if isinstance(check, Convergence)],
+            shapes=sorted({_kind(body.shape) for scene in scenes for body in scene.bodies.values() if body.shape}),
+            elements=sorted({_kind(element) for scene in scenes for element in scene.elements.values()}),
+            settings=settings(),
+            limits=checks,
+            axis=ERROR_AXIS,
+        )
+    )
+
+
+def comparisons(outcome: Outcome) -> list[Comparison]:
+    return [check for check in outcome.checks if isinstance(check, Comparison)]
+
+
+def _kind(item: object) -> str:
+    return type(item).__name__.lower()
+
+
+def _picture(scene: Scene) -> Markup:
+    return Markup(scene.svg(width=200, height=130, labels=False))  # a figure escapes its own text
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("atwood.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "comparisons": comparisons,
+        "picture": _picture,
+        "plot": Plot.of,
+        "formula": typeset.formula,
+        "decimal": typeset.decimal,
+        "scientific": typeset.scientific,
+        "power_of_ten": typeset.power_of_ten,
+    }
+    return templates
