@@ -8,18 +8,20 @@ import math
 
 from atwood.kernel.breaking import break_overloaded, next_to_break
 from atwood.kernel.changes import has_changed_mode, roughness
-from atwood.kernel.declare import kernel, small
+from atwood.kernel.declare import kernel
 from atwood.kernel.impacts import has_arrivals, resolve_impacts
 from atwood.kernel.jams import judge_failure
 from atwood.kernel.landings import CLEAR, first_landing
-from atwood.kernel.limits import (
-    CALM_STEPS,
-    LEAST_HALVINGS,
-    LEAST_LANDINGS,
-    MOST_HALVINGS,
-    MOST_RETRIES,
-    MOST_SPLITS,
-    WORK,
+from atwood.kernel.limits import ROUNDS_PER_LANDING
+from atwood.kernel.pace import (
+    CALM_SHARE,
+    check_pace,
+    close_pace,
+    halve,
+    halve_if_affordable,
+    lengthen,
+    open_pace,
+    split_further,
 )
 from atwood.kernel.paths import drive_island, first_driven
 from atwood.kernel.rattle import drift, kick
@@ -27,76 +29,72 @@ from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail, note, time_at
 from atwood.kernel.rows import store_grips
 from atwood.kernel.scratch import Island
-from atwood.kernel.splitting import parts_needed, phase_of
+from atwood.kernel.splitting import parts_needed
 from atwood.kernel.stops import refresh_stops
 from atwood.kernel.vectors import length
 from atwood.kernel.world import Status, World
 
 MOST_CUTS = 8  # of one part
 MOST_DRIFTS = 16
-MOST_FAILURES = 4  # halvings for failed solves, in one substep
-CALM_SHARE = 0.4  # of the present parts
+TELLING_PART = 1e-3  # of a whole one: the impulses of a shorter part say little about the forces
 
 
 @kernel
 def advance(w: World, island: Island, span: float) -> None:
     """Step an island through `span` of the substep (1: all of it)."""
-    retries = min(WORK // (1 + rows_expected(w, island)), MOST_RETRIES)
-    landings, halvings = max(retries, LEAST_LANDINGS), retries if retries >= LEAST_HALVINGS else 0
-    failures = MOST_FAILURES if halvings else 0
-    splits = depth = splits_of(w, island)
-    done = most_parts = island.mode_bound = 0.0
+    pace = open_pace(w, island)
+    done = 0.0
     while done < span and w.status == Status.DONE:
-        grid = 1.0 / (1 << depth)
-        end = min(span, (math.floor(done / grid) + 1) * grid)
-        island.time, island.part = time_at(w, done), (end - done) * w.substep
-        keep(w, island)
-        solved, share = drift_to_landing(w, island, landings > 0)
-        if share < 1.0:
-            end, landings = done + share * (end - done), landings - 1
-        if not solved and not (failures and depth < MOST_HALVINGS):
-            judge_failure(w, island)
-        learn = (end - done) * (1 << splits) > 1e-3
-        store_grips(w, island, learn)
-        rough = roughness(w, island)
-        refresh_stops(w, island)
-        kicked = kick(w, island, time_at(w, end), learn)
-        if not (solved and kicked) and failures and depth < MOST_HALVINGS:
-            undo(w, island)
-            failures, depth = failures - 1, depth + 1
-            continue
-        parts = parts_needed(w, island, max(1.0, CALM_SHARE * (1 << splits)))
-        if parts > 1 << splits and splits < MOST_SPLITS:
-            undo(w, island)
-            splits = min(splits_for(parts), splits + 2)  # an estimate from too long a part may be wild
-            depth, island.mode_bound = max(depth, splits), 0.0
-            continue
-        if not kicked:
-            judge_failure(w, island)
-        breaks = next_to_break(w, island) != NOTHING
-        if (rough > 1.0 or breaks or has_changed_mode(w, island)) and depth < MOST_HALVINGS:
-            if halvings:
-                undo(w, island)
-                halvings, depth = halvings - 1, depth + 1
-                continue
-            note(w, w.progress.lapses.changes, island)
-        check_pace(w, island, parts)
-        if breaks:
-            break_overloaded(w, island)
-        done, most_parts = end, max(most_parts, parts)
-        if has_arrivals(w, island):
-            resolve_impacts(w, island, False)
-        while depth > splits and (done * (1 << (depth - 1))) % 1.0 == 0.0 and not 0.2 < rough <= 1.0:
-            depth -= 1
-    remember_splits(w, island, splits, most_parts)
+        grid = 1.0 / (1 << pace.depth)
+        done = try_part(w, island, done, min(span, (math.floor(done / grid) + 1) * grid))
+    close_pace(w, island)
 
 
-@small
-def rows_expected(w: World, island: Island) -> int:
-    rows = island.end_joint - island.first_link
-    for i in range(island.first_contact, island.end_contact):
-        rows += 3 if w.contacts[w.island_contacts[i]].touching else 0
-    return rows
+@kernel
+def try_part(w: World, island: Island, start: float, end: float) -> float:
+    """Step from one share of the substep towards another, and return the share reached: `start` if it was undone."""
+    pace = island.pace
+    island.time, island.part = time_at(w, start), (end - start) * w.substep
+    keep(w, island)
+    solved, share = drift_to_landing(w, island, pace.landings > 0)
+    if share < 1.0:
+        end, pace.landings = start + share * (end - start), pace.landings - 1
+    if not solved and retry_failure(w, island):
+        return start
+    learn = (end - start) * (1 << pace.splits) > TELLING_PART
+    store_grips(w, island, learn)
+    rough = roughness(w, island)
+    refresh_stops(w, island)
+    if not kick(w, island, time_at(w, end), learn) and retry_failure(w, island):
+        return start
+    parts = parts_needed(w, island, max(1.0, CALM_SHARE * (1 << pace.splits)))
+    breaks = next_to_break(w, island) != NOTHING
+    changed = breaks or has_changed_mode(w, island)
+    if split_further(island, parts) or ((changed or rough > 1.0) and halve(w, island, changed)):
+        undo(w, island)
+        return start
+    check_pace(w, island, parts)
+    add_travel(w, island)
+    if breaks:
+        break_overloaded(w, island)
+    if has_arrivals(w, island):
+        rounds = resolve_impacts(w, island, False, ROUNDS_PER_LANDING * max(pace.landings, 0))
+        pace.landings -= rounds // ROUNDS_PER_LANDING
+    if not 0.2 < rough <= 1.0:  # else a part twice as long would be too rough again
+        lengthen(pace, end)
+    return end
+
+
+@kernel
+def retry_failure(w: World, island: Island) -> bool:
+    """Undo a part whose solve failed, to try half of it; or let the failure stand."""
+    pace = island.pace
+    if pace.failures > 0 and halve_if_affordable(pace, 1):
+        pace.failures -= 1
+        undo(w, island)
+        return True
+    judge_failure(w, island)
+    return False
 
 
 @kernel
@@ -138,8 +136,7 @@ def undo(w: World, island: Island) -> None:
 
 
 @kernel
-def check_pace(w: World, island: Island, parts: float) -> None:
-    """Add an accepted part to its bodies' travel, and own up if even the finest split is too coarse."""
+def add_travel(w: World, island: Island) -> None:
     for i in range(island.first_member, first_driven(island)):
         body = w.bodies[w.members[i]]
         speed = length(body.mean_velocity) + length(body.mean_velocity - body.start.velocity)
@@ -147,37 +144,3 @@ def check_pace(w: World, island: Island, parts: float) -> None:
         body.travel += island.part * (speed + body.swing * spin)
         if not math.isfinite(body.travel + length(body.now.velocity) + length(body.now.position) + body.now.spin):
             fail(w, Status.DIVERGED, w.members[i])
-    if parts * phase_of(w) > 1 << MOST_SPLITS:
-        fail(w, Status.TOO_FAST, w.members[island.first_member])
-    elif parts > 1 << MOST_SPLITS:
-        note(w, w.progress.lapses.splits, island)
-
-
-@small
-def splits_of(w: World, island: Island) -> int:
-    splits = 0
-    for i in range(island.first_member, first_driven(island)):
-        splits = max(splits, w.bodies[w.members[i]].habit.splits)
-    return splits
-
-
-@small
-def splits_for(parts: float) -> int:
-    splits = 0
-    while parts > 1 << splits and splits < MOST_SPLITS:
-        splits += 1
-    return splits
-
-
-@kernel
-def remember_splits(w: World, island: Island, splits: int, parts: float) -> None:
-    calm = 0
-    if splits > 0 and parts <= max(1.0, CALM_SHARE * (1 << splits)):
-        for i in range(island.first_member, first_driven(island)):
-            habit = w.bodies[w.members[i]].habit
-            calm = max(calm, habit.calm + 1 if habit.splits == splits else 0)
-    if calm > CALM_STEPS:
-        splits, calm = min(splits - 1, splits_for(parts)), 0
-    for i in range(island.first_member, first_driven(island)):
-        habit = w.bodies[w.members[i]].habit
-        habit.splits, habit.calm = splits, calm

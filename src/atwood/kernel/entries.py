@@ -9,7 +9,7 @@ from atwood.kernel.declare import entry, kernel
 from atwood.kernel.forces import DETERMINATE, find_forces, link_count, tally
 from atwood.kernel.impacts import resolve_impacts
 from atwood.kernel.islands import find_islands
-from atwood.kernel.limits import ROUND_OFF
+from atwood.kernel.limits import ROUND_OFF, WORK
 from atwood.kernel.paths import drive_all
 from atwood.kernel.report import time_at
 from atwood.kernel.stops import touch_limits
@@ -33,7 +33,7 @@ def settle(w: World) -> Status:
         return Status.FULL
     for i in range(w.island_count):
         touch_limits(w, w.islands[i])
-        resolve_impacts(w, w.islands[i], True)
+        resolve_impacts(w, w.islands[i], True, WORK)
     hold_forces(w)
     for i in range(w.island_count):
         break_overloaded(w, w.islands[i])

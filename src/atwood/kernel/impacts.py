@@ -10,7 +10,7 @@ from atwood.kernel.breaking import break_group, most_overloaded
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import describe, rate
 from atwood.kernel.jams import judge_failure
-from atwood.kernel.limits import MOST_ROUNDS, SLOW, STILL
+from atwood.kernel.limits import LEAST_ROUNDS, SLOW, STILL
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.paths import first_driven
 from atwood.kernel.records import CONTACT_LINKS, NOTHING, Law
@@ -33,8 +33,8 @@ def has_arrivals(w: World, island: Island) -> bool:
 
 
 @kernel
-def resolve_impacts(w: World, island: Island, correct_joints: bool) -> None:
-    """Bring every closing stop to rest or to a bounce. `correct_joints`: the joints' rates may be off as well."""
+def resolve_impacts(w: World, island: Island, correct_joints: bool, spare_rounds: int) -> int:
+    """Bring each closing stop to rest or to a bounce, and count the rounds. `correct_joints`: their rates may be off."""
     island.stage, island.time, island.part = Stage.IMPACT, w.time, 0.0
     if correct_joints:
         clear_impulses(w, island)
@@ -47,7 +47,7 @@ def resolve_impacts(w: World, island: Island, correct_joints: bool) -> None:
         w.bodies[w.members[i]].start = w.bodies[w.members[i]].now
     while True:
         clear_impulses(w, island)
-        play_rounds(w, island)
+        rounds = play_rounds(w, island, LEAST_ROUNDS + island.end_contact - island.first_contact + spare_rounds)
         broken = most_overloaded(w, island, True) if island.breakable else NOTHING
         if broken == NOTHING:
             break
@@ -56,6 +56,7 @@ def resolve_impacts(w: World, island: Island, correct_joints: bool) -> None:
             w.bodies[w.members[i]].now = w.bodies[w.members[i]].start
     log_impulses(w, island)
     engage_slow_stops(w, island)
+    return rounds
 
 
 @small
@@ -65,8 +66,8 @@ def clear_impulses(w: World, island: Island) -> None:
 
 
 @kernel
-def play_rounds(w: World, island: Island) -> None:
-    rounds, fastest = MOST_ROUNDS + island.end_contact - island.first_contact, 0.0
+def play_rounds(w: World, island: Island, rounds: int) -> int:
+    fastest = 0.0
     for number in range(rounds + 1):
         closing = fast = springy = False
         for i in range(island.first_link, island.end_link):
@@ -81,7 +82,7 @@ def play_rounds(w: World, island: Island) -> None:
                 closing, fast = closing or closes, fast or (closes and speed < -SLOW * link.size)
                 springy = springy or (link.restitution > 0.0 and not loaded)
         if not closing:
-            return
+            return number
         if not (fast and springy) or number == rounds:
             if fast and springy:
                 note(w, w.progress.lapses.rounds, island)
@@ -92,6 +93,7 @@ def play_rounds(w: World, island: Island) -> None:
         if link.grip.touching:
             link.grip.engaged = not grazes(w, link, rate(w, link.gauge))
     play_round(w, island, False)
+    return number + 1
 
 
 @kernel

@@ -10,6 +10,9 @@ from atwood.kernel.solve.mixing import SLOTS
 from atwood.kernel.solve.pattern import lay_out
 from atwood.kernel.world import World
 
+ROWS = 2  # room for each link: its own row, and an edge of a friction cone
+TERMS = 2 * ROWS
+
 
 @small
 def is_free(w: World, body: int) -> bool:
@@ -55,12 +58,13 @@ def find_islands(w: World) -> bool:
 def has_room(w: World, links: int) -> bool:
     wants, contacts = w.wants, w.progress.contacts
     wants.saved_contacts = wants.kept_contacts = wants.manifolds = wants.island_contacts = contacts
-    wants.saved_links = wants.kept_links = wants.island_links = wants.rows = links
-    wants.members, wants.terms = len(w.bodies) + links, 2 * links
+    wants.saved_links = wants.kept_links = wants.island_links = links
+    wants.members, wants.rows, wants.terms = len(w.bodies) + links, ROWS * links, TERMS * links
     wants.history = 2 * SLOTS * (3 * len(w.bodies) + links)
     return (
         min(len(w.saved_contacts), len(w.kept_contacts), len(w.manifolds), len(w.island_contacts)) >= contacts
-        and min(len(w.saved_links), len(w.kept_links), len(w.island_links), len(w.rows)) >= links
+        and min(len(w.saved_links), len(w.kept_links), len(w.island_links)) >= links
+        and len(w.rows) >= wants.rows
         and len(w.members) >= wants.members
         and len(w.terms) >= wants.terms
         and len(w.history) >= wants.history
@@ -103,7 +107,7 @@ def count_members(w: World, links: int) -> None:
         island = w.islands[i]
         island.first_node, island.first_link, island.first_contact = nodes, links, contacts
         island.first_member = island.end_member = nodes + links  # each link may bring one driven body
-        island.first_row, island.end_row, island.first_term = links, links, 2 * links
+        island.first_row, island.end_row, island.first_term = ROWS * links, ROWS * links, TERMS * links
         nodes, links, contacts = nodes + island.end_node, links + island.end_link, contacts + island.end_contact
         island.end_node, island.end_link, island.end_contact = nodes, island.first_link, island.first_contact
 

@@ -26,12 +26,15 @@ CALM_STEPS = 120  # substeps before it is split less; changing at every step pum
 MOST_HALVINGS = 14  # a change of mode is located to 2^-14 of a substep
 SHORTEST_PART = 1e-14  # of a substep
 
-# Retries of one island in one substep: its work budget over its rows, within these bounds.
-WORK = 4096
-MOST_RETRIES = 256
-LEAST_LANDINGS = 8
-LEAST_HALVINGS = 32  # an island that cannot afford this many takes none
-MOST_ROUNDS = 64  # of one impact, beyond one for each contact
-MOST_PASSES = 30  # of one solve
+# An island's budgets shrink as its rows grow: a mechanism has every event located, and a pile still gets on.
+WORK = 4096  # over its rows: landings in one substep,
+LEAST_LANDINGS, MOST_LANDINGS = 8, 256
+LEAST_ROUNDS = 64  # of one impact, beyond one for each contact;
+ROUNDS_PER_LANDING = 8  # and this many for each landing left in the budget
+CREDIT = 512  # halvings that it may spend at once,
+EARNINGS = 1024  # and earns back in a substep, over the square of its rows
+LEAST_EARNINGS = 0.25
+FREE_HALVINGS = 6  # that a fast formula gets in every substep
+MOST_PASSES = 50  # of one solve
 MOST_NEWTON_STEPS = 50  # of one pass
 MOST_REDOS = 12  # of a substep in which a body outran its reach

@@ -29,6 +29,7 @@ class Habit(Record):
     trend: Vec  # its last acceleration, as the next solve's first guess
     spin_trend: float
     splits: int  # its substeps have 2^splits parts
+    debt: float  # halvings that its island has spent and not yet earned back
     calm: int  # substeps in a row that would have done with fewer
 
 

@@ -50,7 +50,7 @@ def store_velocities(w: World, island: Island) -> None:
 @kernel
 def load_rows(w: World, island: Island) -> None:
     """Make the rows for the island's stage, at the bodies' present motion."""
-    old_end, island.end_row = island.end_row, island.first_row
+    island.end_row = island.first_row
     for i in range(island.first_link, island.end_joint):
         if takes_part(w, island, w.links[w.island_links[i]]):
             add_row(w, island, w.island_links[i], 0, 0)
@@ -65,7 +65,6 @@ def load_rows(w: World, island: Island) -> None:
             for index in range(link_index(w, contact, SLIDING), link_index(w, contact, CONTACT_LINKS)):
                 if w.links[index].friction > 0.0:
                     add_row(w, island, index, first, end)
-    island.factored = island.factored and island.end_row == old_end
 
 
 @small
@@ -122,7 +121,7 @@ def add_row(w: World, island: Island, index: int, first_normal: int, end_normal:
 @small
 def aim_at_goal(w: World, island: Island, row: Row, link: Link) -> None:
     rounding = noise(w, link.gauge)
-    row.noise = rounding / island.part
+    row.least_bend = rounding / island.part
     if link.law == Law.DRIVE:
         row.closing = evaluate(w, link.formula)
     elif link.law == Law.HOLD:

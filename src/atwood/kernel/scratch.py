@@ -77,6 +77,19 @@ class Stage(IntEnum):
     FORCES = 3  # the same equations for accelerations
 
 
+class Pace(Record):
+    """How an island is getting through the present substep."""
+
+    splits: int  # it needs 2^splits parts
+    depth: int  # and its next part is 2^-depth of the substep
+    most_parts: float  # that it has needed
+    landings: int  # left in its budget
+    failures: int
+    debt: float
+    mode_bound: float  # the last estimate of its fastest mode, and the cheap bound at that time
+    mode: float
+
+
 class Island(Record):
     """Bodies that act on each other in this substep. Each first/end pair is a stretch of the table of that name."""
 
@@ -98,15 +111,14 @@ class Island(Record):
     varies: bool  # has formulas that are not constants
     damped: bool  # has forces that may depend on velocity
     breakable: bool
-    factored: bool  # the factor fits the present rows
+    factored: bool  # no row has changed since the factor was made,
+    factored_end: int  # with this `end_row`
+    pace: Pace
     # The solve in hand.
     stage: Stage
     time: float
     part: float
     tolerance: float
-    # The last estimate of its fastest mode.
-    mode_bound: float
-    mode: float
 
 
 class Node(Record):
@@ -152,6 +164,7 @@ class Row(Record):
     noise: float  # of the target
     gap: float  # the gauge at the start of the part
     closing: float  # the rate that brings it to its goal
+    least_bend: float
     carried: float  # the rate that driven bodies give it
     low: float
     high: float

@@ -44,9 +44,10 @@ def parts_needed(w: World, island: Island, enough: float) -> float:
     if bound <= enough * enough:
         return max(parts, math.sqrt(bound))
     # The bound ignores that constraints tie light bodies to heavy ones, and can be thousands of times too high.
-    if bound > GROWTH * island.mode_bound:
-        island.mode_bound, island.mode = bound, fastest_mode(w, island)
-    return max(parts, math.sqrt(island.mode * max(1.0, bound / island.mode_bound)))
+    pace = island.pace
+    if bound > GROWTH * pace.mode_bound:
+        pace.mode_bound, pace.mode = bound, fastest_mode(w, island)
+    return max(parts, math.sqrt(pace.mode * max(1.0, bound / pace.mode_bound)))
 
 
 @small

@@ -76,4 +76,5 @@ def aim_drift(w: World, island: Island) -> None:
         wanted = 0.5 * (row.closing + evaluate(w, link.formula)) if link.varies else row.closing
         bend = (read(w, link.gauge).value - row.gap) * per_time - free_rate(w, row) - row.carried
         # A bend that is lost in round-off is left out, so that straight motion and very short parts stay exact.
-        row.target = wanted - row.carried - (bend if abs(bend) > row.noise else 0.0)
+        bend, row.noise = (bend, row.least_bend) if abs(bend) > row.least_bend else (0.0, 0.0)
+        row.target = wanted - row.carried - bend

@@ -15,9 +15,9 @@ def factor(w: World, island: Island) -> None:
         row = w.rows[i]
         if row.in_factor != (row.side == 0):
             row.in_factor, island.factored = row.side == 0, False
-    if island.factored:
+    if island.factored and island.factored_end == island.end_row:
         return
-    island.factored = True
+    island.factored, island.factored_end = True, island.end_row
     for i in range(island.first_node, island.end_node):
         node = w.nodes[i]
         for k in range(9):

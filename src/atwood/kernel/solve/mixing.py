@@ -10,7 +10,7 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.scratch import Island
 from atwood.kernel.world import World
 
-DEPTH = 4
+DEPTH = 10
 PRESENT = 0  # `assess` writes its residuals here
 BEST = 1
 MIXED = 2

@@ -5,6 +5,7 @@ import math
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import MOST_PASSES, PRECISION, RESTING, ROUND_OFF, STUCK
 from atwood.kernel.scratch import Island, Row, Stage
+from atwood.kernel.solve.cones import coefficients, cone_pass
 from atwood.kernel.solve.mixing import BEST, PRESENT, mix, overlap, recall, recent, remember, unknowns
 from atwood.kernel.solve.newton import proximal_pass, unbalanced
 from atwood.kernel.targets import aim_drift
@@ -13,6 +14,7 @@ from atwood.kernel.world import World
 
 STALLED = 1e3  # tolerances within which a solve that has stopped improving is accepted
 MOST_BREAKAWAYS = 8
+CONES_FROM, JAM_FROM = 14, 28  # passes
 
 
 @kernel
@@ -45,28 +47,36 @@ def slip_of(w: World, row: Row) -> int:
 
 @kernel
 def converge(w: World, island: Island) -> bool:
+    """Plain passes, which are exact at once for most contacts; then cone passes, which suit wedging.
+
+    Last come cone passes that start as if nothing slipped. They find the jam that Coulomb's law demands where
+    sliding has no solution (Painlevé's paradox), which the others would approach only slowly.
+    """
     error = assess(w, island)
     if error <= 1.0:
         return True
     last_error = last_square = least_square = math.inf
-    for index in range(MOST_PASSES):
-        proximal_pass(w, island)
+    for number in range(MOST_PASSES):
+        first = 0 if number < CONES_FROM else CONES_FROM if number < JAM_FROM else JAM_FROM
+        if first == 0:
+            proximal_pass(w, island)
+        else:
+            cone_pass(w, island, number == CONES_FROM, number != JAM_FROM)
         error = assess(w, island)
-        if error <= 1.0 or (index > 1 and 0.5 * last_error < error <= STALLED):
+        if error <= 1.0 or (number > 1 and 0.5 * last_error < error <= STALLED):
             return True
         square = residual_square(w, island)
         if not math.isfinite(square):
             break
-        remember(w, island, recent(index))
+        remember(w, island, recent(number - first))
         if square < least_square:
             least_square = square
             remember(w, island, BEST)
-        if square > 1e-4 * last_square and mix(w, island, index):
-            mixed_error = assess(w, island)
-            if mixed_error <= 1.0:
+        if square > 1e-4 * last_square and mix(w, island, number - first):
+            if assess(w, island) <= 1.0:
                 return True
             if not residual_square(w, island) < square:
-                recall(w, island, recent(index))
+                recall(w, island, recent(number - first))
                 assess(w, island)
         last_error, last_square = error, square
     if least_square < math.inf:
@@ -81,12 +91,10 @@ def residual_square(w: World, island: Island) -> float:
 
 @small
 def set_bounds(w: World, row: Row) -> None:
-    """Kinetic friction opposes the present slip; the other way static friction waits, to hold it if it stops."""
-    link, normal = w.links[row.link], 0.0
+    (backward, forward), normal = coefficients(w, row), 0.0
     for i in range(row.first_normal, row.end_normal):
         normal += max(w.rows[i].impulse, 0.0)
-    row.low = -row.limit - normal * (link.kinetic_friction if row.slip > 0 else link.friction)
-    row.high = row.limit + normal * (link.kinetic_friction if row.slip < 0 else link.friction)
+    row.low, row.high = -row.limit - backward * normal, row.limit + forward * normal
     if row.locked:
         row.low = row.high = row.low if row.slip > 0 else row.high
 
