@@ -23,7 +23,8 @@ def write(text: str, path: Path = STANDARD) -> None:
         save(path, text.encode())
         return
     try:
-        sys.stdout.write(text)
+        sys.stdout.write(text[:-1])  # unbuffered, a write that is cut short fails only at the next one
+        sys.stdout.write(text[-1:])
         sys.stdout.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits

@@ -21,7 +21,7 @@ PlainPair = Annotated[tuple[Plain, Plain], BeforeValidator(pair)]
 class Parameter(Declared):
     """A named value that expressions use. A bare value stands for `{"value": ...}`."""
 
-    value: Annotated[Number, About("It sets the parameter's unit too. It may use other parameters.")]
+    value: Annotated[Number, About("Its value, which sets its unit too, and may use other parameters.")]
     min: Annotated[Number | None, About("The least value that it may be given.")] = None
     max: Annotated[Number | None, About("The greatest value that it may be given.")] = None
 

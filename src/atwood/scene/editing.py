@@ -30,7 +30,7 @@ def add_item(document: Document, name: str, item: Body | Element) -> None:
 
 
 def remove_item(document: Document, name: str) -> list[str]:
-    if name not in document.bodies and name not in document.elements:
+    if not isinstance(name, str) or (name not in document.bodies and name not in document.elements):
         known = [*document.bodies, *document.elements]
         raise InputError(f"there is no body or element {shown(name)}; {choices(str(name), known)}")
     gone = [name, *(other for other, element in document.elements.items() if name in element.bodies().values())]

@@ -19,7 +19,7 @@ from atwood.scene.document import MODES, Document, State
 from atwood.scene.names import GROUPS, WORLD, Scope, check_name
 from atwood.scene.parameters import Parameters, Settings
 from atwood.schema.fields import shown, vector
-from atwood.schema.problems import FieldError, choices, within
+from atwood.schema.problems import FieldError, choices, joined, within
 from atwood.schema.values import TIME, Values
 
 MOST_LABELS = 30
@@ -129,4 +129,5 @@ class Model:
             known = getattr(self.document, group)
             for name in getattr(self.document.state, group):
                 if name not in known:
-                    raise FieldError(f"state.{group}.{name}", "the scene has nothing of this name; remove it here too")
+                    place = joined(f"state.{group}", name)
+                    raise FieldError(place, "the scene has nothing of this name; remove it here too")

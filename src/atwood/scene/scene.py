@@ -12,7 +12,7 @@ from atwood.scene.document import FORMAT, Document, Parameter, World
 from atwood.scene.editing import add_item, copied, remove_item
 from atwood.scene.files import as_path, read_json, write_json
 from atwood.scene.model import Model
-from atwood.scene.parameters import Settings
+from atwood.scene.parameters import Parameters, Settings
 from atwood.schema.fields import shown
 
 
@@ -68,7 +68,8 @@ class Scene:
     @property
     def parameters(self) -> Mapping[str, float]:
         """The value of each, in SI."""
-        return MappingProxyType(self._model().parameters.values)
+        state = self._document.state
+        return MappingProxyType(Parameters(self._document.parameters, state.parameters if state else {}).values)
 
     def add(self, name: str, item: Body | Element) -> None:
         """Add a body or an element. Its units and references are checked when the scene is next run or drawn."""

@@ -106,6 +106,11 @@ def explain(detail: ErrorDetails, root: Any, place: str) -> str:
     if spot.kinds:
         example = nearest(str(given), spot.kinds) or spot.kinds[0]
         return f'{place}: {shown(given)} does not fit; give an object in braces, such as {{"kind": "{example}", ...}}'
+    if kind in ("less_than_equal", "greater_than_equal"):
+        remedy = (
+            f"large; give at most {context['le']:g}" if "le" in context else f"small; give at least {context['ge']:g}"
+        )
+        return f"{place}: {shown(given)} is too {remedy}"
     wanted = context["expected"].replace("'", '"') if kind == "literal_error" else WANTED.get(kind)
     remedy = f"give {wanted}" if wanted else detail["msg"].replace("Input", "it").replace("Tuple", "it")
     return f"{place}: {shown(given)} does not fit; {remedy}"

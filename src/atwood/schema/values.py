@@ -1,5 +1,6 @@
 """Gives fields their values: checks each expression's names and unit, evaluates it, and checks its bounds."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -17,7 +18,8 @@ D = TypeVar("D", bound=Declared)
 
 TIME = "t"
 EXTREME = 1e60  # squares and products of masses, sizes and speeds must stay within a float's range
-IN_RADIANS = {"rad/s": "a spin in rad/s, rev/s or rpm", "rad": "an angle by a spin in rad/s, rev/s or rpm"}
+IN_RADIANS = ("rad", "rad/s")
+FRACTION = re.compile(r"\s*(-?[0-9.]+) ?/ ?([0-9.]+) ?([^\W\d]\S*)\s*")  # as in "1/240 s"
 
 
 @cache
@@ -27,9 +29,13 @@ def dimension_of(unit: str) -> Dimension:
 
 def check_unit(text: str, found: Type, unit: str) -> None:
     if found.boolean or not (found.any_dimension or found.dimension == dimension_of(unit)):
+        fraction = FRACTION.fullmatch(text)
+        if fraction and found.dimension**-1 == dimension_of(unit):
+            mended = fraction.expand(r"\1 \3 / \2")
+            raise InputError(f'{shown(text)} is {found.noun}, as the unit is below the line; write "{mended}"')
         raise InputError(f"{shown(text)} is {found.noun}; {wanted(unit)}")
     if found.cycles and unit in IN_RADIANS:
-        raise InputError(f"{shown(text)} is in Hz, which hides a 2π; give {IN_RADIANS[unit]}")
+        raise InputError(f"{shown(text)} is in Hz, which hides a 2π; give a spin in rad/s, rev/s or rpm")
     if found.angular and not found.cycles and unit == "Hz":
         raise InputError(f"{shown(text)} is a spin, which is 2π times a frequency; {wanted(unit)}")
 
