@@ -1,0 +1,80 @@
+"""Every example runs without a warning, and shows what its description says."""
+
+import runpy
+from math import cos, radians, sin, tan, tau
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import atwood
+
+FOLDER = Path(__file__).parents[1] / "examples"
+G = 9.81
+
+
+def run(name, until, measure, every=0.001, **parameters):
+    return atwood.simulate(atwood.load(FOLDER / f"{name}.json"), until, every, measure, parameters)[measure]
+
+
+@pytest.mark.parametrize("file", sorted(FOLDER.glob("*.json")), ids=lambda file: file.stem)
+def test_it_runs_cleanly(file):
+    scene = atwood.load(file)
+    assert scene.title and scene.parameters and scene.to_dict()["description"]
+    assert atwood.simulate(scene, until=5, every=0.5).warnings == []
+
+
+def test_pendulum():
+    assert run("pendulum", 1, "arm.tension").max() == pytest.approx(2 * G * (3 - 2 * cos(radians(60))), rel=1e-5)
+
+
+def test_incline():
+    slope = radians(30)
+    assert run("incline", 1, "block.speed")[-1] == pytest.approx(G * (sin(slope) - 0.4 * cos(slope)), rel=1e-9)
+    assert run("incline", 1, "block.speed", slope="26 deg").max() < 1e-12
+
+
+def test_four_bar():
+    rocker = run("four_bar", 1, "rocker.angle")
+    assert np.ptp(rocker) > 0.9
+    assert rocker[-1] == pytest.approx(0, abs=1e-9)
+
+
+def test_resonance():
+    assert np.ptp(run("resonance", 20, "weight.y")[-500:]) / 0.02 == pytest.approx(10, rel=0.01)
+
+
+def test_bowling():
+    assert run("bowling", 2, "ball.vx")[-1] == pytest.approx(5, rel=1e-9)
+
+
+def test_stacked_balls():
+    falling = (2 * G * 1) ** 0.5
+    assert run("stacked_balls", 0.6, "tennis_ball.vy").max() == pytest.approx(falling * (3 * 620 - 58) / 678, rel=0.01)
+
+
+def test_ladder():
+    # It is not quite thin: its two corners stand a little apart from its centre line.
+    lean = radians(25)
+    assert run("ladder", 1, "wall.normal_force")[-1] == pytest.approx(12 * G * (tan(lean) - 0.06 / 4) / 2, rel=1e-9)
+    assert run("ladder", 1, "ladder.angle", grip=0.2)[-1] > lean + 0.01
+
+
+def test_slider_crank():
+    assert run("slider_crank", 0.2, "piston.ax")[-1] == pytest.approx(-((5 * tau) ** 2) * 0.04 * 1.25, rel=1e-6)
+
+
+def test_double_pendulum():
+    first, second = (run("double_pendulum", 10, "lower.x", release=angle) for angle in ("120 deg", "120.001 deg"))
+    assert abs(first - second).max() > 0.5
+    assert np.ptp(run("double_pendulum", 10, "world.energy")) < 0.01
+
+
+def test_the_pendulum_script(capsys):
+    runpy.run_path(str(FOLDER / "pendulum.py"))
+    assert capsys.readouterr().out == f"Greatest tension: {3 * 2 * G:.2f} N\n"
+
+
+def test_the_pole_is_balanced():
+    simulation = runpy.run_path(str(FOLDER / "balance.py"))["sim"]
+    assert max(abs(simulation.measure(name)) for name in ("pole.angle", "cart.x")) < 1e-3

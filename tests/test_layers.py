@@ -1,0 +1,56 @@
+"""A package imports only from those below it."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parents[1] / "src/atwood"
+LAYERS = [
+    ["base"],
+    ["lusine", "kernel"],
+    ["native", "schema", "figure"],
+    ["assembly"],
+    ["kinds"],
+    ["scene"],
+    ["simulation"],
+    ["_api"],
+    ["__init__"],
+    ["validation"],
+    ["pages"],
+    ["cli"],
+    ["__main__"],
+]
+HEIGHT = {package: height for height, layer in enumerate(LAYERS) for package in layer}
+
+
+def package_of(file):
+    return file.relative_to(SOURCE).parts[0].removesuffix(".py")
+
+
+def imported_packages(file):
+    """Wherever in the file the import stands."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{file}:{node.lineno}: import by the full name"
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for top, inner, *_ in (f"{prefix}{alias.name}.".split(".") for alias in node.names):
+                if top == "atwood":
+                    yield inner if inner in HEIGHT else "__init__"
+
+
+def test_every_package_has_a_layer():
+    assert {package_of(file) for file in SOURCE.rglob("*.py")} == set(HEIGHT)
+
+
+@pytest.mark.parametrize("package", HEIGHT)
+def test_imports_go_one_way(package):
+    upwards = [
+        f"{file.relative_to(SOURCE)} imports {other}"
+        for file in SOURCE.rglob("*.py")
+        if package_of(file) == package
+        for other in imported_packages(file)
+        if other != package and HEIGHT[other] >= HEIGHT[package]
+    ]
+    assert upwards == []
