@@ -10,6 +10,7 @@ import pytest
 
 import atwood
 from atwood.simulation.clock import sample_times
+from atwood.simulation.plot import extremes
 
 
 def pendulum(name="bob", title=""):
@@ -145,8 +146,18 @@ def test_a_plot_of_one_sample_as_png(tmp_path):
     assert (tmp_path / "plot.PNG").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_long_line_is_thinned_but_keeps_its_spikes_and_ends():
+    column = np.zeros(1_000_003)
+    column[[123_457, 654_321]] = 1, -1
+    assert {0, 123_457, 654_321, 1_000_002} <= set(extremes(column))
+    assert len(extremes(column)) < 11_000
+    assert extremes(column[:100]).tolist() == list(range(100))
+
+
 def test_plot_refusals(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    with pytest.raises(atwood.InputError, match=r"^cannot plot 1e308, which goes beyond 1e\+300; scale it down$"):
+        atwood.simulate(pendulum(), 0, measure="1e308").plot("plot.png")
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     for measure, path, message in [
         ("bob.x", "plot.gif", "cannot plot to plot.gif; give a name that ends in .png or .svg"),

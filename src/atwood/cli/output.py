@@ -22,6 +22,8 @@ def write(text: str, path: Path = STANDARD) -> None:
     if path != STANDARD:
         save(path, text.encode())
         return
+    if sys.stdout is None:  # closed before the start
+        raise typer.Exit(PIPE_CLOSED)
     try:
         sys.stdout.write(text[:-1])  # unbuffered, a write that is cut short fails only at the next one
         sys.stdout.write(text[-1:])

@@ -24,6 +24,8 @@ DASHES = ("-", "--", ":", "-.")
 MOST_PANELS = 12
 MOST_NAMED = 12  # lines in one legend
 MOST_MARKED = 30  # with no more samples than this, show where they are
+STRETCHES = 5000
+LARGEST = 1e300  # matplotlib's ticks overflow near a float's limit
 ROUND_OFF = 1e-10  # of a panel's values: the axis is not stretched to show less
 SETTINGS: Any = {
     "text.parse_math": False,  # a name with dollar signs is still a name
@@ -56,6 +58,8 @@ def save_plot(path: Path, title: str, times: NDArray[np.float64], measures: Colu
 
     panels: dict[str, dict[str, NDArray[np.float64]]] = {}
     for name, column in measures.items():
+        if abs(column).max() > LARGEST:
+            raise InputError(f"cannot plot {label(name, 60)}, which goes beyond {LARGEST:g}; scale it down")
         panels.setdefault(units[name], {})[name] = column
     if len(panels) > MOST_PANELS:
         raise InputError(f"{len(panels)} units need too many panels; plot at most {MOST_PANELS} at a time")
@@ -80,7 +84,8 @@ def draw_panel(axes: "Axes", times: NDArray[np.float64], columns: Columns, unit:
     lines = []
     for index, column in enumerate(columns.values()):
         dash, colour = DASHES[index // len(COLOURS) % len(DASHES)], COLOURS[index % len(COLOURS)]
-        lines += axes.plot(times, column, linestyle=dash, color=colour, marker=marker, clip_on=False)
+        kept = extremes(column)
+        lines += axes.plot(times[kept], column[kept], linestyle=dash, color=colour, marker=marker, clip_on=False)
     low, high = min(column.min() for column in columns.values()), max(column.max() for column in columns.values())
     if high - low < ROUND_OFF * abs(high):
         axes.set_ylim(low - 0.05 * abs(low), high + 0.05 * abs(high))
@@ -88,6 +93,15 @@ def draw_panel(axes: "Axes", times: NDArray[np.float64], columns: Columns, unit:
     names = [label(name, 32) for name in list(columns)[:MOST_NAMED]]
     more = f"{len(names)} of {len(lines)}" if len(names) < len(lines) else None
     axes.legend(lines[:MOST_NAMED], names, title=more, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+
+
+def extremes(column: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The samples that show: the lowest and highest in each stretch narrower than a pixel, and the ends."""
+    length = max(1, len(column) // STRETCHES)
+    starts = np.arange(0, len(column) - length + 1, length)
+    stretches = column[: length * len(starts)].reshape(-1, length)
+    ends = [0, *range(length * len(starts) - 1, len(column))]
+    return np.unique(np.concatenate([starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1), ends]))
 
 
 def label(text: str, longest: int) -> str:

@@ -1,4 +1,3 @@
-import cmath
 import math
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal
@@ -48,7 +47,8 @@ def edges(points: Sequence[complex]) -> list[tuple[complex, complex]]:
 def convex_corners(given: list[complex]) -> list[complex]:
     """The outline counter-clockwise, without repeated points or those on a straight edge."""
     points = [p for p, q in edges(given) if p != q]
-    turns = [cmath.phase((q - p) / (p - points[i - 1])) for i, (p, q) in enumerate(edges(points))]
+    headings = [math.atan2((q - p).imag, (q - p).real) for p, q in edges(points)]
+    turns = [math.remainder(heading - headings[i - 1], math.tau) for i, heading in enumerate(headings)]
     corners = [(point, turn) for point, turn in zip(points, turns, strict=True) if abs(turn) > STRAIGHT]
     if len(corners) < 3 or any(abs(turn) > math.pi - STRAIGHT for turn in turns):
         raise FieldError("vertices", "the outline has no area, or doubles back; give three or more corners in order")
