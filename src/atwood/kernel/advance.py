@@ -106,6 +106,8 @@ def drift_to_landing(w: World, island: Island, may_cut: bool) -> tuple[bool, flo
         share = first_landing(w, island, may_cut and attempt < MOST_CUTS)
         if share == CLEAR:
             return solved, kept
+        if attempt >= 2:  # the path is no parabola here, so stop short and let the next part land
+            share = share * share * share
         if attempt < MOST_DRIFTS - 1:
             island.part, kept = island.part * share, kept * share
     note(w, w.progress.lapses.landings, island)

@@ -34,7 +34,7 @@ def has_arrivals(w: World, island: Island) -> bool:
 
 @kernel
 def resolve_impacts(w: World, island: Island, correct_joints: bool, spare_rounds: int) -> int:
-    """Bring each closing stop to rest or to a bounce, and count the rounds. `correct_joints`: their rates may be off."""
+    """Stop or bounce whatever is closing, and count the rounds. `correct_joints`: the joints' rates may be off too."""
     island.stage, island.time, island.part = Stage.IMPACT, w.time, 0.0
     if correct_joints:
         clear_impulses(w, island)
