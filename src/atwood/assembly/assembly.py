@@ -17,6 +17,7 @@ class Assembly:
     parts: list[Part] = field(default_factory=lambda: [Part("world", Mobility.FIXED)])
     links: list[Link] = field(default_factory=list)
     exclusions: set[tuple[int, int]] = field(default_factory=set)
+    fusions: list[tuple[int, int]] = field(default_factory=list)
 
     def add(self, part: Part) -> Part:
         part.index = len(self.parts)

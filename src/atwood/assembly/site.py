@@ -71,6 +71,10 @@ class Site:
     def never_collide(self) -> None:
         self.assembly.exclusions.add((self.a.part.index, self.b.part.index))
 
+    def fuse(self) -> None:
+        """Count the two as one rigid body for good, so that nothing fused to either collides with the other."""
+        self.assembly.fusions.append((self.a.part.index, self.b.part.index))
+
     def force(self) -> Vector:
         """The sum of all that the links apply to a."""
         total = Vector(ZERO, ZERO)

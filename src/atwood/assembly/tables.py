@@ -49,6 +49,7 @@ class Tables:
         formulas += [{"formula": NOTHING}] * (len(links) - len(formulas))
         self.arrays["links"] = table("links", (link_fields(a) | b for a, b in zip(links, formulas, strict=True)))
         self.arrays["bodies"] = table("bodies", map(body_fields, parts))
+        self.arrays["bodies"]["cluster"] = clusters(len(parts), self.assembly.fusions)
         self.arrays["drivers"] = drivers = table("drivers", (self._driver_of(part) for part in parts if part.path))
         self.arrays["bodies"]["driver"][drivers["body"]] = np.arange(len(drivers))
         self.arrays["shapes"], self.arrays["vertices"] = shape_tables(parts)
@@ -117,6 +118,21 @@ def give_sizes(parts: list[Part], links: list[Link]) -> None:
     usual = statistics.median([part.size for part in parts if part.size > 0.0] or [1.0])
     for part in parts:
         part.size = part.size or usual
+
+
+def clusters(count: int, fusions: list[tuple[int, int]]) -> list[int]:
+    """For each body, the first of those that it is fused with."""
+    parents = list(range(count))
+
+    def root(body: int) -> int:
+        while parents[body] != body:
+            parents[body] = body = parents[parents[body]]
+        return body
+
+    for a, b in fusions:
+        first, second = sorted((root(a), root(b)))
+        parents[second] = first
+    return [root(body) for body in range(count)]
 
 
 def body_fields(part: Part) -> Fields:

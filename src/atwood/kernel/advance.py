@@ -12,7 +12,7 @@ from atwood.kernel.declare import kernel
 from atwood.kernel.impacts import has_arrivals, resolve_impacts
 from atwood.kernel.jams import judge_failure
 from atwood.kernel.landings import CLEAR, first_landing
-from atwood.kernel.limits import ROUNDS_PER_LANDING
+from atwood.kernel.limits import FREE_HALVINGS, ROUNDS_PER_LANDING
 from atwood.kernel.pace import (
     CALM_SHARE,
     check_pace,
@@ -36,6 +36,7 @@ from atwood.kernel.world import Status, World
 
 MOST_CUTS = 8  # of one part
 MOST_DRIFTS = 16
+SMOOTH = 0.04  # a lesser roughness would do with a fifth as many parts
 TELLING_PART = 1e-3  # of a whole one: the impulses of a shorter part say little about the forces
 
 
@@ -70,7 +71,9 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
     parts = parts_needed(w, island, max(1.0, CALM_SHARE * (1 << pace.splits)))
     breaks = next_to_break(w, island) != NOTHING
     changed = breaks or has_changed_mode(w, island)
-    if split_further(island, parts) or ((changed or rough > 1.0) and halve(w, island, changed)):
+    if SMOOTH < rough <= 1.0 and pace.depth <= FREE_HALVINGS:  # a fast formula, not a jump: keep to one split for it
+        parts = max(parts, math.sqrt(rough) / max(end - start, 1.0 / (1 << pace.depth)))
+    if split_further(island, parts) or ((changed or rough > 1.0) and halve(w, island, changed or not solved)):
         undo(w, island)
         return start
     check_pace(w, island, parts)
@@ -80,8 +83,7 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
     if has_arrivals(w, island):
         rounds = resolve_impacts(w, island, False, ROUNDS_PER_LANDING * max(pace.landings, 0))
         pace.landings -= rounds // ROUNDS_PER_LANDING
-    if not 0.2 < rough <= 1.0:  # else a part twice as long would be too rough again
-        lengthen(pace, end)
+    lengthen(pace, end)
     return end
 
 

@@ -8,6 +8,7 @@ from atwood.kernel.limits import (
     FREE_HALVINGS,
     LEAST_EARNINGS,
     LEAST_LANDINGS,
+    MOST_EARNINGS,
     MOST_HALVINGS,
     MOST_LANDINGS,
     MOST_SPLITS,
@@ -17,6 +18,7 @@ from atwood.kernel.paths import first_driven
 from atwood.kernel.report import fail, note
 from atwood.kernel.scratch import Island, Pace
 from atwood.kernel.splitting import phase_of
+from atwood.kernel.vectors import clamp
 from atwood.kernel.world import Status, World
 
 MOST_FAILURES = 4  # halvings for failed solves, in one substep
@@ -33,7 +35,7 @@ def open_pace(w: World, island: Island) -> Pace:
     for i in range(island.first_member, first_driven(island)):
         habit = w.bodies[w.members[i]].habit
         pace.splits, pace.debt = max(pace.splits, habit.splits), max(pace.debt, habit.debt)
-    pace.debt = max(pace.debt - max(EARNINGS / (rows * rows), LEAST_EARNINGS), 0.0)
+    pace.debt = max(pace.debt - clamp(EARNINGS / (rows * rows), LEAST_EARNINGS, MOST_EARNINGS), 0.0)
     pace.depth, pace.most_parts, pace.mode_bound = pace.splits, 0.0, 0.0
     pace.landings, pace.failures = max(min(WORK // rows, MOST_LANDINGS), LEAST_LANDINGS), MOST_FAILURES
     return pace

@@ -40,6 +40,7 @@ class Body(Record):
     size: float  # the length that its tolerances are shares of
     swing: float  # how far its outline moves as it turns by a radian; 0 for a circle
     driver: int
+    cluster: int  # the same for bodies that are welded into one, which never collide
     now: Motion
     habit: Habit
     # Within a part, a body follows the parabola that leaves `start` and has this mean velocity.

@@ -15,8 +15,6 @@ from atwood.kernel.targets import acceleration_target, driven_rate, velocity_tar
 from atwood.kernel.vectors import Vec
 from atwood.kernel.world import World
 
-SLOWEST_CORRECTION = 1e-3  # of a substep: a joint's gap is never closed faster than over this time
-
 
 @small
 def duration_of(island: Island) -> float:
@@ -125,8 +123,8 @@ def aim_at_goal(w: World, island: Island, row: Row, link: Link) -> None:
     if link.law == Law.DRIVE:
         row.closing = evaluate(w, link.formula)
     elif link.law == Law.HOLD:
-        time = max(island.part, SLOWEST_CORRECTION * w.substep)
-        row.closing = -row.gap / time if abs(row.gap) > rounding else 0.0
+        whole_part = w.substep / (1 << island.pace.splits)  # a short part closes only its share of a gap
+        row.closing = -row.gap / whole_part if abs(row.gap) > rounding else 0.0
     else:  # an overlap that is there already is not pushed out, since that would add energy
         room = row.gap - link.goal if not link.grip.touching else max(row.gap, 0.0)
         row.closing = -room / island.part if abs(room) > rounding else 0.0

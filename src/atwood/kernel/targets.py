@@ -69,12 +69,14 @@ def aim_drift(w: World, island: Island) -> None:
         if w.links[row.link].varies:
             row.closing = evaluate(w, w.links[row.link].formula)
     place_island(w, island, island.part)
-    per_time = 1.0 / island.part
+    per_time, bent = 1.0 / island.part, False
     for i in range(island.first_row, island.end_row):
         row = w.rows[i]
         link = w.links[row.link]
         wanted = 0.5 * (row.closing + evaluate(w, link.formula)) if link.varies else row.closing
         bend = (read(w, link.gauge).value - row.gap) * per_time - free_rate(w, row) - row.carried
         # A bend that is lost in round-off is left out, so that straight motion and very short parts stay exact.
-        bend, row.noise = (bend, row.least_bend) if abs(bend) > row.least_bend else (0.0, 0.0)
-        row.target = wanted - row.carried - bend
+        row.target = wanted - row.carried - (bend if abs(bend) > row.least_bend else 0.0)
+        bent = bent or abs(bend) > row.least_bend
+    for i in range(island.first_row, island.end_row):
+        w.rows[i].noise = w.rows[i].least_bend if bent else 0.0

@@ -136,13 +136,18 @@ def between_faces(w: World, manifold: Manifold, own: Shape, index: int, other: S
         if dot(normal, vertex(w, other, i).normal) < dot(normal, vertex(w, other, facing).normal):
             facing = i
     high, low = vertex(w, other, facing), vertex(w, other, facing + 1)  # it runs against the own face
-    if own.plane or cross(face.normal, origin + rotor * low.point - face.point) >= -manifold.tolerance:
+    to_high, to_low = origin + rotor * high.point - face.point, origin + rotor * low.point - face.point
+    start, end = (-math.inf, math.inf) if own.plane else (-manifold.tolerance, face.edge + manifold.tolerance)
+    # A tip that stands on the very end of the face must not meet that end with its flank as well.
+    tip = to_low if dot(face.normal, to_low) < dot(face.normal, to_high) else to_high
+    flank = dot(normal, high.normal) < -PARALLEL or not start <= cross(face.normal, tip) <= end
+    if cross(face.normal, to_low) >= start:
         on_face(w, manifold, other, low, own, face)
-    else:
+    elif flank:
         on_face(w, manifold, own, face, other, high)
-    if own.plane or cross(face.normal, origin + rotor * high.point - face.point) <= face.edge + manifold.tolerance:
+    if cross(face.normal, to_high) <= end:
         on_face(w, manifold, other, high, own, face)
-    else:
+    elif flank:
         on_face(w, manifold, own, vertex(w, own, index + 1), other, high)
 
 

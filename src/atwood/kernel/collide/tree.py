@@ -177,7 +177,8 @@ def offer(w: World, a: int, b: int, first: int) -> None:
 
 @small
 def can_collide(w: World, a: int, b: int) -> bool:
-    if a == b or (w.bodies[a].mobility != Mobility.FREE and w.bodies[b].mobility != Mobility.FREE):
+    here, there = w.bodies[a], w.bodies[b]
+    if here.cluster == there.cluster or (here.mobility != Mobility.FREE and there.mobility != Mobility.FREE):
         return False
     key, low, high = min(a, b) * len(w.bodies) + max(a, b), 0, len(w.exclusions)
     while low < high:

@@ -33,6 +33,8 @@ class Weld(Joint):
             site.hold(site.angle())
         if self.break_force is not None:
             site.break_at(float(self.break_force))
+        elif not particle.part.pointlike:
+            site.fuse()
         lever = other.part.point(other.local(held)) - other.part.point(other.local(at))
         torque = site.couple() if held == at else lever.cross(site.force())
         return totals(site) | {"torque": torque, "gap": point.span.length(), "broken": site.links[0].broken}
