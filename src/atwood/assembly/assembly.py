@@ -33,8 +33,8 @@ class Assembly:
             return written
         return evaluate(self.values.check(written).expression, {**self.values.parameters, TIME: 0.0})
 
-    def typical(self, written: float | str) -> float:
-        """Which way to draw a field that varies: its value early on, or 1 if that depends on the motion."""
+    def typical(self, written: float | str) -> float | None:
+        """Which way to draw a field that varies: its value early on, or None if that depends on the motion."""
         if not isinstance(written, str):
             return written
         expression = self.values.check(written).expression
@@ -42,4 +42,4 @@ class Assembly:
             early = (evaluate(expression, {**self.values.parameters, TIME: time}) for time in (0.0, 0.01, 1.0, 10.0))
             return next(filter(None, early), 0.0)
         except InputError:
-            return 1.0
+            return None

@@ -44,7 +44,7 @@ class Poses:
 
 def unit(vector: complex) -> complex:
     """The vector at length one, or 1 if it has no length."""
-    return cmath.rect(1, cmath.phase(vector)) if vector else 1
+    return cmath.rect(1, math.atan2(vector.imag, vector.real)) if vector else 1
 
 
 def foot(point: complex, origin: complex, along: complex) -> complex:

@@ -27,7 +27,7 @@ from atwood.kernel.paths import drive_island, first_driven
 from atwood.kernel.rattle import drift, kick
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail, note, time_at
-from atwood.kernel.rows import store_grips
+from atwood.kernel.rows import keep_guess, store_grips
 from atwood.kernel.scratch import Island
 from atwood.kernel.splitting import parts_needed
 from atwood.kernel.stops import refresh_stops
@@ -108,6 +108,7 @@ def drift_to_landing(w: World, island: Island, may_cut: bool) -> tuple[bool, flo
         share = first_landing(w, island, may_cut and attempt < MOST_CUTS)
         if share == CLEAR:
             return solved, kept
+        keep_guess(w, island)
         if attempt >= 2:  # the path is no parabola here, so stop short and let the next part land
             share = share * share * share
         if attempt < MOST_DRIFTS - 1:

@@ -5,7 +5,7 @@ from atwood.kernel.collide.manifold import collide
 from atwood.kernel.collide.sweep import NEVER, closing_time, finish_pair, floor_under, meeting_time
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import anchor_point, rate, value
-from atwood.kernel.limits import SHORTEST_PART, SLOW
+from atwood.kernel.limits import CREDIT, SHORTEST_PART, SLOW, SOFT
 from atwood.kernel.records import Link
 from atwood.kernel.report import note
 from atwood.kernel.scratch import Feature, Island
@@ -15,6 +15,7 @@ from atwood.kernel.world import World
 
 CLEAR = NEVER  # nothing landed
 JOINED = 1.0  # a stop has joined, so the same part must be drifted again
+SOFT_COST = 2.0  # halvings
 
 
 @kernel
@@ -36,10 +37,14 @@ def first_landing(w: World, island: Island, may_cut: bool) -> float:
 
 
 @kernel
-def should_cut(w: World, island: Island, share: float, speed: float, size: float, may_cut: bool) -> bool:
+def should_cut(w: World, island: Island, link: Link, share: float, speed: float, may_cut: bool) -> bool:
     """A gentle landing needs no locating, and one at the very start cannot have it."""
-    if speed >= -SLOW * size or share * island.part < SHORTEST_PART * w.substep:
+    if speed >= -SLOW * link.size or share * island.part < SHORTEST_PART * w.substep:
         return False
+    pace = island.pace
+    if may_cut and pace.crowded and -speed * (1.0 + 10.0 * link.restitution) < SOFT * link.size:
+        may_cut = pace.debt < CREDIT - SOFT_COST
+        pace.debt += SOFT_COST if may_cut else 0.0
     if not may_cut:
         note(w, w.progress.lapses.landings, island)
     return may_cut
@@ -58,7 +63,7 @@ def land_limit(w: World, island: Island, link: Link, may_cut: bool) -> float:
     share = closing_time(w, link.gauge, island.part, 0.0, tolerance)
     speed = rate(w, link.gauge)
     finish_pair(w, link.gauge.a, link.gauge.b, island.part)
-    if should_cut(w, island, share, speed, link.size, may_cut):
+    if should_cut(w, island, link, share, speed, may_cut):
         return cut_at(share)
     link.grip.engaged, link.goal = True, 0.0
     return JOINED
@@ -74,7 +79,7 @@ def land_shapes(w: World, island: Island, index: int, may_cut: bool) -> float:
     if probe.count == 2:
         speed = min(speed, rate(w, probe.second.gauge))
     finish_pair(w, probe.first.gauge.a, probe.first.gauge.b, island.part)
-    if should_cut(w, island, share, speed, contact.size, may_cut):
+    if should_cut(w, island, link_of(w, index, 0), share, speed, may_cut):
         return cut_at(share)
     contact.axis, contact.touching, contact.separation = probe.axis, True, min(contact.separation, floor)
     for slot in range(probe.count):
@@ -100,7 +105,7 @@ def land_other_point(w: World, island: Island, index: int, may_cut: bool) -> flo
     share = closing_time(w, feature.gauge, island.part, goal, manifold.tolerance)
     speed = rate(w, feature.gauge)
     finish_pair(w, feature.gauge.a, feature.gauge.b, island.part)
-    if should_cut(w, island, share, speed, contact.size, may_cut):
+    if should_cut(w, island, link_of(w, index, 0), share, speed, may_cut):
         return cut_at(share)
     join(second if first.grip.engaged and (nearer_second or not second.grip.engaged) else first, feature, goal)
     return JOINED

@@ -4,6 +4,7 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import (
     CALM_STEPS,
     CREDIT,
+    CROWD,
     EARNINGS,
     FREE_HALVINGS,
     LEAST_EARNINGS,
@@ -31,7 +32,7 @@ def open_pace(w: World, island: Island) -> Pace:
     pace, rows = island.pace, 1 + island.end_joint - island.first_link
     for i in range(island.first_contact, island.end_contact):
         rows += 3 if w.contacts[w.island_contacts[i]].touching else 0
-    pace.splits, pace.debt = 0, 0.0
+    pace.splits, pace.debt, pace.crowded = 0, 0.0, rows > CROWD
     for i in range(island.first_member, first_driven(island)):
         habit = w.bodies[w.members[i]].habit
         pace.splits, pace.debt = max(pace.splits, habit.splits), max(pace.debt, habit.debt)

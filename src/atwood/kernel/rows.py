@@ -131,6 +131,13 @@ def aim_at_goal(w: World, island: Island, row: Row, link: Link) -> None:
 
 
 @kernel
+def keep_guess(w: World, island: Island) -> None:
+    """Let a drift that must be done again start from this one's sides."""
+    for i in range(island.first_row, island.end_row):
+        w.links[w.rows[i].link].grip.side = w.rows[i].side
+
+
+@kernel
 def store_grips(w: World, island: Island, with_forces: bool) -> None:
     for i in range(island.first_contact, island.end_contact):
         for slot in range(SLIDING, CONTACT_LINKS):

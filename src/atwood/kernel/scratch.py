@@ -83,6 +83,7 @@ class Pace(Record):
     splits: int  # it needs 2^splits parts
     depth: int  # and its next part is 2^-depth of the substep
     most_parts: float  # that it has needed
+    crowded: bool  # it has so many rows that it pays for soft landings from its credit
     landings: int  # left in its budget
     failures: int
     debt: float

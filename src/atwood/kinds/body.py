@@ -10,7 +10,7 @@ from atwood.assembly.assembly import Assembly
 from atwood.assembly.parts import Part, Pose, Solid
 from atwood.assembly.terms import Term, Vector, apply, term
 from atwood.base.errors import InputError
-from atwood.figure.marks import Arrow, Label, Mark, Role, Symbol
+from atwood.figure.marks import Arrow, Ground, Label, Mark, Role, Symbol
 from atwood.kernel.records import Mobility, Op
 from atwood.kinds import AnyShape
 from atwood.kinds.shape import Geometry
@@ -100,6 +100,8 @@ class Body(Declared):
     def draw(self, part: Part, velocity: complex) -> list[Mark]:
         centre = part.anchor()
         outline = self.shape.draw(centre, ROLES[part.mobility]) if self.shape else Symbol(centre, "particle")
+        if isinstance(outline, Ground):  # its origin is often under what rests on it, and it needs no introduction
+            return [outline]
         return [outline, Arrow(centre, velocity, "velocity"), Label(centre, part.name)]
 
     def _mobility(self, geometry: Geometry) -> Mobility:

@@ -14,7 +14,7 @@ NOTABLE_OVERLAP = 1e-3  # of the smaller shape's size
 SMALLER_STEP = 'give the world a smaller "step"'
 LAPSES = {
     "solves": "a solve stopped short of its tolerance, so forces there are approximate",
-    "landings": f"an impact was not located in time, and did not bounce; for fewer at once, {SMALLER_STEP}",
+    "landings": f"an impact among many was located only to a substep, and did not bounce; {SMALLER_STEP}",
     "changes": f"a change of friction, support or a formula was located only to a substep; {SMALLER_STEP}",
     "splits": f"the motion was too fast to follow closely in {1 << MOST_SPLITS} parts of a substep; {SMALLER_STEP}",
     "rounds": "an impact was still passing between touching bodies after its last round, and was ended without bounce",

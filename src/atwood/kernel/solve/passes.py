@@ -14,6 +14,7 @@ from atwood.kernel.world import World
 
 STALLED = 1e3  # tolerances within which a solve that has stopped improving is accepted
 MOST_BREAKAWAYS = 8
+GUESS_PRECISION = 0.01 * PRECISION  # a guess that passes is the next guess too, so its error adds up
 CONES_FROM, JAM_FROM = 14, 28  # passes
 
 
@@ -52,8 +53,7 @@ def converge(w: World, island: Island) -> bool:
     Last come cone passes that start as if nothing slipped. They find the jam that Coulomb's law demands where
     sliding has no solution (Painlevé's paradox), which the others would approach only slowly.
     """
-    error = assess(w, island)
-    if error <= 1.0:
+    if assess(w, island, GUESS_PRECISION) <= 1.0:
         return True
     last_error = last_square = least_square = math.inf
     for number in range(MOST_PASSES):
@@ -62,7 +62,7 @@ def converge(w: World, island: Island) -> bool:
             proximal_pass(w, island)
         else:
             cone_pass(w, island, number == CONES_FROM, number != JAM_FROM)
-        error = assess(w, island)
+        error = assess(w, island, PRECISION)
         if error <= 1.0 or (number > 1 and 0.5 * last_error < error <= STALLED):
             return True
         square = residual_square(w, island)
@@ -73,15 +73,15 @@ def converge(w: World, island: Island) -> bool:
             least_square = square
             remember(w, island, BEST)
         if square > 1e-4 * last_square and mix(w, island, number - first):
-            if assess(w, island) <= 1.0:
+            if assess(w, island, PRECISION) <= 1.0:
                 return True
             if not residual_square(w, island) < square:
                 recall(w, island, recent(number - first))
-                assess(w, island)
+                assess(w, island, PRECISION)
         last_error, last_square = error, square
     if least_square < math.inf:
         recall(w, island, BEST)
-    return assess(w, island) <= STALLED
+    return assess(w, island, PRECISION) <= STALLED
 
 
 @small
@@ -100,7 +100,7 @@ def set_bounds(w: World, row: Row) -> None:
 
 
 @kernel
-def assess(w: World, island: Island) -> float:
+def assess(w: World, island: Island, precision: float) -> float:
     """Refresh targets and bounds, write the residuals (all speeds), and return the worst in units of its tolerance."""
     if island.stage == Stage.DRIFT:
         aim_drift(w, island)
@@ -112,7 +112,7 @@ def assess(w: World, island: Island) -> float:
             change = max(change, lever * abs(node.velocity[k] - node.before[k]))
             node.step[k] = -unbalanced(node, k)
             node.gross[k] = abs(node.applied[k])
-    island.tolerance = PRECISION * change + RESTING * island.size
+    island.tolerance = precision * change + RESTING * island.size
     worst, at = 0.0, unknowns(island)
     for i in range(island.first_row, island.end_row):
         row = w.rows[i]

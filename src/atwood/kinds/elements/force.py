@@ -3,7 +3,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from atwood.assembly.site import Site
 from atwood.assembly.terms import Term, Vector
-from atwood.figure.marks import Arrow, Mark
+from atwood.figure.marks import Arrow, Label, Mark
 from atwood.kinds.element import TOTALS, Element, point_or_centre
 from atwood.schema.fields import About, Measure, Pair, Point, Quantity
 
@@ -35,6 +35,8 @@ class Force(Element):
         return {"fx": site.force().x, "fy": site.force().y}
 
     def draw(self, site: Site) -> list[Mark]:
-        direction = complex(*map(site.assembly.typical, self.force))
+        x, y = map(site.assembly.typical, self.force)
         at = site.a.anchor(point_or_centre(self.at, site.a))
-        return [Arrow(at, direction, "load", site.name, turns=self.frame == "body")]
+        if x is None or y is None:
+            return [Label(at, site.name)]
+        return [Arrow(at, complex(x, y), "load", site.name, turns=self.frame == "body")]
