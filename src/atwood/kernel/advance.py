@@ -148,4 +148,4 @@ def add_travel(w: World, island: Island) -> None:
         spin = abs(body.mean_spin) + abs(body.mean_spin - body.start.spin)
         body.travel += island.part * (speed + body.swing * spin)
         if not math.isfinite(body.travel + length(body.now.velocity) + length(body.now.position) + body.now.spin):
-            fail(w, Status.DIVERGED, w.members[i])
+            fail(w, Status.DIVERGED, w.members[i], NOTHING)

@@ -24,12 +24,16 @@ def judge_failure(w: World, island: Island) -> None:
         row = w.rows[i]
         link = w.links[row.link]
         if link.law == Law.HOLD and abs(value(w, link.gauge)) > JAMMED * link.size:
-            fail(w, Status.JAMMED, row.link)
+            fail(w, Status.JAMMED, row.link, NOTHING)
         speed, driven = max(speed, abs(row.target)), driven or (link.law == Law.DRIVE and not row.bounded)
         if not row.bounded:
             violation = max(violation, -row.rate if link.law == Law.STOP else abs(row.rate))
         if abs(row.impulse) > impulse:
             impulse, culprit = abs(row.impulse), row.link
     if (driven or island.driven) and min(violation, impulse * SOFTNESS / island.heaviest) > CONFLICT * speed:
-        fail(w, Status.JAMMED, culprit)
+        if culprit < w.joint_links:
+            fail(w, Status.JAMMED, culprit, NOTHING)
+        else:
+            gauge = w.links[culprit].gauge
+            fail(w, Status.CRUSHED, min(gauge.a, gauge.b), max(gauge.a, gauge.b))
     note(w, w.progress.lapses.solves, island)

@@ -16,6 +16,7 @@ from atwood.kernel.limits import (
     WORK,
 )
 from atwood.kernel.paths import first_driven
+from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail, note
 from atwood.kernel.scratch import Island, Pace
 from atwood.kernel.splitting import phase_of
@@ -108,6 +109,6 @@ def check_pace(w: World, island: Island, parts: float) -> None:
     """Own up if even the finest split is too coarse."""
     island.pace.most_parts = max(island.pace.most_parts, parts)
     if parts * phase_of(w) > 1 << MOST_SPLITS:
-        fail(w, Status.TOO_FAST, w.members[island.first_member])
+        fail(w, Status.TOO_FAST, w.members[island.first_member], NOTHING)
     elif parts > 1 << MOST_SPLITS:
         note(w, w.progress.lapses.splits, island)

@@ -6,9 +6,9 @@ from atwood.kernel.world import Lapse, Status, World
 
 
 @kernel
-def fail(w: World, status: Status, culprit: int) -> None:
+def fail(w: World, status: Status, culprit: int, other: int) -> None:
     if w.status == Status.DONE:  # the first fault is the cause; later ones follow from it
-        w.status, w.culprit, w.fault_time = status, culprit, w.time
+        w.status, w.culprit, w.accomplice, w.fault_time = status, culprit, other, w.time
 
 
 @kernel

@@ -1,20 +1,21 @@
 """How many equal parts a substep needs, to follow the island's fastest turning and its fastest mode.
 
 Springs and dampers must be followed accurately. The sideways modes that tension gives to light links (a heavy
-bob on a chain) are seldom excited and need only stay stable. Each stiffness is weighted by the square of
-substep / (the phase that one part may span), so that the largest eigenvalue is the square of the parts needed.
+bob on a chain) need only stay stable, except as far as the motion excites them. Each stiffness is weighted by the
+square of substep / (the phase that one part may span), so the largest eigenvalue is the square of the parts needed.
 """
 
 import math
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import anchor_velocity, arms, read
-from atwood.kernel.limits import COARSEST_PHASE, FAST, FINEST_PHASE, STABLE_PHASE, TUMBLE
+from atwood.kernel.limits import COARSEST_PHASE, FAST, FINEST_PHASE, SLOW, STABLE_PHASE, TUMBLE
 from atwood.kernel.loads import load_of
+from atwood.kernel.paths import first_driven
 from atwood.kernel.records import Base, Law, Link, Mobility
 from atwood.kernel.scratch import Island
 from atwood.kernel.solve.factor import factor, substitute
-from atwood.kernel.vectors import Vec, clamp, cross, dot, left, length, scatter, taxicab
+from atwood.kernel.vectors import Vec, clamp, cross, dot, left, length, scaled, scatter, taxicab
 from atwood.kernel.world import World
 
 POWER_ITERATIONS = 4
@@ -40,14 +41,36 @@ def parts_needed(w: World, island: Island, enough: float) -> float:
         if is_active(link) and link.gauge.base != Base.NONE:
             turning = max(turning, turn_rate(w, link))
     parts = w.substep * max(turning / phase_of(w), tumbling / TUMBLE)
+    modal = math.sqrt(modal_square(w, island, enough))
+    excited = min(modal * STABLE_PHASE, w.substep * frequency(w, island)) / phase_of(w) if modal > 0.0 else 0.0
+    return max(parts, modal, excited)
+
+
+@small
+def frequency(w: World, island: Island) -> float:
+    """That of the motion itself, since jerk = -ω²·velocity in any one mode."""
+    jerk = speed = 0.0
+    for i in range(island.first_member, first_driven(island)):
+        body = w.bodies[w.members[i]]
+        # This second difference of the velocity is jerk · part² / 6.
+        bend = body.now.velocity + body.start.velocity - scaled(body.mean_velocity, 2.0)
+        twist = body.now.spin + body.start.spin - 2.0 * body.mean_spin
+        jerk += body.mass * dot(bend, bend) + body.inertia * twist * twist
+        speed += body.mass * (dot(body.mean_velocity, body.mean_velocity) + (SLOW * body.size) ** 2)
+        speed += body.inertia * body.mean_spin * body.mean_spin
+    return math.sqrt(6.0 * math.sqrt(jerk / speed)) / max(island.part, w.substep / (1 << island.pace.splits))
+
+
+@kernel
+def modal_square(w: World, island: Island, enough: float) -> float:
     bound = stiffen(w, island, False)
     if bound <= enough * enough:
-        return max(parts, math.sqrt(bound))
+        return bound
     # The bound ignores that constraints tie light bodies to heavy ones, and can be thousands of times too high.
     pace = island.pace
     if bound > GROWTH * pace.mode_bound:
         pace.mode_bound, pace.mode = bound, fastest_mode(w, island)
-    return max(parts, math.sqrt(pace.mode * max(1.0, bound / pace.mode_bound)))
+    return pace.mode * max(1.0, bound / pace.mode_bound)
 
 
 @small

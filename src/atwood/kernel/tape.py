@@ -24,7 +24,7 @@ def evaluate(w: World, index: int) -> float:
     result = w.tape[formula.end - 1].value
     if math.isfinite(result):
         return result
-    fail(w, Status.BAD_FORMULA, index)
+    fail(w, Status.BAD_FORMULA, index, NOTHING)
     return 0.0
 
 

@@ -15,8 +15,9 @@ class Status(IntEnum):
     # Faults. The state is that of the last good substep, and `culprit` names a formula, link or body.
     BAD_FORMULA = 3
     JAMMED = 4
-    TOO_FAST = 5
-    DIVERGED = 6
+    CRUSHED = 5
+    TOO_FAST = 6
+    DIVERGED = 7
 
 
 class Lapse(Record):
@@ -103,6 +104,7 @@ class World(Record):
     # Talk with Python.
     status: Status
     culprit: int
+    accomplice: int  # the second body of a contact
     fault_time: float
     wants: Wants
     effort: int  # grows with the work done

@@ -81,10 +81,14 @@ def compile_kernel() -> bytes:
     return build()
 
 
+def cache_file() -> Path:
+    folder = Path(os.environ.get(CACHE_FOLDER) or user_cache_path("atwood"))
+    return folder / f"kernel-{fingerprint(Path(__file__).parents[1])}.bin"
+
+
 @cache
 def engine() -> Any:
-    folder = Path(os.environ.get(CACHE_FOLDER) or user_cache_path("atwood"))
-    code = cached(folder / f"kernel-{fingerprint(Path(__file__).parents[1])}.bin", compile_kernel)
+    code = cached(cache_file(), compile_kernel)
     loader = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     loader.add_object_file(llvm.ObjectFileRef.from_data(code))
     loader.finalize_object()

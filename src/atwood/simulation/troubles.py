@@ -26,14 +26,17 @@ def fault_message(model: Model, tape: Tape, world: Any) -> str:
     status, culprit, when = world["status"], int(world["culprit"]), f"at t = {world['fault_time']:.6g} s"
     if status == Status.BAD_FORMULA:
         return f"{tape.labels[culprit]} is not a finite number {when}; guard its divisions, roots and logarithms"
-    if status == Status.JAMMED:
-        links = model.assembly.links
-        place = f"elements.{links[culprit].owner}" if culprit < len(links) else "a contact"
+    parts = model.assembly.parts
+    if status in (Status.JAMMED, Status.CRUSHED):
+        if status == Status.JAMMED:
+            place = f"elements.{model.assembly.links[culprit].owner}"
+        else:
+            place = f"{parts[culprit].name} and {parts[world['accomplice']].name}"
         return (
             f"{place}: jammed {when}, where joints, limits and contacts cannot all hold; "
             'give each motor a "max_torque" or "max_force", and keep driven bodies from crushing others'
         )
-    place = f"bodies.{model.assembly.parts[culprit].name}"
+    place = f"bodies.{parts[culprit].name}"
     if status == Status.TOO_FAST:
         return f"{place}: vibrates or turns too fast to follow {when}; {SMALLER_STEP}, or use rigid joints for springs"
     return f"{place}: the motion diverged {when}; look for a force that grows without bound"

@@ -3,7 +3,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from atwood.assembly.site import Site
 from atwood.assembly.terms import Term
-from atwood.figure.marks import Label, Mark, Turn
+from atwood.figure.marks import Mark, Turn
 from atwood.kinds.element import Element
 from atwood.schema.fields import Measure, Number, Quantity
 from atwood.schema.problems import FieldError
@@ -24,5 +24,5 @@ class Torque(Element):
         return {"torque": site.push(site.angle(), site.term(self.torque)).force}
 
     def draw(self, site: Site) -> list[Mark]:
-        torque, at = site.assembly.typical(self.torque), site.a.part.anchor()
-        return [Turn(at, 1 if torque > 0 else -1, "load", site.name) if torque else Label(at, site.name)]
+        sense = -1 if (site.assembly.typical(self.torque) or 0) < 0 else 1  # if it is not known, the positive one
+        return [Turn(site.a.part.anchor(), sense, "load", site.name)]
