@@ -1,0 +1,167 @@
+"""Hard systems of equations, and runs that cannot go on."""
+
+import cmath
+import itertools
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from random_scenes import random_shape, seeds, start, step_quietly, xy
+from scipy.spatial import Delaunay
+
+import atwood
+from atwood import Body, Box, Circle, Force, Motion, Pin, PinMotor, Plane, Rod, Scene, Simulation, Spring, World
+
+
+def scene_of(world=None, **items):
+    scene = Scene(world=world)
+    for name, item in items.items():
+        scene.add(name, item)
+    return scene
+
+
+@settings(max_examples=15)
+@given(seeds)
+def test_a_redundant_truss_carries_the_least_forces_that_balance(seed):
+    """The sparse factorisation, with much fill, against a dense least-norm solution."""
+    rng = np.random.default_rng(seed)
+    points = np.array(list(itertools.product(range(6), range(5)))) + rng.uniform(-0.3, 0.3, (30, 2))
+    masses = 10 ** rng.uniform(-2.5, 2.5, 30)
+    bars = sorted(
+        {tuple(sorted(pair)) for each in Delaunay(points).simplices for pair in itertools.combinations(each, 2)}
+    )
+    bars = [(a, b) for a, b in bars if b >= 2]
+    scene = scene_of(**{f"n{i}": Body(position=tuple(points[i]), mass=masses[i], fixed=i < 2) for i in range(30)})
+    equilibrium = np.zeros((30, 2, len(bars)))
+    for index, (a, b) in enumerate(bars):
+        scene.add(f"r{index}", Rod(a=f"n{a}", b=f"n{b}"))
+        pull = (points[b] - points[a]) / np.linalg.norm(points[b] - points[a])
+        equilibrium[a, :, index], equilibrium[b, :, index] = pull, -pull
+    exact = np.linalg.lstsq(equilibrium[2:].reshape(56, -1), np.outer(masses[2:], [0, 9.81]).ravel())[0]
+    run = atwood.simulate(scene, until=0.02, every=0.02, measure=[f"r{index}.tension" for index in range(len(bars))])
+    assert [column[-1] for column in run.values()][1:] == pytest.approx(exact, abs=1e-5 * abs(exact).max())
+    assert run.indeterminate
+
+
+@settings(max_examples=30)
+@given(st.floats(0.5, 9), st.sampled_from([1.0, 1e6]))
+def test_a_parallelogram_with_a_spare_crank_turns_through_its_flat_positions(speed, mass):
+    scene = scene_of(coupler=Body(position=(1, 1), mass=mass, inertia=mass, velocity=(speed, 0)))
+    for i in range(3):
+        scene.add(f"c{i}", Body(position=(i, 0.5), mass=1, inertia=1 / 12, velocity=(speed / 2, 0), spin=-speed))
+        scene.add(f"foot{i}", Pin(a=f"c{i}", at=(i, 0)))
+        scene.add(f"head{i}", Pin(a=f"c{i}", b="coupler", at=(i, 1)))
+    run = atwood.simulate(scene, until=3, measure=["world.energy", "head2.gap", "coupler.angle", "c0.angle"])
+    assert run["c0.angle"][-1] < -math.pi
+    assert np.ptp(run["world.energy"]) < 3e-5 * (1 + mass) * (20 + speed**2)
+    assert run["head2.gap"].max() < 1e-8
+    assert abs(run["coupler.angle"]).max() < 1e-8
+
+
+@settings(max_examples=6)
+@given(seeds)
+def test_a_heap_in_a_funnel_comes_to_rest_on_its_walls(seed):
+    rng, rough = np.random.default_rng(seed), {"friction": 0.5, "rolling_resistance": 0.05, "restitution": 0.2}
+    walls = {f"w{side}": {"shape": {"kind": "plane"}, "angle": 0.7 * side} | rough for side in (-1, 1)}
+    heap = {
+        f"b{i}": {"shape": random_shape(rng), "mass": 1, "position": [0.5 * (i % 3 - 1), 0.8 + 0.5 * (i // 3)]} | rough
+        for i in range(9)
+    }
+    simulation = start({"format": 1, "bodies": walls | heap})
+    step_quietly(simulation, 5 * 240)
+    assert max(simulation.measure(f"{name}.speed") for name in heap) < 1e-9
+    carried = sum(np.array(simulation.free_body(name).net_force) for name in walls)
+    assert carried == pytest.approx([0, -9 * 9.81], abs=1e-6)
+
+
+def test_chalk_pushed_tip_first_jams_as_painleve_found():
+    """Sliding has no solution here, so friction must stop the tip at once, and that takes energy."""
+    lean, half = cmath.rect(1, math.radians(115)), 0.5
+    stick = {"kind": "polygon", "vertices": [[-half, 0], [0, -0.01], [half, 0], [0, 0.01]]}
+    bodies = {
+        "board": {"shape": {"kind": "plane"}, "friction": 2},
+        "chalk": {"shape": stick, "mass": 1, "inertia": 1 / 12, "friction": 2, "velocity": [1, 0]}
+        | {"position": xy(half * lean), "angle": cmath.phase(lean)},
+    }
+    simulation = start({"format": 1, "bodies": bodies})
+    simulation.step()
+    # Angular momentum about the tip is kept: m v (L/2) sin θ = (m L²/3) ω. Gravity has had 1/240 s.
+    pull = 1.5 * 9.81 * -lean.real / 240
+    assert simulation.measure("chalk.spin") == pytest.approx(-1.5 * lean.imag + pull, rel=1e-3)
+
+
+def test_unique_and_indeterminate_reactions_are_told_apart():
+    beam = Body(shape=Box(width=3, height=0.1), mass=6)
+    scene = scene_of(beam=beam, left=Pin(a="beam", at=(-1, 0)), right=Pin(a="beam", at=(1, 0)))
+    run = atwood.simulate(scene, until=0.1, measure=["left.fx", "left.fy", "left.fx + right.fx"])
+    assert run.indeterminate == ["left.fx"]
+    assert not Simulation(scene).free_body("beam").unique
+    scene.remove("right")
+    assert Simulation(scene).free_body("beam").unique
+
+
+def test_a_jump_in_a_formula_is_located():
+    scene = scene_of(World(gravity=(0, 0)), b=Body(mass=2), kick=Force(a="b", force=("t < 0.3337 s ? 3 N : 0", 0)))
+    assert atwood.simulate(scene, until=1, measure="b.vx")["b.vx"][-1] == pytest.approx(1.5 * 0.3337, abs=1e-7)
+
+
+def test_a_stiff_formula_splits_the_step_as_a_spring_does():
+    bob = Body(mass=1, position=(1, 0))
+    scene = scene_of(World(gravity=(0, 0)), b=bob, pull=Force(a="b", force=("-1e6 N/m * b.x", 0)))
+    run = atwood.simulate(scene, until=0.1, measure="b.x")
+    assert run["b.x"] == pytest.approx(np.cos(1000 * run["t"]), abs=100 * 3e-5)
+
+
+def test_chatter_without_end_runs_out_of_budget_and_says_so():
+    puck = Body(mass=1, velocity=(0.1, 0))
+    scene = scene_of(World(gravity=(0, 0)), b=puck, brake=Force(a="b", force=("-2 N * sign(b.vx)", 0)))
+    with pytest.warns(atwood.AccuracyWarning, match="near b at t = 0.0"):
+        run = atwood.simulate(scene, until=0.2, measure="b.x")
+    assert run.warnings
+    assert run["b.x"][-1] == pytest.approx(0.1**2 / 4, abs=1e-3)
+
+
+def hanging_from(stiffness):
+    return scene_of(b=Body(mass=1, position=(0, -1)), coil=Spring(a="b", at_b=(0, 0), stiffness=stiffness))
+
+
+def test_a_spring_too_stiff_to_follow_closely_says_so():
+    with pytest.warns(atwood.AccuracyWarning, match="too fast to follow closely"):
+        run = atwood.simulate(hanging_from(1e10), until=0.01, measure="coil.tension")
+    assert run["coil.tension"].max() <= 2 * 9.81 * (1 + 1e-3)
+
+
+WHEEL = Body(shape=Circle(radius=0.1), mass=1)
+PRESS = Body(shape=Box(width=1, height=0.2), position=(0, 0.23), motion=Motion(y="-0.1 m/s * t"))
+FAULTS = {
+    "elements.p: jammed at t = 0.25 s": scene_of(
+        b=WHEEL, p=Pin(a="b", at=(0, 0), motor=PinMotor(speed=2), limits=(0, 0.5))
+    ),
+    "b and (press|floor): jammed at t = 0.3 s": scene_of(
+        b=WHEEL, floor=Body(shape=Plane(), position=(0, -0.1)), press=PRESS
+    ),
+    "bodies.b: vibrates or turns too fast": hanging_from(1e16),
+    "bodies.b: the motion diverged": scene_of(
+        b=Body(mass=1, position=(1, 0)), f=Force(a="b", force=("1e7 N/m * b.x", 0))
+    ),
+    "elements.f: its formula is not a finite number at t = 0.5": scene_of(
+        b=WHEEL, f=Force(a="b", force=("1 N * sqrt(1 - t / 0.5 s)", 0))
+    ),
+}
+
+
+@pytest.mark.parametrize("message", FAULTS)
+def test_a_run_that_cannot_go_on_stops_at_its_last_good_state(message):
+    simulation = Simulation(FAULTS[message])
+    with pytest.raises(atwood.SimulationError, match=message):
+        simulation.step(240)
+    assert np.isfinite(simulation.poses()).all()
+    assert simulation.time < 1
+
+
+def test_motors_that_contradict_each_other_are_refused():
+    motors = {name: Pin(a="b", at=(0, 0), motor=PinMotor(speed=speed)) for name, speed in (("p", 1), ("q", 2))}
+    with pytest.raises(atwood.InputError, match=r"elements\.[pq]: jammed at t = 0 s"):
+        Simulation(scene_of(b=WHEEL, **motors))
