@@ -1,0 +1,49 @@
+"""Runs atwood from this checkout, in an environment that it makes for itself.
+
+python3 start.py ARGUMENTS...    the `atwood` command
+python3 start.py test [...]      the tests; further arguments go to pytest
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extra: str) -> None:
+    """Install the checkout with one of its extras, unless that was done for these requirements in this place."""
+    stamp = ENVIRONMENT / f"installed-{extra}"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing atwood and what it needs in {ENVIRONMENT} (once) ...", file=sys.stderr)
+    if not (ENVIRONMENT / "made").exists() or not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
+        (ENVIRONMENT / "made").touch()
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f"{ROOT}[{extra}]"]
+    if subprocess.call(pip, stdout=sys.stderr):
+        sys.exit("The installation failed; see pip's message above.")
+    stamp.write_text(wanted)
+
+
+def main(arguments: "list[str]") -> int:  # quoted, so that an old Python gets as far as the message
+    if sys.version_info[:2] < (3, 11):  # noqa: UP036
+        sys.exit(f"atwood needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    if arguments[:1] == ["test"]:
+        install("dev")
+        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=auto", *arguments[1:]], cwd=ROOT)
+    install("plot")
+    return subprocess.call([PYTHON, "-m", "atwood", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
