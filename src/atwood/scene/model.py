@@ -63,6 +63,12 @@ class Model:
             raise InputError(f"there is no body {shown(name)}; {choices(str(name), self.bodies)}")
         return self.bodies[name][1]
 
+    def check_body(self, name: str, body: Body) -> None:
+        """Refuse a body that could not be added."""
+        values = Values(self.scope, self.parameters.values)
+        with within(f"bodies.{name}"):
+            values.resolve(body).lower(Assembly(values), name)
+
     def measure(self, text: str) -> tuple[Term, str]:
         """The term for an expression, and its unit."""
         if not isinstance(text, str):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,9 +85,9 @@ class Engine:
         reading = self.reading(text)
         if reading.needs_forces:
             self.observe()
-        self.world["status"] = Status.DONE
+        self.world["status"] = Status.DONE.value
         value: float = self.memory.call(evaluate, reading.formula)
-        self._check(self.world["status"])
+        self._check(int(self.world["status"]))
         return value
 
     def sample(
@@ -107,12 +106,12 @@ class Engine:
         self._observed = 0
         return self._check(self.memory.run(entry, *arguments))
 
-    def _check(self, status: Any) -> int:
+    def _check(self, status: int) -> int:
         if status > Status.FULL:
             message = fault_message(self.model, self.tape, self.world)
             self.world["time"] = self.time
             raise SimulationError(message)
-        return int(status)
+        return status
 
     def _upload_tape(self, instructions: int, formulas: int) -> None:
         """Send the kernel what has been written on the tape beyond these counts."""

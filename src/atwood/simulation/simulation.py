@@ -37,6 +37,7 @@ class Simulation:
         self._settings = dict(model.parameters.settings)
         self._said: dict[str, str] = {}
         self._heard = b""
+        self._waiting: Document | None = None
         state = model.document.state
         exact = state is not None and self._settings == state.parameters and is_untouched(model.document)
         self._start(model, keep_solver=exact, settle=not exact)
@@ -108,9 +109,15 @@ class Simulation:
 
     def add(self, name: str, item: Body | Element) -> None:
         """Add a body or an element now. Its points are in world coordinates as the bodies now stand."""
+        if isinstance(item, Body):  # it can be checked alone, so many may wait for one rebuild
+            self._running.model.check_body(name, item)
+            document = self._waiting or self._document()
+            add_item(document, name, item)
+            self._waiting = document
+            return
         document = self._document()
         add_item(document, name, item)
-        if isinstance(item, Element) and (state := document.state):
+        if state := document.state:
             ends = {body: state.bodies[body] for body in item.bodies().values() if body in state.bodies}
             state.elements[name] = ElementState(drawn={body: (*now.centre, now.angle) for body, now in ends.items()})
         self._start(Model(document, {}), keep_solver=True, settle=True)
@@ -136,6 +143,13 @@ class Simulation:
         data["state"]["solver"]["key"] = key_of(data)
         write_json(Path(path), data)
 
+    @property
+    def _engine(self) -> Engine:
+        if self._waiting:
+            document, self._waiting = self._waiting, None
+            self._start(Model(document, {}), keep_solver=True, settle=True)
+        return self._running
+
     def _document(self) -> Document:
         document = copied(self._engine.model.document)
         return document.model_copy(update={"state": capture(self._engine, self._settings)})
@@ -152,7 +166,7 @@ class Simulation:
                 engine.settle()
             except SimulationError as error:
                 raise InputError(str(error)) from None
-        self._engine, self._heard = engine, b""
+        self._running, self._heard = engine, b""
         if settle and (overlap := overlap_message(model, engine.memory)):
             self._say({"overlap": overlap})
 
