@@ -102,6 +102,77 @@ def test_unique_and_indeterminate_reactions_are_told_apart():
     assert Simulation(scene).free_body("beam").unique
 
 
+def test_an_unloaded_support_that_could_carry_makes_the_others_indeterminate():
+    props = {
+        f"p{i}": Body(shape=Circle(radius=0.1), position=(x, -0.15), fixed=True) for i, x in enumerate((-0.9, 0.5, 0.8))
+    }
+    scene = scene_of(plank=Body(shape=Box(width=4, height=0.1), position=(0.75, 0), mass=1), **props)
+    run = atwood.simulate(scene, until=0.1, measure=["p0.normal_force", "p1.normal_force", "plank.normal_force"])
+    assert run.indeterminate == ["p0.normal_force", "p1.normal_force"]
+
+
+@settings(max_examples=30)
+@given(seeds)
+def test_friction_that_nothing_needs_stays_zero(seed):
+    """Between blocks pushed along in a row any sideways friction would balance, and would change the answer."""
+    rng = np.random.default_rng(seed)
+    masses, frictions, turn = (
+        10 ** rng.uniform(-1, 1, 4),
+        rng.uniform(0.05, 0.6, 4),
+        cmath.rect(1, -rng.uniform(0, 0.5)),
+    )
+    push, angle = 9.81 * masses.sum(), cmath.phase(turn)
+    scene = scene_of(floor=Body(shape=Plane(), angle=angle, friction=1), push=Force(a="b0", force=xy(push * turn)))
+    for i in rng.permutation(4):
+        pose = {"position": xy((1.5 * i + 0.005j) * turn), "angle": angle}
+        scene.add(f"b{i}", Body(shape=Box(width=1.5, height=0.01), mass=masses[i], friction=frictions[i] ** 2, **pose))
+    run = atwood.simulate(scene, until=1, every=0.5, measure=["b0.speed", "b0.ax"])
+    exact = (push - 9.81 * turn.real * masses @ frictions) / masses.sum() - 9.81 * turn.imag
+    assert run["b0.speed"][-1] == pytest.approx(exact, rel=1e-9)
+    assert run.indeterminate == ["b0.ax"]
+
+
+@pytest.mark.parametrize("gap", [0, 1e-9, 1e-7, 1e-5, 1e-3])
+def test_a_block_drawn_a_hair_above_a_slope_holds(gap):
+    rough, position = {"friction": 0.5, "kinetic_friction": 0.3, "angle": 0.4}, xy(cmath.rect(0.1 + gap, 0.4) * 1j)
+    block = Body(shape=Box(width=0.4, height=0.2), position=position, mass=1, **rough)
+    run = atwood.simulate(scene_of(slope=Body(shape=Plane(), **rough), b=block), until=1, measure="b.speed")
+    assert run["b.speed"][-1] < 1e-12
+
+
+def test_a_small_lively_ball_comes_to_rest():
+    ball = Body(shape=Circle(radius=0.002), position=(0, 0.003), mass=1e-4, restitution=0.95)
+    run = atwood.simulate(scene_of(floor=Body(shape=Plane()), b=ball), until=1, measure=["b.y", "b.normal_force"])
+    assert run["b.y"][-1] == pytest.approx(0.002, abs=1e-9 * 0.002)
+    assert run["b.normal_force"][-1] == pytest.approx(1e-4 * 9.81)
+
+
+@pytest.mark.parametrize(
+    "pulse", ["t > 0.1001 s && t < 0.1002 s", "abs(t - 0.10015 s) < 50 us", "mod(t + 0.9 s, 1.0001 s) < 0.1 ms"]
+)
+def test_a_pulse_shorter_than_a_substep_is_not_missed(pulse):
+    scene = scene_of(b=Body(mass=1), blow=Force(a="b", force=(f"{pulse} ? 10 kN : 0", 0)))
+    assert atwood.simulate(scene, until=0.2, measure="b.vx")["b.vx"][-1] == pytest.approx(1, rel=1e-3)
+
+
+def test_a_sine_in_step_with_the_substeps_is_not_taken_for_a_constant():
+    scene = scene_of(
+        World(mode="sandbox"), b=Body(mass=1), buzz=Force(a="b", force=("1 N * cos(2 * pi * 120 Hz * t)", 0))
+    )
+    assert atwood.simulate(scene, until=1, measure="b.vx")["b.vx"][-1] == pytest.approx(0, abs=1e-6)
+
+
+def test_a_jump_in_a_driven_speed_is_an_impact():
+    paddle = Body(shape=Box(width=0.2, height=1), motion=Motion(x="2 m/s * max(t - 0.1001 s, 0)"))
+    ball = Body(shape=Circle(radius=0.1), position=(0.2, 0), mass=3, restitution=0.5)
+    tow = {"load": Body(position=(0, 5), mass=1), "hook": Pin(a="load", b="paddle", at=(0, 5), break_force=100)}
+    simulation = Simulation(scene_of(World(gravity=(0, 0)), paddle=paddle, ball=ball, **tow))
+    simulation.step(48)
+    (impact,) = simulation.impacts("ball")
+    assert (impact.time, *impact.impulse) == pytest.approx((0.1001, 3 * 2 * 1.5, 0), abs=1e-7)
+    assert (simulation.measure("hook.broken"), simulation.measure("load.vx")) == (1, 0)
+
+
 def test_a_jump_in_a_formula_is_located():
     scene = scene_of(World(gravity=(0, 0)), b=Body(mass=2), kick=Force(a="b", force=("t < 0.3337 s ? 3 N : 0", 0)))
     assert atwood.simulate(scene, until=1, measure="b.vx")["b.vx"][-1] == pytest.approx(1.5 * 0.3337, abs=1e-7)
@@ -135,7 +206,10 @@ def test_a_spring_too_stiff_to_follow_closely_says_so():
 
 WHEEL = Body(shape=Circle(radius=0.1), mass=1)
 PRESS = Body(shape=Box(width=1, height=0.2), position=(0, 0.23), motion=Motion(y="-0.1 m/s * t"))
+LEAP = Body(shape=Box(width=1, height=0.2), position=(0, -0.2), motion=Motion(y="t > 0.1001 s ? 1 cm : 0"))
 FAULTS = {
+    "bodies.lift.motion: it jumps at t = 0.1001": scene_of(b=WHEEL, lift=LEAP),
+    "elements.[lr]: jammed": scene_of(b=Body(mass=1), l=Rod(a="b", at_b=(-1, 0)), r=Rod(a="b", at_b=(1, 0))),
     "elements.p: jammed at t = 0.25 s": scene_of(
         b=WHEEL, p=Pin(a="b", at=(0, 0), motor=PinMotor(speed=2), limits=(0, 0.5))
     ),

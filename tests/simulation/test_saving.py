@@ -1,4 +1,6 @@
+import copy
 import json
+import pickle
 import subprocess
 import sys
 
@@ -33,7 +35,8 @@ def test_a_saved_simulation_goes_on_bit_for_bit(tmp_path_factory, seed, steps):
     simulation.save(path)
     resumed = atwood.Simulation(atwood.load(path))
     assert resumed.time == simulation.time
-    assert resumed.free_body("b0") == simulation.free_body("b0")
+    assert resumed.warnings == simulation.warnings
+    assert all(resumed.free_body(name) == simulation.free_body(name) for name in simulation.body_names)
     for each in (simulation, resumed):
         each.step(120)
     assert np.array_equal(resumed.poses(), simulation.poses())
@@ -90,3 +93,14 @@ def test_a_broken_pin_stays_broken_in_any_version(tmp_path):
     del saved["state"]["solver"]
     assert start(saved).measure("hook.broken") == 1
     assert start(saved).measure("lamp.ay") == -9.81
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))])
+def test_a_copy_runs_on_by_itself(duplicate):
+    simulation = start(eventful(4))
+    simulation.step(48)
+    twin = duplicate(simulation)
+    twin.step(48)
+    assert (simulation.time, twin.time) == (0.2, 0.4)
+    simulation.step(48)
+    assert np.array_equal(twin.poses(), simulation.poses())

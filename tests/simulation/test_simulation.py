@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import atwood
-from atwood import Body, Box, Circle, Force, Pin, PinMotor, Plane, Rod, Scene, Simulation, Weld, World
+from atwood import Body, Box, Circle, Force, Motion, Pin, PinMotor, Plane, Rod, Scene, Simulation, Weld, World
 
 G = 9.81
 
@@ -170,3 +170,18 @@ def test_a_refused_edit_loses_nothing():
     assert np.array_equal(simulation.poses(), before)
     simulation.step(216)
     assert simulation.measure("ship.vy") == pytest.approx(-G)
+
+
+def test_a_setting_may_not_tear_a_joint():
+    scene = Scene(parameters={"reach": "10 cm"})
+    scene.add("hand", Body(motion=Motion(x="reach * sin(5 rad/s * t)")))
+    scene.add("bob", Body(position=(0, -1), mass=1))
+    scene.add("arm", Rod(a="bob", b="hand"))
+    simulation = Simulation(scene)
+    simulation.step(100)
+    before = simulation.poses()
+    with pytest.raises(
+        atwood.InputError, match=r"parameters\.reach: .* elements\.arm: its two ends have been moved apart"
+    ):
+        simulation.set("reach", "50 cm")
+    assert np.array_equal(simulation.poses(), before)

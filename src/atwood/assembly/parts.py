@@ -1,6 +1,7 @@
 """Bodies as they go into the kernel."""
 
 import cmath
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from atwood.assembly.terms import ONE, ZERO, Term, Vector
@@ -45,6 +46,8 @@ class Part:
     surface: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # the fields of the kernel's Surface
     path: tuple[Term, Term, Term] | None = None  # a driven centre's x, y and angle
     index: int = GROUND
+    locks: int = 0  # how many elements would lock its angle to another body's
+    held: bool = False  # a particle whose angle is locked to the world
 
     @property
     def free(self) -> bool:
@@ -58,6 +61,10 @@ class Part:
     @property
     def pointlike(self) -> bool:
         return self.free and self.inertia == 0.0
+
+    def rides_on(self, other: "Part") -> bool:
+        """Whether it is a particle that only the other carries. Locking their angles would stop that one turning."""
+        return self.pointlike and self.locks == 1 and other.mobility != Mobility.FIXED
 
     def read(self, op: Op) -> Term:
         if self.index == GROUND:
@@ -93,3 +100,18 @@ class End:
 
     def anchor(self, point: complex) -> Anchor:
         return self.part.anchor(self.local(point))
+
+
+def clusters(count: int, joins: Iterable[tuple[int, int]]) -> list[int]:
+    """For each body, the first of all those that it is joined to."""
+    parents = list(range(count))
+
+    def root(body: int) -> int:
+        while parents[body] != body:
+            parents[body] = body = parents[parents[body]]
+        return body
+
+    for a, b in joins:
+        first, second = sorted((root(a), root(b)))
+        parents[second] = first
+    return [root(body) for body in range(count)]

@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from atwood.assembly.assembly import Assembly
 from atwood.assembly.derivative import derivative
 from atwood.assembly.links import Gauge, Link
-from atwood.assembly.parts import Part, Solid
+from atwood.assembly.particles import hold_locked_particles
+from atwood.assembly.parts import Part, Solid, clusters
+from atwood.assembly.switches import switches_of
 from atwood.assembly.tape import Tape
 from atwood.assembly.terms import FORCE_READS, MOTION_READS, Term, walk, with_leaves
 from atwood.kernel.records import NOTHING, Base, Law, Mobility, Op
@@ -45,6 +47,7 @@ class Tables:
     def __post_init__(self) -> None:
         parts, links = self.assembly.parts, self.assembly.links
         give_sizes(parts, links)
+        hold_locked_particles(parts, links)
         formulas = [self._formula_of(link) for link in list(links)]
         formulas += [{"formula": NOTHING}] * (len(links) - len(formulas))
         self.arrays["links"] = table("links", (link_fields(a) | b for a, b in zip(links, formulas, strict=True)))
@@ -79,7 +82,9 @@ class Tables:
             self.tape.add(self._lagging(derivative(formula)), f"{label}'s rate of change")
             self.steering.update(leaf.index for leaf in leaves if leaf.op == Op.INPUT)
         self._tie(link, leaves)
-        return {"formula": index, "varies": any(leaf.op not in (Op.CONSTANT, Op.INPUT) for leaf in leaves)}
+        varies, switches = any(leaf.op not in (Op.CONSTANT, Op.INPUT) for leaf in leaves), switches_of(formula)
+        watch = NOTHING if switches.equals(0) else self.tape.add(switches, label)
+        return {"formula": index, "varies": varies, "switches": watch}
 
     def _tie(self, link: Link, leaves: list[Term]) -> None:
         """Make the bodies that a formula reads step together with the one that it acts on."""
@@ -120,26 +125,11 @@ def give_sizes(parts: list[Part], links: list[Link]) -> None:
         part.size = part.size or usual
 
 
-def clusters(count: int, fusions: list[tuple[int, int]]) -> list[int]:
-    """For each body, the first of those that it is fused with."""
-    parents = list(range(count))
-
-    def root(body: int) -> int:
-        while parents[body] != body:
-            parents[body] = body = parents[parents[body]]
-        return body
-
-    for a, b in fusions:
-        first, second = sorted((root(a), root(b)))
-        parents[second] = first
-    return [root(body) for body in range(count)]
-
-
 def body_fields(part: Part) -> Fields:
     return {
         "mobility": part.mobility,
         "mass": part.mass,
-        "inertia": part.inertia,
+        "inertia": part.mass * part.size**2 if part.held else part.inertia,
         "size": part.size,
         "swing": part.solid.swing if part.solid else 0.0,
         "now.position": part.pose.centre,

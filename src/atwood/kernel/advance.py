@@ -10,9 +10,9 @@ from atwood.kernel.breaking import break_overloaded, next_to_break
 from atwood.kernel.changes import has_changed_mode, roughness
 from atwood.kernel.declare import kernel
 from atwood.kernel.impacts import has_arrivals, resolve_impacts
-from atwood.kernel.jams import judge_failure
+from atwood.kernel.jams import judge_failure, refuse_leaps
 from atwood.kernel.landings import CLEAR, first_landing
-from atwood.kernel.limits import FREE_HALVINGS, ROUNDS_PER_LANDING
+from atwood.kernel.limits import FREE_HALVINGS, MOST_HALVINGS, ROUNDS_PER_LANDING
 from atwood.kernel.pace import (
     CALM_SHARE,
     check_pace,
@@ -65,6 +65,12 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
     learn = (end - start) * (1 << pace.splits) > TELLING_PART
     store_grips(w, island, learn)
     rough = roughness(w, island)
+    if pace.jerked and pace.depth == MOST_HALVINGS and pace.last_jerk != start:
+        refuse_leaps(w, island)
+        undo(w, island)
+        pace.last_jerk = start
+        take_jerk(w, island, time_at(w, end))
+        return start
     refresh_stops(w, island)
     if not kick(w, island, time_at(w, end), learn) and retry_failure(w, island):
         return start
@@ -85,6 +91,16 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
         pace.landings -= rounds // ROUNDS_PER_LANDING
     lengthen(pace, end)
     return end
+
+
+@kernel
+def take_jerk(w: World, island: Island, after: float) -> None:
+    """A jump in a driven speed is an impact, with the speeds from just after it."""
+    drive_island(w, island, after)
+    for i in range(first_driven(island), island.end_member):
+        now, start = w.bodies[w.members[i]].now, w.bodies[w.members[i]].start
+        now.position, now.rotor, now.angle = start.position, start.rotor, start.angle
+    resolve_impacts(w, island, True, ROUNDS_PER_LANDING * max(island.pace.landings, 0))
 
 
 @kernel

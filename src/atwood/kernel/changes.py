@@ -1,16 +1,20 @@
 """Spots what a part stepped over, which would cost it its second order: the part is then halved."""
 
+import math
+
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import arms
 from atwood.kernel.limits import SEAM, STILL
 from atwood.kernel.paths import first_driven, follow, place_island
-from atwood.kernel.records import Base, Law, Link, Mobility
+from atwood.kernel.records import NOTHING, Base, Law, Link, Mobility
 from atwood.kernel.scratch import Island
 from atwood.kernel.splitting import phase_of
 from atwood.kernel.stops import is_loaded
-from atwood.kernel.tape import evaluate
+from atwood.kernel.tape import evaluate, run
 from atwood.kernel.vectors import cross, length
 from atwood.kernel.world import World
+
+INSIDE = 0.41421356237309515  # of the part: an irrational share, so that no sine is in step with all three samples
 
 
 @kernel
@@ -37,27 +41,40 @@ def ran_off(w: World, stop: Link) -> bool:
 @kernel
 def roughness(w: World, island: Island) -> float:
     """Follows the drift. Above 1, a formula bent more across the part than a sine of the allowed phase would."""
-    if not (island.varies or island.driven):
-        return 0.0
+    island.pace.jerked = False
     worst, allowed = 0.0, phase_of(w) ** 2
-    for i in range(island.first_link, island.end_joint):
-        w.links[w.island_links[i]].second_difference = 0.0
     if island.varies:
-        for share, weight in ((0.0, 1.0), (0.5, -2.0), (1.0, 1.0)):
+        for i in range(island.first_link, island.end_joint):
+            w.links[w.island_links[i]].sag = 0.0
+        for share, weight in ((0.0, 1.0 - INSIDE), (INSIDE, -1.0), (1.0, INSIDE)):
             sample_formulas(w, island, share, weight)
+        for i in range(island.first_link, island.end_joint):
+            worst = max(worst, roughness_of(w, island, w.links[w.island_links[i]], allowed))
         place_island(w, island, island.part)
-    for i in range(island.first_link, island.end_joint):
-        link = w.links[w.island_links[i]]
-        if link.varies and not link.grip.broken:
-            body = w.bodies[link.gauge.a if w.bodies[link.gauge.a].mobility == Mobility.FREE else link.gauge.b]
-            negligible = STILL * link.size * (body.mass if link.law == Law.PUSH else 1.0)
-            worst = max(worst, abs(link.second_difference) / (allowed / 4.0 * link.grip.peak + negligible))
     for i in range(first_driven(island), island.end_member):
         body = w.bodies[w.members[i]]
         driver = w.drivers[body.driver]
         driver.peak = max(driver.peak, length(body.mean_velocity) + body.size * abs(body.mean_spin))
-        worst = max(worst, body.roughness / (allowed / 12.0 * driver.peak + STILL * body.size))
+        rough = body.roughness / (allowed / 12.0 * driver.peak + STILL * body.size)
+        worst, island.pace.jerked = max(worst, rough), island.pace.jerked or rough > 1.0
     return worst
+
+
+@kernel
+def roughness_of(w: World, island: Island, link: Link, allowed: float) -> float:
+    if not link.varies or link.grip.broken:
+        return 0.0
+    body = w.bodies[link.gauge.a if w.bodies[link.gauge.a].mobility == Mobility.FREE else link.gauge.b]
+    negligible = STILL * link.size * (body.mass if link.law == Law.PUSH else 1.0)
+    rough = abs(link.sag) / (0.5 * INSIDE * (1.0 - INSIDE) * allowed * link.grip.peak + negligible)
+    island.pace.jerked = island.pace.jerked or (rough > 1.0 and link.limit == math.inf)
+    if link.switches != NOTHING:  # a pulse may fall between the samples, but not between its own two edges
+        w.time = island.time
+        before = run(w, link.switches)
+        w.time = island.time + island.part
+        if abs(run(w, link.switches) - before) > 0.0:
+            return math.inf
+    return rough
 
 
 @kernel
@@ -69,5 +86,5 @@ def sample_formulas(w: World, island: Island, share: float, weight: float) -> No
         link = w.links[w.island_links[i]]
         if link.varies and not link.grip.broken:
             amount = evaluate(w, link.formula)
-            link.second_difference += weight * amount
+            link.sag += weight * amount
             link.grip.peak = max(link.grip.peak, abs(amount))

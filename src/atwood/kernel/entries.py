@@ -6,15 +6,16 @@ from atwood.kernel.breaking import break_overloaded
 from atwood.kernel.collide.contacts import refit
 from atwood.kernel.collide.manifold import collide
 from atwood.kernel.declare import entry, kernel
-from atwood.kernel.forces import DETERMINATE, find_forces, link_count, tally
-from atwood.kernel.impacts import resolve_impacts
+from atwood.kernel.forces import find_forces, link_count, tally
+from atwood.kernel.impacts import correct_velocities, resolve_impacts
 from atwood.kernel.islands import find_islands
+from atwood.kernel.jams import refuse_torn_joints
 from atwood.kernel.limits import ROUND_OFF, WORK
 from atwood.kernel.paths import drive_all
 from atwood.kernel.report import time_at
 from atwood.kernel.stops import touch_limits
 from atwood.kernel.substep import hold_forces, prepare, restore_state, save_state, substep
-from atwood.kernel.tape import evaluate
+from atwood.kernel.tape import evaluate, run
 from atwood.kernel.world import Status, World
 
 PAUSE = 2_000_000  # units of effort: some hundredths of a second
@@ -32,14 +33,22 @@ def settle(w: World) -> Status:
     if not prepare(w):
         return Status.FULL
     for i in range(w.island_count):
+        refuse_torn_joints(w, w.islands[i])
         touch_limits(w, w.islands[i])
-        resolve_impacts(w, w.islands[i], True, WORK)
+        correct_velocities(w, w.islands[i])
+        resolve_impacts(w, w.islands[i], False, WORK)
     hold_forces(w)
     for i in range(w.island_count):
         break_overloaded(w, w.islands[i])
     if w.status != Status.DONE:
         restore_state(w)
     return w.status
+
+
+@entry
+def resume(w: World) -> None:
+    """Follows the loading of a whole state, which leaves out only what driven bodies' formulas give."""
+    drive_all(w, time_at(w, 0.0))
 
 
 @entry
@@ -65,12 +74,12 @@ def run_until(w: World, until: int) -> Status:
 
 
 @entry
-def observe(w: World, with_self_stress: int) -> Status:
+def observe(w: World, with_leeway: int) -> Status:
     """Work out the forces and accelerations of the present state."""
     w.status, w.time = Status.DONE, time_at(w, 0.0)
     if not find_islands(w):
         return Status.FULL
-    find_forces(w, with_self_stress != 0)
+    find_forces(w, with_leeway != 0)
     return w.status
 
 
@@ -108,20 +117,28 @@ def read_columns(w: World, with_forces: bool) -> None:
         find_forces(w, True)
     first = w.sampled * len(w.columns)
     for i in range(len(w.columns)):
-        w.samples[first + i] = evaluate(w, w.columns[i].formula)
+        w.samples[first + i] = w.columns[i].latest = evaluate(w, w.columns[i].formula)
     if not with_forces:
         return
-    # Add a little self-stress, which balances as well: a column that changes is not unique.
-    largest, stressed = 0.0, False
+    # A column that changes on going over to another solution is not unique.
+    least = math.inf
     for i in range(link_count(w)):
-        largest, stressed = max(largest, abs(w.links[i].reaction)), stressed or w.links[i].self_stress != 0.0
-    if stressed:
-        amount = 1e-3 * largest if largest > 0.0 else 1.0
-        for i in range(link_count(w)):
-            w.links[i].reaction += amount * w.links[i].self_stress
+        if w.links[i].leeway != 0.0:
+            w.links[i].reaction += w.links[i].leeway
+            least = min(least, w.links[i].least_leeway)
+    if least < math.inf:
         tally(w)
-        status = w.status
-        for i in range(len(w.columns)):
-            if abs(evaluate(w, w.columns[i].formula) - w.samples[first + i]) > DETERMINATE * amount:
-                w.columns[i].indeterminate = True
-        w.status = status
+        flag_changes(w, least)
+        for i in range(len(w.bodies)):
+            w.bodies[i].acceleration += w.bodies[i].leeway
+            w.bodies[i].angular_acceleration += w.bodies[i].angular_leeway
+        flag_changes(w, 0.0)
+
+
+@kernel
+def flag_changes(w: World, least: float) -> None:
+    for i in range(len(w.columns)):
+        column = w.columns[i]
+        value = run(w, column.formula)
+        column.indeterminate = column.indeterminate or abs(value - column.latest) > least
+        column.latest = value

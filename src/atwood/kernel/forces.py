@@ -1,7 +1,5 @@
 """Forces at the present instant, from the same rows solved for accelerations. Nothing here changes the motion."""
 
-import math
-
 from atwood.kernel.collide.contacts import link_index
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import describe, read
@@ -14,7 +12,8 @@ from atwood.kernel.solve.passes import converge, solve
 from atwood.kernel.vectors import scatter, taxicab
 from atwood.kernel.world import World
 
-DETERMINATE = 1e-5  # the share of a trial self-stress that may be left by round-off alone
+DISTURBANCE = 1e-2  # of the largest reaction
+DETERMINATE = 1e-4  # the share of a disturbance that the solves' tolerance alone may leave
 
 
 @kernel
@@ -36,36 +35,49 @@ def solve_forces(w: World, island: Island) -> None:
 
 
 @kernel
-def find_self_stress(w: World, island: Island) -> None:
-    """Follows `solve_forces`. Relax arbitrary forces in the loaded rows: whatever stays balances by itself."""
-    scale, largest = island.heaviest * (taxicab(w.gravity) + island.size), 0.0
+def find_other_solution(w: World, island: Island) -> None:
+    """Follows `solve_forces`. Solve again from disturbed forces: what does not come back is not unique."""
+    amount = 0.0
     for i in range(island.first_row, island.end_row):
-        largest = max(largest, abs(w.rows[i].impulse))
-    for i in range(island.first_node, island.end_node):
-        for k in range(3):
-            w.nodes[i].velocity[k] = w.nodes[i].applied[k] = 0.0
-    for i in range(island.first_row, island.end_row):
-        row = w.rows[i]
-        free = min(row.impulse - row.low, row.high - row.impulse) > 1e-9 * largest
-        row.low, row.high, row.side = (-math.inf, math.inf, 0) if free else (0.0, 0.0, -1)
-        row.impulse, row.target, row.bounded = scale * scatter(i - island.first_row) if free else 0.0, 0.0, False
-    converge(w, island)
-    left = 0.0
-    for i in range(island.first_row, island.end_row):
-        left = max(left, abs(w.rows[i].impulse))
+        amount = max(amount, DISTURBANCE * abs(w.rows[i].impulse))
+    amount = amount if amount > 0.0 else DISTURBANCE * island.heaviest * island.size
     for i in range(island.first_link, island.end_link):
-        w.links[w.island_links[i]].self_stress = 0.0
-    if left > DETERMINATE * scale:
+        w.links[w.island_links[i]].leeway = 0.0
+    for i in range(island.first_node, island.end_node):
+        w.bodies[w.nodes[i].body].leeway, w.bodies[w.nodes[i].body].angular_leeway = 0j, 0.0
+    for sign in (1.0, -1.0):  # a force on its bound can give way in one direction only
         for i in range(island.first_row, island.end_row):
-            w.links[w.rows[i].link].self_stress = w.rows[i].impulse / left
+            row, reaction = w.rows[i], w.links[w.rows[i].link].reaction
+            sense = 1.0 if reaction <= row.low else -1.0 if reaction >= row.high else sign
+            row.impulse = reaction + sense * amount * scatter(i - island.first_row)
+        if converge(w, island) and note_leeway(w, island, amount):
+            return
+
+
+@small
+def note_leeway(w: World, island: Island, amount: float) -> bool:
+    most = 0.0
+    for i in range(island.first_row, island.end_row):
+        most = max(most, abs(w.rows[i].impulse - w.links[w.rows[i].link].reaction))
+    if most <= DETERMINATE * amount:
+        return False
+    for i in range(island.first_row, island.end_row):
+        link = w.links[w.rows[i].link]
+        link.leeway, link.least_leeway = w.rows[i].impulse - link.reaction, DETERMINATE * amount
+    for i in range(island.first_node, island.end_node):  # sliding friction follows its normal force, so these may too
+        body, other = w.bodies[w.nodes[i].body], w.nodes[i].velocity
+        change, turn = complex(other[0], other[1]) - body.acceleration, other[2] - body.angular_acceleration
+        if taxicab(change) + body.size * abs(turn) > island.tolerance / DETERMINATE:
+            body.leeway, body.angular_leeway = change, turn
+    return True
 
 
 @kernel
-def find_forces(w: World, with_self_stress: bool) -> None:
+def find_forces(w: World, with_leeway: bool) -> None:
     for i in range(w.island_count):
         solve_forces(w, w.islands[i])
-        if with_self_stress:
-            find_self_stress(w, w.islands[i])
+        if with_leeway:
+            find_other_solution(w, w.islands[i])
     for i in range(w.joint_links):
         link = w.links[i]
         if is_load(link):

@@ -3,7 +3,7 @@
 from atwood.kernel.collide.contacts import link_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import rate
-from atwood.kernel.limits import STUCK
+from atwood.kernel.limits import SLOW, SOFT
 from atwood.kernel.records import CONTACT_LINKS, SLIDING, Base, Link
 from atwood.kernel.vectors import left
 from atwood.kernel.world import World
@@ -25,8 +25,12 @@ def lay_along(stop: Link, sliding: Link) -> None:
 
 
 @kernel
-def lay_frictions(w: World, contact: int) -> None:
-    """Fit an engaged contact's friction to its stops. A friction that is new slips if the surfaces do."""
+def lay_frictions(w: World, contact: int, landing: bool) -> None:
+    """Fit an engaged contact's friction to its stops. A new friction slips if the surfaces plainly do.
+
+    Otherwise it tries static friction first, as does a soft `landing`, which a solve is about to settle. If not, a
+    block that should hold on a slope would slide away for having been drawn a hair above it.
+    """
     first, second = link_of(w, contact, 0), link_of(w, contact, 1)
     # Two points that touch lie on one flat face, so the one that carries more speaks for both.
     use_second = second.grip.engaged and (not first.grip.engaged or second.grip.force > first.grip.force)
@@ -35,5 +39,5 @@ def lay_frictions(w: World, contact: int) -> None:
         link = link_of(w, contact, slot)
         if link.friction > 0.0 and not link.grip.engaged:
             speed = rate(w, link.gauge)
-            link.grip.slip = 0 if abs(speed) <= STUCK * link.size else 1 if speed > 0.0 else -1
+            link.grip.slip = 0 if abs(speed) <= (SOFT if landing else SLOW) * link.size else 1 if speed > 0.0 else -1
             link.grip.engaged, link.grip.jolted, link.grip.side = True, True, -link.grip.slip

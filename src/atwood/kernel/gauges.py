@@ -51,7 +51,7 @@ def read(w: World, gauge: Gauge) -> Reading:
         value = length(d)
     else:
         radius = -(gauge.turn_a + gauge.turn_b)
-        along = scaled(left(d), radius / dot(d, d))
+        along = scaled(left(d), radius / dot(d, d)) if d != 0j else left(gauge.axis)
         value = radius * math.atan2(cross(gauge.axis, d), dot(gauge.axis, d))
     return Reading(value + turns, along, cross(arm_a, along) + gauge.turn_a, gauge.turn_b - cross(arm_b, along))
 
@@ -91,9 +91,9 @@ def curvature(w: World, gauge: Gauge) -> float:
     centripetal = dot(along, scaled(arm_b, b.spin * b.spin) - scaled(arm_a, a.spin * a.spin))
     if gauge.base == Base.AXIS:
         return centripetal + b.spin * (2.0 * cross(along, speed) - b.spin * dot(along, d))
-    if gauge.base == Base.DISTANCE:
+    if gauge.base == Base.DISTANCE and d != 0j:
         return centripetal + cross(along, speed) * cross(along, speed) / length(d)
-    if gauge.base == Base.BEARING:
+    if gauge.base == Base.BEARING and d != 0j:
         return centripetal - 2.0 * dot(along, speed) * dot(d, speed) / dot(d, d)
     return centripetal
 
@@ -125,4 +125,4 @@ def describe(w: World, link: Link, amount: float, wrench: Wrench) -> None:
     if link.skin > 0.0:  # a contact's normal is its stop's gradient, and a quarter turn right of its friction's
         normal = reading.along if gauge.turn_a == 0.0 else -left(reading.along)
         wrench.point -= scaled(direction(normal), link.skin)
-    wrench.point_b = wrench.point - d if gauge.base == Base.DISTANCE and link.skin == 0.0 else wrench.point
+    wrench.point_b = wrench.point - d if gauge.base != Base.AXIS and link.skin == 0.0 else wrench.point

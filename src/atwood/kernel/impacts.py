@@ -33,20 +33,32 @@ def has_arrivals(w: World, island: Island) -> bool:
 
 
 @kernel
-def resolve_impacts(w: World, island: Island, correct_joints: bool, spare_rounds: int) -> int:
-    """Stop or bounce whatever is closing, and count the rounds. `correct_joints`: the joints' rates may be off too."""
+def correct_velocities(w: World, island: Island) -> None:
+    """Give a new or edited state the impulses that its joints need. These break nothing."""
     island.stage, island.time, island.part = Stage.IMPACT, w.time, 0.0
-    if correct_joints:
-        clear_impulses(w, island)
-        for i in range(island.first_link, island.end_link):
-            link = w.links[w.island_links[i]]
-            link.grip.engaged = link.grip.engaged and link.law != Law.STOP
-        play_round(w, island, False)
-        log_impulses(w, island)
+    clear_impulses(w, island)
+    play_joints(w, island)
+    log_impulses(w, island)
+
+
+@kernel
+def play_joints(w: World, island: Island) -> None:
+    for i in range(island.first_link, island.end_link):
+        link = w.links[w.island_links[i]]
+        link.grip.engaged = link.grip.engaged and link.law != Law.STOP
+    play_round(w, island, False)
+
+
+@kernel
+def resolve_impacts(w: World, island: Island, jerked: bool, spare_rounds: int) -> int:
+    """Stop or bounce whatever is closing, and count the rounds. `jerked`: the joints' rates are off too."""
+    island.stage, island.time, island.part = Stage.IMPACT, w.time, 0.0
     for i in range(island.first_member, first_driven(island)):
         w.bodies[w.members[i]].start = w.bodies[w.members[i]].now
     while True:
         clear_impulses(w, island)
+        if jerked:
+            play_joints(w, island)
         rounds = play_rounds(w, island, LEAST_ROUNDS + island.end_contact - island.first_contact + spare_rounds)
         broken = most_overloaded(w, island, True) if island.breakable else NOTHING
         if broken == NOTHING:

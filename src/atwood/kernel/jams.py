@@ -1,14 +1,17 @@
-"""Tells a solve that merely stopped early from one whose constraints contradict each other."""
+"""Finds constraints that cannot be met, and tells them from a solve that merely stopped early."""
 
 from atwood.kernel.declare import kernel
 from atwood.kernel.gauges import value
-from atwood.kernel.limits import JAMMED, SOFTNESS
-from atwood.kernel.records import NOTHING, Law
+from atwood.kernel.limits import JAMMED, MOST_SPLITS, SOFTNESS, TORN
+from atwood.kernel.records import NOTHING, Law, Mobility
 from atwood.kernel.report import fail, note
 from atwood.kernel.scratch import Island
+from atwood.kernel.stops import touch_tolerance
+from atwood.kernel.vectors import length
 from atwood.kernel.world import Status, World
 
 CONFLICT = 1e-3  # of the island's speeds
+HOPELESS = 500  # failed solves in one substep at the finest split, as where a force would have to be infinite
 
 
 @kernel
@@ -30,10 +33,36 @@ def judge_failure(w: World, island: Island) -> None:
             violation = max(violation, -row.rate if link.law == Law.STOP else abs(row.rate))
         if abs(row.impulse) > impulse:
             impulse, culprit = abs(row.impulse), row.link
-    if (driven or island.driven) and min(violation, impulse * SOFTNESS / island.heaviest) > CONFLICT * speed:
+    conflict = (driven or island.driven) and min(violation, impulse * SOFTNESS / island.heaviest) > CONFLICT * speed
+    island.pace.unsolved += 1
+    if culprit != NOTHING and (conflict or (island.pace.splits == MOST_SPLITS and island.pace.unsolved > HOPELESS)):
         if culprit < w.joint_links:
             fail(w, Status.JAMMED, culprit, NOTHING)
         else:
             gauge = w.links[culprit].gauge
             fail(w, Status.CRUSHED, min(gauge.a, gauge.b), max(gauge.a, gauge.b))
     note(w, w.progress.lapses.solves, island)
+
+
+@kernel
+def refuse_torn_joints(w: World, island: Island) -> None:
+    for i in range(island.first_link, island.end_joint):
+        link = w.links[w.island_links[i]]
+        if link.law == Law.HOLD or link.law == Law.STOP:
+            gap = value(w, link.gauge)
+            opening = abs(gap) if link.law == Law.HOLD else -gap
+            if not link.grip.broken and opening > TORN * link.size + touch_tolerance(w, link):
+                fail(w, Status.TORN, w.island_links[i], NOTHING)
+
+
+@kernel
+def refuse_leaps(w: World, island: Island) -> None:
+    """Follows the shortest drift. A driven body whose position jumps would throw whatever it holds infinitely fast."""
+    for i in range(island.first_row, island.end_row):
+        gauge = w.links[w.rows[i].link].gauge
+        for end in (gauge.a, gauge.b):
+            body = w.bodies[end]
+            if body.mobility == Mobility.DRIVEN and w.rows[i].impulse != 0.0:
+                speed = length(body.start.velocity) + body.size * abs(body.start.spin)
+                if (body.roughness - 2.0 * speed) * island.part > JAMMED * body.size:
+                    fail(w, Status.LEAPT, end, NOTHING)

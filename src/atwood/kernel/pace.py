@@ -38,7 +38,7 @@ def open_pace(w: World, island: Island) -> Pace:
         habit = w.bodies[w.members[i]].habit
         pace.splits, pace.debt = max(pace.splits, habit.splits), max(pace.debt, habit.debt)
     pace.debt = max(pace.debt - clamp(EARNINGS / (rows * rows), LEAST_EARNINGS, MOST_EARNINGS), 0.0)
-    pace.depth, pace.most_parts, pace.mode_bound = pace.splits, 0.0, 0.0
+    pace.depth, pace.most_parts, pace.mode_bound, pace.unsolved, pace.last_jerk = pace.splits, 0.0, 0.0, 0, -1.0
     pace.landings, pace.failures = max(min(WORK // rows, MOST_LANDINGS), LEAST_LANDINGS), MOST_FAILURES
     return pace
 

@@ -53,6 +53,8 @@ class Body(Record):
     # Results of the force solve.
     acceleration: Vec
     angular_acceleration: float
+    leeway: Vec  # how the acceleration differs in another solution, if there is one
+    angular_leeway: float
     normal_force: float
     friction: Vec
 
@@ -144,7 +146,7 @@ class Wrench(Record):
     force: Vec
     couple: float
     point: Vec
-    point_b: Vec  # on the same line of action
+    point_b: Vec
 
 
 class Link(Record):
@@ -154,6 +156,7 @@ class Link(Record):
     law: Law
     size: float
     formula: int  # a drive's next formula is this one's rate
+    switches: int  # a formula that jumps whenever this one changes branch by the clock
     varies: bool  # the formula is not a constant
     stiffness: float
     damping: float
@@ -167,10 +170,11 @@ class Link(Record):
     extent: float  # half the length of the face that a contact lies on
     goal: float  # the least gap that a stop allows at the end of this part
     grip: Grip
-    second_difference: float  # of its formula across the part
+    sag: float  # of its formula, from its chord across the part
     impulse: float  # over the rounds of one impact
     reaction: float  # results of the force solve
-    self_stress: float  # a change of the reactions that would balance as well; 0 where they are unique
+    leeway: float  # how its reaction differs in another solution, if there is one
+    least_leeway: float  # that counts
     wrench: Wrench
 
 

@@ -6,7 +6,7 @@ from atwood.kernel.collide.contacts import link_index
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.friction import lay_frictions
 from atwood.kernel.gauges import noise, read
-from atwood.kernel.limits import LEAST_SOFTNESS, SOFTNESS
+from atwood.kernel.limits import LEAST_SOFTNESS, SOFTNESS, TOUCH
 from atwood.kernel.records import CONTACT_LINKS, SLIDING, Law, Link, Mobility
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.stops import is_resting
@@ -59,7 +59,7 @@ def load_rows(w: World, island: Island) -> None:
                 add_row(w, island, index, 0, 0)
         end = island.end_row
         if end > first:
-            lay_frictions(w, contact)
+            lay_frictions(w, contact, island.stage != Stage.FORCES)
             for index in range(link_index(w, contact, SLIDING), link_index(w, contact, CONTACT_LINKS)):
                 if w.links[index].friction > 0.0:
                     add_row(w, island, index, first, end)
@@ -125,9 +125,12 @@ def aim_at_goal(w: World, island: Island, row: Row, link: Link) -> None:
     elif link.law == Law.HOLD:
         whole_part = w.substep / (1 << island.pace.splits)  # a short part closes only its share of a gap
         row.closing = -row.gap / whole_part if abs(row.gap) > rounding else 0.0
-    else:  # an overlap that is there already is not pushed out, since that would add energy
-        room = row.gap - link.goal if not link.grip.touching else max(row.gap, 0.0)
-        row.closing = -room / island.part if abs(room) > rounding else 0.0
+    elif not link.grip.touching:
+        row.closing = (link.goal - row.gap) / island.part if abs(link.goal - row.gap) > rounding else 0.0
+    else:
+        # Pushing an overlap out would add energy. Closing a mere hair would let round-off decide which of several
+        # supports carries the load.
+        row.closing = -row.gap / island.part if row.gap > 0.5 * TOUCH * link.size + rounding else 0.0
 
 
 @kernel

@@ -85,7 +85,10 @@ class Pace(Record):
     most_parts: float  # that it has needed
     crowded: bool  # it has so many rows that it pays for soft landings from its credit
     landings: int  # left in its budget
-    failures: int
+    failures: int  # the same, of halvings for failed solves
+    unsolved: int  # failures let stand
+    jerked: bool  # a driven speed or a motor jumps within this part
+    last_jerk: float  # the start of the last part for which that was treated as an impact
     debt: float
     mode_bound: float  # the last estimate of its fastest mode, and the cheap bound at that time
     mode: float

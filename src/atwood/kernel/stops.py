@@ -89,4 +89,4 @@ def engage_slow_stops(w: World, island: Island) -> None:
                 link.grip.side, link.grip.force = -1, 0.0
     for i in range(island.first_contact, island.end_contact):
         if is_engaged(w, w.island_contacts[i]):
-            lay_frictions(w, w.island_contacts[i])
+            lay_frictions(w, w.island_contacts[i], False)

@@ -12,8 +12,15 @@ from atwood.kernel.world import Status, World
 
 @entry
 def evaluate(w: World, index: int) -> float:
-    if index == NOTHING:
-        return 0.0
+    result = 0.0 if index == NOTHING else run(w, index)
+    if math.isfinite(result):
+        return result
+    fail(w, Status.BAD_FORMULA, index, NOTHING)
+    return 0.0
+
+
+@kernel
+def run(w: World, index: int) -> float:
     formula = w.formulas[index]
     for i in range(formula.first, formula.end):
         step = w.tape[i]
@@ -21,11 +28,7 @@ def evaluate(w: World, index: int) -> float:
             step.value = operate(step.op, w.tape[step.a].value, w.tape[step.b].value, w.tape[step.c].value)
         elif step.op != Op.CONSTANT:
             step.value = look_up(w, step)
-    result = w.tape[formula.end - 1].value
-    if math.isfinite(result):
-        return result
-    fail(w, Status.BAD_FORMULA, index, NOTHING)
-    return 0.0
+    return w.tape[formula.end - 1].value
 
 
 @small

@@ -18,6 +18,8 @@ class Status(IntEnum):
     CRUSHED = 5
     TOO_FAST = 6
     DIVERGED = 7
+    TORN = 8
+    LEAPT = 9
 
 
 class Lapse(Record):
@@ -67,6 +69,7 @@ class Wants(Record):
 
 class Column(Record):
     formula: int
+    latest: float
     indeterminate: bool  # at some sample its value was one of many that balance
 
 

@@ -79,6 +79,7 @@ class State(Declared):
     parameters: Annotated[dict[str, Number], About("Those that were set.")] = Field(default={})
     bodies: dict[str, BodyState]
     elements: dict[str, ElementState] = Field(default={})
+    warnings: Annotated[dict[str, str], About("Where it had given up accuracy, by kind.")] = Field(default={})
     solver: Annotated[
         FreeForm, About("What the same version needs to go on bit for bit. Other versions go on without it.")
     ] = None

@@ -51,6 +51,9 @@ class Model:
             with within(f"bodies.{name}"):
                 body = self.values.resolve(written)
                 self.bodies[name] = body, self.assembly.add(body.lower(self.assembly, name))
+        for element in document.elements.values():
+            for end in self.bodies.keys() & element.bodies().values() if element.locks_angle else ():
+                self.part(end).locks += 1
         self.elements: dict[str, Mounted] = {}
         for name, element in document.elements.items():
             with within(f"elements.{name}"):

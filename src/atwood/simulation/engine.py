@@ -34,7 +34,7 @@ class Engine:
         self.world = self.memory.world
         self.progress = self.world["progress"]
         self._readings: dict[str, Reading] = {}
-        self._observed = 0  # 1: the forces are those of the present state; 2: and so is the self-stress
+        self._observed = 0  # 1: the forces are those of the present state; 2: and so is their leeway
         memory, arrays = self.memory, model.tables.arrays
         for name, array in arrays.items():
             memory[name] = array.copy()
@@ -64,10 +64,10 @@ class Engine:
         while self._run(entries.step, until) == Status.PAUSED:
             pass
 
-    def observe(self, with_self_stress: bool = False) -> None:
-        if self._observed <= with_self_stress:
-            self._run(entries.observe, with_self_stress)
-            self._observed = 1 + with_self_stress
+    def observe(self, with_leeway: bool = False) -> None:
+        if self._observed <= with_leeway:
+            self._run(entries.observe, with_leeway)
+            self._observed = 1 + with_leeway
 
     def set_inputs(self, values: list[float]) -> None:
         self.memory["inputs"][:], self._observed = values, 0
@@ -95,7 +95,7 @@ class Engine:
     ) -> tuple[NDArray[np.float64], list[bool]]:
         """Run on through the times. Returns a row of values for each, and which columns are not unique."""
         self.memory["times"], self.world["sampled"] = times, 0
-        self.memory["columns"] = [(reading.formula, False) for reading in readings]
+        self.memory["columns"] = [(reading.formula, 0.0, False) for reading in readings]
         self.memory["samples"] = np.empty(len(times) * len(readings))
         while self._run(entries.sample, any(reading.needs_forces for reading in readings)) == Status.PAUSED:
             report(self.time)

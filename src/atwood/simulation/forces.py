@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from atwood.assembly.parts import Part
-from atwood.kernel.forces import DETERMINATE
 from atwood.kernel.records import CONTACT_LINKS, ROLLING, SLIDING
 from atwood.simulation.engine import Engine
 
@@ -92,7 +91,7 @@ def cross(a: complex, b: complex) -> float:
 
 
 def free_body(engine: Engine, part: Part) -> FreeBody:
-    engine.observe(with_self_stress=True)
+    engine.observe(with_leeway=True)
     body = engine.memory["bodies"][part.index]
     centre = pair(body["now"]["position"])
     forces = [*element_forces(engine, part), *contact_forces(engine, part)]
@@ -109,7 +108,7 @@ def seen_from(body: int, a: int, wrench: Any) -> tuple[complex, complex, float]:
 
 
 def is_unique(links: Any) -> bool:
-    return bool((abs(links["self_stress"]) <= DETERMINATE).all())
+    return bool((abs(links["leeway"]) <= links["least_leeway"]).all())
 
 
 def element_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:

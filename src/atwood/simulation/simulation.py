@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Mapping
 from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ from atwood.schema.fields import shown
 from atwood.simulation import forces
 from atwood.simulation.engine import MOST_IMPULSES, Engine
 from atwood.simulation.state import capture, is_untouched, key_of, restore_motion, restore_solver
-from atwood.simulation.troubles import lapse_messages, overlap_message
+from atwood.simulation.troubles import lapse_messages, overlap_message, particle_message
 
 
 class Simulation:
@@ -35,10 +36,10 @@ class Simulation:
             raise InputError(f'parameters: {shown(parameters)} does not fit; give a dict, such as {{"m1": "3 kg"}}')
         model = scene._model(parameters)
         self._settings = dict(model.parameters.settings)
-        self._said: dict[str, str] = {}
+        state = model.document.state
+        self._said = dict(state.warnings) if state else {}
         self._heard = b""
         self._waiting: Document | None = None
-        state = model.document.state
         exact = state is not None and self._settings == state.parameters and is_untouched(model.document)
         self._start(model, keep_solver=exact, settle=not exact)
 
@@ -102,9 +103,11 @@ class Simulation:
         if old != new and model.tables.steering.intersection(changed.values()):
             try:
                 engine.settle()
-            except SimulationError:
+            except SimulationError as error:
                 engine.set_inputs(old)
-                raise
+                engine.settle()
+                raise InputError(f"parameters.{name}: {shown(value)} cannot be taken; {error}") from None
+            self._say(overlap_message(model, engine.memory))
         self._settings = dict(parameters.settings)
 
     def add(self, name: str, item: Body | Element) -> None:
@@ -139,9 +142,16 @@ class Simulation:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the scene with the present state. `atwood.load` reads it, and a run of it goes on bit for bit."""
+        write_json(Path(path), self._written())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a saved simulation: the engine's memory holds addresses, which a copy must not share."""
+        return Simulation, (Scene.from_dict(self._written()),)
+
+    def _written(self) -> dict[str, Any]:
         data = self._document().written()
         data["state"]["solver"]["key"] = key_of(data)
-        write_json(Path(path), data)
+        return data
 
     @property
     def _engine(self) -> Engine:
@@ -152,7 +162,7 @@ class Simulation:
 
     def _document(self) -> Document:
         document = copied(self._engine.model.document)
-        return document.model_copy(update={"state": capture(self._engine, self._settings)})
+        return document.model_copy(update={"state": capture(self._engine, self._settings, self._said)})
 
     def _start(self, model: Model, keep_solver: bool, settle: bool) -> None:
         """Change to a new engine, but only once it has proved sound."""
@@ -167,8 +177,8 @@ class Simulation:
             except SimulationError as error:
                 raise InputError(str(error)) from None
         self._running, self._heard = engine, b""
-        if settle and (overlap := overlap_message(model, engine.memory)):
-            self._say({"overlap": overlap})
+        if settle:
+            self._say(overlap_message(model, engine.memory) | particle_message(model))
 
     def _listen(self) -> None:
         lapses = self._engine.progress["lapses"]

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from atwood.assembly.parts import Pose
 from atwood.base.errors import InputError
 from atwood.kernel.collide.contacts import open_contact
+from atwood.kernel.entries import resume
 from atwood.kernel.limits import MOST_SPLITS
 from atwood.kernel.records import CONTACT_LINKS, Mobility
 from atwood.scene.document import BodyState, Document, ElementState, State
@@ -38,7 +39,7 @@ def columns(records: NDArray[Any]) -> list[NDArray[Any]]:
     return [records.real, records.imag] if records.dtype.kind == "c" else [records]
 
 
-def capture(engine: Engine, parameters: dict[str, float | str]) -> State:
+def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[str, str]) -> State:
     model, memory = engine.model, engine.memory
     now, grips = memory["bodies"]["now"], memory["links"]["grip"]
     bodies = {}
@@ -53,7 +54,12 @@ def capture(engine: Engine, parameters: dict[str, float | str]) -> State:
             elements[name] = elements.get(name, ElementState()).model_copy(update={"broken": True})
     solver = solver_memory(engine)
     return State.model_construct(
-        time=engine.time, parameters=dict(parameters), bodies=bodies, elements=elements, solver=solver
+        time=engine.time,
+        parameters=dict(parameters),
+        bodies=bodies,
+        elements=elements,
+        warnings=dict(warnings),
+        solver=solver,
     )
 
 
@@ -139,6 +145,7 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
         restore_contacts(engine, [each for each in solver["contacts"] if {each[0], each[1]} <= state.bodies.keys()])
         if whole:
             memory["held"]["value"], memory["drivers"]["peak"] = solver["held"], solver["peaks"]
+            memory.call(resume)
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
         raise InputError('state.solver: damaged; remove "solver" to go on from the saved motion alone') from None
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from atwood.assembly.particles import twisted_particle
 from atwood.assembly.tape import Tape
 from atwood.kernel.limits import MOST_SPLITS
 from atwood.kernel.world import Status
@@ -27,6 +28,9 @@ def fault_message(model: Model, tape: Tape, world: Any) -> str:
     if status == Status.BAD_FORMULA:
         return f"{tape.labels[culprit]} is not a finite number {when}; guard its divisions, roots and logarithms"
     parts = model.assembly.parts
+    if status == Status.TORN:
+        place = f"elements.{model.assembly.links[culprit].owner}"
+        return f"{place}: its two ends have been moved apart {when}; a joined body must not jump, so change only speeds"
     if status in (Status.JAMMED, Status.CRUSHED):
         if status == Status.JAMMED:
             place = f"elements.{model.assembly.links[culprit].owner}"
@@ -34,9 +38,12 @@ def fault_message(model: Model, tape: Tape, world: Any) -> str:
             place = f"{parts[culprit].name} and {parts[world['accomplice']].name}"
         return (
             f"{place}: jammed {when}, where joints, limits and contacts cannot all hold; "
-            'give each motor a "max_torque" or "max_force", and keep driven bodies from crushing others'
+            'give each motor a "max_torque" or "max_force", keep driven bodies from crushing others, '
+            "and let loaded rods sag"
         )
     place = f"bodies.{parts[culprit].name}"
+    if status == Status.LEAPT:
+        return f"{place}.motion: it jumps {when}, which nothing that it touches or holds can follow; make it continuous"
     if status == Status.TOO_FAST:
         return f"{place}: vibrates or turns too fast to follow {when}; {SMALLER_STEP}, or use rigid joints for springs"
     return f"{place}: the motion diverged {when}; look for a force that grows without bound"
@@ -51,15 +58,25 @@ def lapse_messages(model: Model, lapses: Any) -> dict[str, str]:
     }
 
 
-def overlap_message(model: Model, memory: Memory) -> str | None:
+def overlap_message(model: Model, memory: Memory) -> dict[str, str]:
     contacts = memory["contacts"][: memory.world["progress"]["contacts"]]
     deep = contacts[contacts["separation"] < -NOTABLE_OVERLAP * contacts["size"]]
     if not len(deep):
-        return None
+        return {}
     worst = deep[np.argmin(deep["separation"])]
     a, b = (model.assembly.parts[memory["shapes"][worst[end]]["body"]].name for end in "ab")
     others = f" (as do {len(deep) - 1} other pairs)" if len(deep) > 1 else ""
-    return (
-        f"{a} and {b} overlap by {-worst['separation']:.3g} m{others}; they sink no deeper but are not pushed apart, "
-        'so move one, or set its "collides" to false'
-    )
+    return {
+        "overlap": f"{a} and {b} overlap by {-worst['separation']:.3g} m{others}; they sink no deeper but are not "
+        'pushed apart, so move one, or set its "collides" to false'
+    }
+
+
+def particle_message(model: Model) -> dict[str, str]:
+    twisted = twisted_particle(model.assembly.links)
+    if twisted is None:
+        return {}
+    return {
+        "particle": f"{twisted[0].name} is a particle and does not turn, so it takes up the torque of {twisted[1]} as "
+        'if something held it; give it an "inertia" or a shape, or use a rod'
+    }

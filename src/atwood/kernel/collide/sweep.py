@@ -11,7 +11,8 @@ from atwood.kernel.world import World
 NEVER = 2.0
 BISECTIONS = 60
 MOST_AXES = 40
-SINK = 0.25  # a landing is aimed this share of the tolerance below its goal, so that it is sure to touch
+SINK = 0.25  # a landing is aimed this share of the tolerance below zero, so that it is sure to touch,
+WINDOW = 0.01  # and found to within this share either way: one that sank deeper at each bounce would gain energy
 
 
 @small
@@ -31,15 +32,15 @@ def finish_pair(w: World, a: int, b: int, part: float) -> None:
 @kernel
 def closing_time(w: World, gauge: Gauge, part: float, goal: float, tolerance: float) -> float:
     """When a gauge that ends below its goal falls to it. Leaves its bodies there."""
-    early, late, level = 0.0, 1.0, goal - SINK * tolerance
+    early, late, level = 0.0, 1.0, min(goal, -SINK * tolerance)
     follow_pair(w, gauge.a, gauge.b, part, 0.0)
-    if value(w, gauge) < level:
+    if value(w, gauge) < level - tolerance:
         return 0.0
     for _ in range(BISECTIONS):
         middle = 0.5 * (early + late)
         follow_pair(w, gauge.a, gauge.b, part, middle)
         gap = value(w, gauge)
-        if level - 0.1 * tolerance < gap < level:
+        if abs(gap - level) < WINDOW * tolerance:
             return middle
         early, late = (early, middle) if gap < level else (middle, late)
     return late
@@ -58,19 +59,19 @@ def meeting_time(w: World, contact: Contact, part: float, tolerance: float) -> t
     for _ in range(MOST_AXES):
         if separation_along(w, contact, probe.axis) >= floor - tolerance:
             return NEVER, 0.0
-        late, level = 1.0, floor - SINK * tolerance
+        late, level = 1.0, min(floor, -SINK * tolerance)
         for _ in range(BISECTIONS):
             middle = 0.5 * (early + late)
             follow_pair(w, a, b, part, middle)
             gap = separation_along(w, contact, probe.axis)
             early, late = (early, middle) if gap < level else (middle, late)
-            if level - 0.1 * tolerance < gap < level:
+            if abs(gap - level) < WINDOW * tolerance:
                 break
         early = middle
         collide(w, contact, probe)
         if probe.cornered:
             floor = min(floor, -2.0 * SEAM * contact.size)  # go on until it is plain which face is met
-        elif probe.separation < floor - 0.5 * SINK * tolerance and probe.count > 0:
+        elif probe.separation < level + 0.5 * SINK * tolerance and probe.count > 0:
             return early, floor
         else:
             floor = floor_under(probe.separation, tolerance)

@@ -44,6 +44,8 @@ def proximal_pass(w: World, island: Island) -> None:
         row.trial = row.impulse - (row.stiffness * row.rate if abs(row.rate) > row.floor else 0.0)
         if row.low == row.high and row.side == 0:
             row.side = side_of(row)
+        elif row.low < row.impulse == 0.0 and row.slip == 0:  # friction that had no room before starts stuck
+            row.side = 0
     holds = False
     for attempt in range(MOST_NEWTON_STEPS):
         if attempt > 0:  # the first attempt trusts the last solve's sides, which are nearly always right

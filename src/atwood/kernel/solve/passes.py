@@ -15,7 +15,8 @@ from atwood.kernel.world import World
 STALLED = 1e3  # tolerances within which a solve that has stopped improving is accepted
 MOST_BREAKAWAYS = 8
 GUESS_PRECISION = 0.01 * PRECISION  # a guess that passes is the next guess too, so its error adds up
-CONES_FROM, JAM_FROM = 14, 28  # passes
+RESTED_PASSES, CONES_FROM, JAM_FROM = 8, 14, 28
+IDLE = 1e5  # tolerances
 
 
 @kernel
@@ -40,8 +41,9 @@ def solve(w: World, island: Island) -> bool:
 
 @small
 def slip_of(w: World, row: Row) -> int:
-    """Judged by speed, since a redundant row can sit on its bound without slipping."""
-    if row.side == 0 or abs(row.rate) <= STUCK * w.links[row.link].size + 10.0 * row.tolerance:
+    """It takes both speed and a spent bound: a redundant row can sit on its bound without slipping."""
+    room = row.impulse - row.low if row.rate > 0.0 else row.high - row.impulse
+    if room > 0.01 * (row.high - row.low) or abs(row.rate) <= STUCK * w.links[row.link].size + 10.0 * row.tolerance:
         return 0
     return 1 if row.rate > 0.0 else -1
 
@@ -56,15 +58,19 @@ def converge(w: World, island: Island) -> bool:
     if assess(w, island, GUESS_PRECISION) <= 1.0:
         return True
     last_error = last_square = least_square = math.inf
+    may_rest = True
     for number in range(MOST_PASSES):
         first = 0 if number < CONES_FROM else CONES_FROM if number < JAM_FROM else JAM_FROM
+        rested = may_rest and number < RESTED_PASSES and rest_idle_friction(w, island)
         if first == 0:
             proximal_pass(w, island)
         else:
             cone_pass(w, island, number == CONES_FROM, number != JAM_FROM)
         error = assess(w, island, PRECISION)
-        if error <= 1.0 or (number > 1 and 0.5 * last_error < error <= STALLED):
+        stalled = error > 0.5 * last_error
+        if error <= 1.0 or (stalled and not rested and number > 1 and error <= STALLED):
             return True
+        may_rest = may_rest and not (stalled and error <= IDLE)
         square = residual_square(w, island)
         if not math.isfinite(square):
             break
@@ -82,6 +88,22 @@ def converge(w: World, island: Island) -> bool:
     if least_square < math.inf:
         recall(w, island, BEST)
     return assess(w, island, PRECISION) <= STALLED
+
+
+@small
+def rest_idle_friction(w: World, island: Island) -> bool:
+    """Keep friction at zero until something slips without it, and say whether any is so kept.
+
+    Where forces are not unique, a pass would otherwise recruit friction merely to even out the normal forces, as
+    between two blocks pushed along a floor. The margin allows for the slip that a pass's own softness leaves.
+    """
+    rested = False
+    for i in range(island.first_row, island.end_row):
+        row = w.rows[i]
+        idle = max(abs(row.rate), row.mobility * abs(row.impulse)) <= IDLE * row.tolerance
+        if row.bounded and not row.locked and idle:
+            row.low, row.high, rested = 0.0, 0.0, True
+    return rested
 
 
 @small

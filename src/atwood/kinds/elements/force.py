@@ -4,12 +4,12 @@ from typing import Annotated, Any, ClassVar, Literal
 from atwood.assembly.site import Site
 from atwood.assembly.terms import Term, Vector
 from atwood.figure.marks import Arrow, Label, Mark
-from atwood.kinds.element import TOTALS, Element, point_or_centre
+from atwood.kinds.element import TOTALS, Joint, point_or_centre
 from atwood.schema.fields import About, Measure, Pair, Point, Quantity
 
 
-class Force(Element):
-    """A force from outside the scene, such as a hand or a thruster."""
+class Force(Joint):
+    """A force on `a`, such as a hand's or a thruster's, with its opposite on `b`'s copy of the point."""
 
     kind: Literal["force"] = "force"
     force: Annotated[Pair, Quantity("Its x and y.", "N", reads="measures")]

@@ -19,7 +19,7 @@ class PinMotor(Declared):
 
 
 class Pin(Joint):
-    """A hinge: two bodies share a point and turn about it. They never collide with each other."""
+    """A hinge: two bodies share a point and turn about it. They never collide with each other, even once it breaks."""
 
     kind: Literal["pin"] = "pin"
     at: Annotated[Pair, Point("The point that they share.")]

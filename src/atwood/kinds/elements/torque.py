@@ -4,13 +4,13 @@ from typing import Annotated, Any, ClassVar, Literal
 from atwood.assembly.site import Site
 from atwood.assembly.terms import Term
 from atwood.figure.marks import Mark, Turn
-from atwood.kinds.element import Element
+from atwood.kinds.element import Joint
 from atwood.schema.fields import Measure, Number, Quantity
 from atwood.schema.problems import FieldError
 
 
-class Torque(Element):
-    """A torque from outside the scene."""
+class Torque(Joint):
+    """A torque on `a`, with its opposite on `b`."""
 
     kind: Literal["torque"] = "torque"
     torque: Annotated[Number, Quantity("Counter-clockwise.", "N*m", reads="measures")]

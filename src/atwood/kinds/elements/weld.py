@@ -9,7 +9,7 @@ from atwood.schema.fields import Measure, Number, Pair, Point, Quantity, vector
 
 
 class Weld(Joint):
-    """Makes two bodies one. They never collide with each other. A particle without inertia is carried along."""
+    """Makes two bodies one. They never collide, even once it breaks. A particle without inertia is carried along."""
 
     kind: Literal["weld"] = "weld"
     at: Annotated[Pair, Point("The point about which its torque is read.")]
@@ -19,21 +19,22 @@ class Weld(Joint):
         "gap": Measure("m", "Between the two bodies' copies of the point."),
         "broken": Measure("", "1 once it has broken, else 0."),
     }
+    locks_angle: ClassVar[bool] = True
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "at": [0.5, 0], "break_force": "2 kN"}
 
     def lower(self, site: Site) -> Mapping[str, Term]:
         require_give(site)
         site.never_collide()
         at = vector(self.at)
-        # A particle has no angle to lock: locking it would stop the other body from turning.
-        particle, other = (site.a, site.b) if site.a.part.pointlike else (site.b, site.a)
-        held = particle.pose.centre if particle.part.pointlike else at
+        particle, other = (site.a, site.b) if site.a.part.rides_on(site.b.part) else (site.b, site.a)
+        rides = particle.part.rides_on(other.part)
+        held = particle.pose.centre if rides else at
         point = site.hold_point(held)
-        if not particle.part.pointlike:
+        if not rides:
             site.hold(site.angle())
         if self.break_force is not None:
             site.break_at(float(self.break_force))
-        elif not particle.part.pointlike:
+        elif not rides:
             site.fuse()
         lever = other.part.point(other.local(held)) - other.part.point(other.local(at))
         torque = site.couple() if held == at else lever.cross(site.force())
