@@ -74,9 +74,10 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
     refresh_stops(w, island)
     if not kick(w, island, time_at(w, end), learn) and retry_failure(w, island):
         return start
-    parts = parts_needed(w, island, max(1.0, CALM_SHARE * (1 << pace.splits)))
+    changed = has_changed_mode(w, island)
+    parts = parts_needed(w, island, max(1.0, CALM_SHARE * (1 << pace.splits)), not changed and rough <= 1.0)
     breaks = next_to_break(w, island) != NOTHING
-    changed = breaks or has_changed_mode(w, island)
+    changed = changed or breaks
     if SMOOTH < rough <= 1.0 and pace.depth <= FREE_HALVINGS:  # a fast formula, not a jump: keep to one split for it
         parts = max(parts, math.sqrt(rough) / max(end - start, 1.0 / (1 << pace.depth)))
     if split_further(island, parts) or ((changed or rough > 1.0) and halve(w, island, changed or not solved)):

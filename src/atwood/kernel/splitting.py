@@ -29,8 +29,11 @@ def phase_of(w: World) -> float:
 
 
 @kernel
-def parts_needed(w: World, island: Island, enough: float) -> float:
-    """Follows the kick, whose rows it uses. An answer below `enough` may be only an upper bound."""
+def parts_needed(w: World, island: Island, enough: float, smooth: bool) -> float:
+    """Follows the kick, whose rows it uses. An answer below `enough` may be only an upper bound.
+
+    Unless the part was `smooth`, its jerk comes from a jump in some force, and tells of no mode.
+    """
     turning = tumbling = 0.0
     if island.end_contact > island.first_contact:
         for i in range(island.first_member, island.end_member):
@@ -42,8 +45,9 @@ def parts_needed(w: World, island: Island, enough: float) -> float:
             turning = max(turning, turn_rate(w, link))
     parts = w.substep * max(turning / phase_of(w), tumbling / TUMBLE)
     modal = math.sqrt(modal_square(w, island, enough))
-    excited = min(modal * STABLE_PHASE, w.substep * frequency(w, island)) / phase_of(w) if modal > 0.0 else 0.0
-    return max(parts, modal, excited)
+    if smooth and modal > 0.0:
+        parts = max(parts, min(modal * STABLE_PHASE, w.substep * frequency(w, island)) / phase_of(w))
+    return max(parts, modal)
 
 
 @small
