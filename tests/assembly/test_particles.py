@@ -1,4 +1,4 @@
-"""A particle never turns. That must not stop other bodies from turning, or hide a torque."""
+"""A particle has no inertia. That must not stop other bodies from turning, or hide a torque."""
 
 import pytest
 
@@ -39,3 +39,18 @@ def test_loads_between_two_bodies_act_on_both():
         World(gravity=(0, 0)), **bodies, f=Force(a="a", b="b", force=(2, 0)), q=Torque(a="a", b="b", torque=4)
     )
     assert measures(scene, "a.vx", "b.vx", "a.spin", "b.spin") == pytest.approx([2, -0.5, 2, -0.5])
+
+
+@pytest.mark.parametrize("ends", [{"a": "bead", "b": "wire"}, {"a": "wire", "b": "bead"}])
+def test_a_bead_clamped_to_a_spinning_wire_keeps_the_angular_momentum(ends):
+    wire, bead = Body(mass=1, inertia=2, spin=3), Body(mass=0.5, position=(1, 0), velocity=(0, 3))
+    rail = Slider(axis=(1, 0), at=(1, 0), **ends)
+    simulation = atwood.Simulation(
+        build(World(gravity=(0, 0)), wire=wire, bead=bead, hub=Pin(a="wire", at=(0, 0)), rail=rail)
+    )
+    simulation.step(120)
+    x, y, _ = simulation.poses()[1]
+    simulation.add("clamp", Weld(a="bead", b="wire", at=(x, y)))
+    simulation.step(120)
+    assert x * x + y * y > 4
+    assert simulation.measure("wire.spin") == pytest.approx(3 * 2.5 / (2 + 0.5 * (x * x + y * y)), rel=1e-8)

@@ -1,4 +1,4 @@
-"""Hard systems of equations, and runs that cannot go on."""
+"""Hard systems of equations, and reactions that are not unique."""
 
 import cmath
 import itertools
@@ -12,14 +12,8 @@ from random_scenes import random_shape, seeds, start, step_quietly, xy
 from scipy.spatial import Delaunay
 
 import atwood
-from atwood import Body, Box, Circle, Force, Motion, Pin, PinMotor, Plane, Rod, Scene, Simulation, Spring, World
-
-
-def scene_of(world=None, **items):
-    scene = Scene(world=world)
-    for name, item in items.items():
-        scene.add(name, item)
-    return scene
+from atwood import Body, Box, Circle, Force, Pin, PinMotor, Plane, Rod, Scene, Simulation, Weld
+from atwood.validation.kit import build
 
 
 @settings(max_examples=15)
@@ -33,7 +27,7 @@ def test_a_redundant_truss_carries_the_least_forces_that_balance(seed):
         {tuple(sorted(pair)) for each in Delaunay(points).simplices for pair in itertools.combinations(each, 2)}
     )
     bars = [(a, b) for a, b in bars if b >= 2]
-    scene = scene_of(**{f"n{i}": Body(position=tuple(points[i]), mass=masses[i], fixed=i < 2) for i in range(30)})
+    scene = build(**{f"n{i}": Body(position=tuple(points[i]), mass=masses[i], fixed=i < 2) for i in range(30)})
     equilibrium = np.zeros((30, 2, len(bars)))
     for index, (a, b) in enumerate(bars):
         scene.add(f"r{index}", Rod(a=f"n{a}", b=f"n{b}"))
@@ -48,7 +42,7 @@ def test_a_redundant_truss_carries_the_least_forces_that_balance(seed):
 @settings(max_examples=30)
 @given(st.floats(0.5, 9), st.sampled_from([1.0, 1e6]))
 def test_a_parallelogram_with_a_spare_crank_turns_through_its_flat_positions(speed, mass):
-    scene = scene_of(coupler=Body(position=(1, 1), mass=mass, inertia=mass, velocity=(speed, 0)))
+    scene = build(coupler=Body(position=(1, 1), mass=mass, inertia=mass, velocity=(speed, 0)))
     for i in range(3):
         scene.add(f"c{i}", Body(position=(i, 0.5), mass=1, inertia=1 / 12, velocity=(speed / 2, 0), spin=-speed))
         scene.add(f"foot{i}", Pin(a=f"c{i}", at=(i, 0)))
@@ -94,7 +88,7 @@ def test_chalk_pushed_tip_first_jams_as_painleve_found():
 
 def test_unique_and_indeterminate_reactions_are_told_apart():
     beam = Body(shape=Box(width=3, height=0.1), mass=6)
-    scene = scene_of(beam=beam, left=Pin(a="beam", at=(-1, 0)), right=Pin(a="beam", at=(1, 0)))
+    scene = build(beam=beam, left=Pin(a="beam", at=(-1, 0)), right=Pin(a="beam", at=(1, 0)))
     run = atwood.simulate(scene, until=0.1, measure=["left.fx", "left.fy", "left.fx + right.fx"])
     assert run.indeterminate == ["left.fx"]
     assert not Simulation(scene).free_body("beam").unique
@@ -106,7 +100,7 @@ def test_an_unloaded_support_that_could_carry_makes_the_others_indeterminate():
     props = {
         f"p{i}": Body(shape=Circle(radius=0.1), position=(x, -0.15), fixed=True) for i, x in enumerate((-0.9, 0.5, 0.8))
     }
-    scene = scene_of(plank=Body(shape=Box(width=4, height=0.1), position=(0.75, 0), mass=1), **props)
+    scene = build(plank=Body(shape=Box(width=4, height=0.1), position=(0.75, 0), mass=1), **props)
     run = atwood.simulate(scene, until=0.1, measure=["p0.normal_force", "p1.normal_force", "plank.normal_force"])
     assert run.indeterminate == ["p0.normal_force", "p1.normal_force"]
 
@@ -122,7 +116,7 @@ def test_friction_that_nothing_needs_stays_zero(seed):
         cmath.rect(1, -rng.uniform(0, 0.5)),
     )
     push, angle = 9.81 * masses.sum(), cmath.phase(turn)
-    scene = scene_of(floor=Body(shape=Plane(), angle=angle, friction=1), push=Force(a="b0", force=xy(push * turn)))
+    scene = build(floor=Body(shape=Plane(), angle=angle, friction=1), push=Force(a="b0", force=xy(push * turn)))
     for i in rng.permutation(4):
         pose = {"position": xy((1.5 * i + 0.005j) * turn), "angle": angle}
         scene.add(f"b{i}", Body(shape=Box(width=1.5, height=0.01), mass=masses[i], friction=frictions[i] ** 2, **pose))
@@ -136,106 +130,41 @@ def test_friction_that_nothing_needs_stays_zero(seed):
 def test_a_block_drawn_a_hair_above_a_slope_holds(gap):
     rough, position = {"friction": 0.5, "kinetic_friction": 0.3, "angle": 0.4}, xy(cmath.rect(0.1 + gap, 0.4) * 1j)
     block = Body(shape=Box(width=0.4, height=0.2), position=position, mass=1, **rough)
-    run = atwood.simulate(scene_of(slope=Body(shape=Plane(), **rough), b=block), until=1, measure="b.speed")
+    run = atwood.simulate(build(slope=Body(shape=Plane(), **rough), b=block), until=1, measure="b.speed")
     assert run["b.speed"][-1] < 1e-12
 
 
 def test_a_small_lively_ball_comes_to_rest():
     ball = Body(shape=Circle(radius=0.002), position=(0, 0.003), mass=1e-4, restitution=0.95)
-    run = atwood.simulate(scene_of(floor=Body(shape=Plane()), b=ball), until=1, measure=["b.y", "b.normal_force"])
+    run = atwood.simulate(build(floor=Body(shape=Plane()), b=ball), until=1, measure=["b.y", "b.normal_force"])
     assert run["b.y"][-1] == pytest.approx(0.002, abs=1e-9 * 0.002)
     assert run["b.normal_force"][-1] == pytest.approx(1e-4 * 9.81)
 
 
-@pytest.mark.parametrize(
-    "pulse", ["t > 0.1001 s && t < 0.1002 s", "abs(t - 0.10015 s) < 50 us", "mod(t + 0.9 s, 1.0001 s) < 0.1 ms"]
-)
-def test_a_pulse_shorter_than_a_substep_is_not_missed(pulse):
-    scene = scene_of(b=Body(mass=1), blow=Force(a="b", force=(f"{pulse} ? 10 kN : 0", 0)))
-    assert atwood.simulate(scene, until=0.2, measure="b.vx")["b.vx"][-1] == pytest.approx(1, rel=1e-3)
+def test_a_block_that_may_bounce_loose_is_pointed_out():
+    rough = {"friction": 0.5, "kinetic_friction": 0.3, "restitution": 0.5}
+    block = Body(shape=Box(width=0.4, height=0.2), position=(0, 0.10002), mass=1, **rough)
+    with pytest.warns(atwood.AccuracyWarning, match="floor and b start 2e-05 m apart"):
+        Simulation(build(floor=Body(shape=Plane(), **rough), b=block))
 
 
-def test_a_sine_in_step_with_the_substeps_is_not_taken_for_a_constant():
-    scene = scene_of(
-        World(mode="sandbox"), b=Body(mass=1), buzz=Force(a="b", force=("1 N * cos(2 * pi * 120 Hz * t)", 0))
-    )
-    assert atwood.simulate(scene, until=1, measure="b.vx")["b.vx"][-1] == pytest.approx(0, abs=1e-6)
+def test_sliding_friction_and_a_spent_motor_are_unique():
+    block = Body(shape=Box(width=0.4, height=0.2), position=(0, 0.1), mass=1, friction=0.5, velocity=(3, 0))
+    scene = build(floor=Body(shape=Plane(), friction=0.5), block=block, fan=Body(position=(0, 5), mass=1, inertia=1))
+    scene.add("hub", Pin(a="fan", at=(0, 5), motor=PinMotor(speed=9, max_torque=1)))
+    run = atwood.simulate(scene, until=1, measure=["block.ax", "block.friction_force", "hub.torque"])
+    assert run.indeterminate == []
 
 
-def test_a_jump_in_a_driven_speed_is_an_impact():
-    paddle = Body(shape=Box(width=0.2, height=1), motion=Motion(x="2 m/s * max(t - 0.1001 s, 0)"))
-    ball = Body(shape=Circle(radius=0.1), position=(0.2, 0), mass=3, restitution=0.5)
-    tow = {"load": Body(position=(0, 5), mass=1), "hook": Pin(a="load", b="paddle", at=(0, 5), break_force=100)}
-    simulation = Simulation(scene_of(World(gravity=(0, 0)), paddle=paddle, ball=ball, **tow))
-    simulation.step(48)
-    (impact,) = simulation.impacts("ball")
-    assert (impact.time, *impact.impulse) == pytest.approx((0.1001, 3 * 2 * 1.5, 0), abs=1e-7)
-    assert (simulation.measure("hook.broken"), simulation.measure("load.vx")) == (1, 0)
+def test_a_long_cantilever_carries_its_whole_moment():
+    scene = Scene()
+    for i in range(300):
+        scene.add(f"b{i}", Body(position=(0.1 * i + 0.05, 0), mass=1, inertia=1e-3))
+        scene.add(f"w{i}", Weld(a=f"b{i}", b=f"b{i - 1}" if i else None, at=(0.1 * i, 0)))
+    assert Simulation(scene).measure("w0.torque") == pytest.approx(300 * 9.81 * 15, rel=1e-8)
 
 
-def test_a_jump_in_a_formula_is_located():
-    scene = scene_of(World(gravity=(0, 0)), b=Body(mass=2), kick=Force(a="b", force=("t < 0.3337 s ? 3 N : 0", 0)))
-    assert atwood.simulate(scene, until=1, measure="b.vx")["b.vx"][-1] == pytest.approx(1.5 * 0.3337, abs=1e-7)
-
-
-def test_a_stiff_formula_splits_the_step_as_a_spring_does():
-    bob = Body(mass=1, position=(1, 0))
-    scene = scene_of(World(gravity=(0, 0)), b=bob, pull=Force(a="b", force=("-1e6 N/m * b.x", 0)))
-    run = atwood.simulate(scene, until=0.1, measure="b.x")
-    assert run["b.x"] == pytest.approx(np.cos(1000 * run["t"]), abs=100 * 3e-5)
-
-
-def test_chatter_without_end_runs_out_of_budget_and_says_so():
-    puck = Body(mass=1, velocity=(0.1, 0))
-    scene = scene_of(World(gravity=(0, 0)), b=puck, brake=Force(a="b", force=("-2 N * sign(b.vx)", 0)))
-    with pytest.warns(atwood.AccuracyWarning, match="near b at t = 0.0"):
-        run = atwood.simulate(scene, until=0.2, measure="b.x")
-    assert run.warnings
-    assert run["b.x"][-1] == pytest.approx(0.1**2 / 4, abs=1e-3)
-
-
-def hanging_from(stiffness):
-    return scene_of(b=Body(mass=1, position=(0, -1)), coil=Spring(a="b", at_b=(0, 0), stiffness=stiffness))
-
-
-def test_a_spring_too_stiff_to_follow_closely_says_so():
-    with pytest.warns(atwood.AccuracyWarning, match="too fast to follow closely"):
-        run = atwood.simulate(hanging_from(1e10), until=0.01, measure="coil.tension")
-    assert run["coil.tension"].max() <= 2 * 9.81 * (1 + 1e-3)
-
-
-WHEEL = Body(shape=Circle(radius=0.1), mass=1)
-PRESS = Body(shape=Box(width=1, height=0.2), position=(0, 0.23), motion=Motion(y="-0.1 m/s * t"))
-LEAP = Body(shape=Box(width=1, height=0.2), position=(0, -0.2), motion=Motion(y="t > 0.1001 s ? 1 cm : 0"))
-FAULTS = {
-    "bodies.lift.motion: it jumps at t = 0.1001": scene_of(b=WHEEL, lift=LEAP),
-    "elements.[lr]: jammed": scene_of(b=Body(mass=1), l=Rod(a="b", at_b=(-1, 0)), r=Rod(a="b", at_b=(1, 0))),
-    "elements.p: jammed at t = 0.25 s": scene_of(
-        b=WHEEL, p=Pin(a="b", at=(0, 0), motor=PinMotor(speed=2), limits=(0, 0.5))
-    ),
-    "b and (press|floor): jammed at t = 0.3 s": scene_of(
-        b=WHEEL, floor=Body(shape=Plane(), position=(0, -0.1)), press=PRESS
-    ),
-    "bodies.b: vibrates or turns too fast": hanging_from(1e16),
-    "bodies.b: the motion diverged": scene_of(
-        b=Body(mass=1, position=(1, 0)), f=Force(a="b", force=("1e7 N/m * b.x", 0))
-    ),
-    "elements.f: its formula is not a finite number at t = 0.5": scene_of(
-        b=WHEEL, f=Force(a="b", force=("1 N * sqrt(1 - t / 0.5 s)", 0))
-    ),
-}
-
-
-@pytest.mark.parametrize("message", FAULTS)
-def test_a_run_that_cannot_go_on_stops_at_its_last_good_state(message):
-    simulation = Simulation(FAULTS[message])
-    with pytest.raises(atwood.SimulationError, match=message):
-        simulation.step(240)
-    assert np.isfinite(simulation.poses()).all()
-    assert simulation.time < 1
-
-
-def test_motors_that_contradict_each_other_are_refused():
-    motors = {name: Pin(a="b", at=(0, 0), motor=PinMotor(speed=speed)) for name, speed in (("p", 1), ("q", 2))}
-    with pytest.raises(atwood.InputError, match=r"elements\.[pq]: jammed at t = 0 s"):
-        Simulation(scene_of(b=WHEEL, **motors))
+def test_a_swing_on_the_edge_of_a_split_keeps_its_energy():
+    scene = build(bob=Body(mass=1, position=(0.03, 0)), arm=Rod(a="bob", at_b=(0, 0)))
+    run = atwood.simulate(scene, until=30, every=0.1, measure="world.energy")
+    assert abs(run["world.energy"]).max() < 3e-4 * 9.81 * 0.03

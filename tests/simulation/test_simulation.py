@@ -185,3 +185,15 @@ def test_a_setting_may_not_tear_a_joint():
     ):
         simulation.set("reach", "50 cm")
     assert np.array_equal(simulation.poses(), before)
+
+
+def test_a_setting_may_not_move_a_driven_body_through_what_it_touches():
+    scene = Scene(parameters={"v": "1 m/s"}, world=World(gravity=(0, 0)))
+    scene.add("pusher", Body(shape=Box(width=0.2, height=1), motion=Motion(x="v * t")))
+    scene.add("ball", Body(shape=Circle(radius=0.1), position=(0.2, 0), mass=1))
+    simulation = Simulation(scene)
+    simulation.step(240)
+    with pytest.raises(atwood.InputError, match=r"parameters\.v: .* bodies\.pusher\.motion: it jumps"):
+        simulation.set("v", 3)
+    simulation.step(240)
+    assert simulation.measure("ball.x") == pytest.approx(2.2)

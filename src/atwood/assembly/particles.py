@@ -1,18 +1,24 @@
-"""Particles have no inertia and never turn, so a torque on one needs care."""
+"""Particles have no inertia, so a torque on one needs care."""
 
 from atwood.assembly.links import Link
 from atwood.assembly.parts import Part, clusters
 from atwood.kernel.records import GROUND, Base, Law, Mobility
 
+TOKEN = 1e-10  # of mass · size²
 
-def hold_locked_particles(parts: list[Part], links: list[Link]) -> None:
-    """Mark those whose angle is locked to the world: given an inertia they stay still, and their locks carry torque."""
+
+def lend_inertia(parts: list[Part], links: list[Link]) -> None:
+    """Let a particle turn with whatever a weld or slider locks it to, since it would otherwise stop that from turning.
+
+    Locked to the world it stays still with any inertia; else it gets one too small to matter.
+    """
     breakable = {link.owner for link in links if link.settings.get("strength")}
-    locks = (link for link in links if link.law == Law.HOLD and link.gauge.base == Base.NONE)
+    locks = [link for link in links if link.law == Law.HOLD and link.gauge.base == Base.NONE]
     joins = [(link.gauge.a.index, link.gauge.b.index) for link in locks if link.owner not in breakable]
     joins += [(GROUND, part.index) for part in parts if part.mobility == Mobility.FIXED]
-    for part, cluster in zip(parts, clusters(len(parts), joins), strict=True):
-        part.held = part.pointlike and cluster == GROUND
+    cluster = clusters(len(parts), joins)
+    for part in (part for link in locks for part in (link.gauge.a, link.gauge.b) if part.pointlike):
+        part.lent_inertia = part.mass * part.size**2 * (1.0 if cluster[part.index] == GROUND else TOKEN)
 
 
 def twisted_particle(links: list[Link]) -> tuple[Part, str] | None:
@@ -21,6 +27,6 @@ def twisted_particle(links: list[Link]) -> tuple[Part, str] | None:
         gauge = link.gauge
         couple = gauge.turn != 0.0 and (gauge.a.turns or gauge.b.turns)
         for part, twists in ((gauge.a, gauge.anchor_a), (gauge.b, gauge.anchor_b or gauge.base == Base.AXIS)):
-            if part.pointlike and not part.held and (couple or twists):
+            if part.pointlike and not part.lent_inertia and (couple or twists):
                 return part, link.owner
     return None

@@ -46,8 +46,7 @@ class Part:
     surface: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # the fields of the kernel's Surface
     path: tuple[Term, Term, Term] | None = None  # a driven centre's x, y and angle
     index: int = GROUND
-    locks: int = 0  # how many elements would lock its angle to another body's
-    held: bool = False  # a particle whose angle is locked to the world
+    lent_inertia: float = 0.0  # what the kernel gives a particle whose angle is locked to something
 
     @property
     def free(self) -> bool:
@@ -61,10 +60,6 @@ class Part:
     @property
     def pointlike(self) -> bool:
         return self.free and self.inertia == 0.0
-
-    def rides_on(self, other: "Part") -> bool:
-        """Whether it is a particle that only the other carries. Locking their angles would stop that one turning."""
-        return self.pointlike and self.locks == 1 and other.mobility != Mobility.FIXED
 
     def read(self, op: Op) -> Term:
         if self.index == GROUND:

@@ -1,8 +1,8 @@
 """Finds where a formula changes branch by the clock, so that the kernel cannot step over a short pulse."""
 
-import math
+from collections.abc import Iterator
 
-from atwood.assembly.terms import ZERO, Term, apply, walk
+from atwood.assembly.terms import Term, apply, walk
 from atwood.kernel.records import Op
 
 
@@ -20,12 +20,10 @@ def branch_of(term: Term) -> Term | None:
     return None
 
 
-def switches_of(root: Term) -> Term:
-    """The sum of its branches that depend on the time alone, weighted so that no two changes cancel."""
+def switches_of(root: Term) -> Iterator[Term]:
+    """Those of its branches that depend on the time alone."""
     reads: dict[Term, set[Op | None]] = {}
-    total = ZERO
-    for index, term in enumerate(walk(root)):
+    for term in walk(root):
         reads[term] = set().union(*(reads[operand] for operand in term.operands)) if term.operands else {term.op}
         if reads[term] - {Op.CONSTANT, Op.INPUT} == {Op.TIME} and (branch := branch_of(term)):
-            total += branch * math.exp(math.sin(index))
-    return total
+            yield branch

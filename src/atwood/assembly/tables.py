@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from atwood.assembly.assembly import Assembly
 from atwood.assembly.derivative import derivative
 from atwood.assembly.links import Gauge, Link
-from atwood.assembly.particles import hold_locked_particles
+from atwood.assembly.particles import lend_inertia
 from atwood.assembly.parts import Part, Solid, clusters
 from atwood.assembly.switches import switches_of
 from atwood.assembly.tape import Tape
@@ -47,7 +47,7 @@ class Tables:
     def __post_init__(self) -> None:
         parts, links = self.assembly.parts, self.assembly.links
         give_sizes(parts, links)
-        hold_locked_particles(parts, links)
+        lend_inertia(parts, links)
         formulas = [self._formula_of(link) for link in list(links)]
         formulas += [{"formula": NOTHING}] * (len(links) - len(formulas))
         self.arrays["links"] = table("links", (link_fields(a) | b for a, b in zip(links, formulas, strict=True)))
@@ -82,9 +82,15 @@ class Tables:
             self.tape.add(self._lagging(derivative(formula)), f"{label}'s rate of change")
             self.steering.update(leaf.index for leaf in leaves if leaf.op == Op.INPUT)
         self._tie(link, leaves)
-        varies, switches = any(leaf.op not in (Op.CONSTANT, Op.INPUT) for leaf in leaves), switches_of(formula)
-        watch = NOTHING if switches.equals(0) else self.tape.add(switches, label)
-        return {"formula": index, "varies": varies, "switches": watch}
+        varies = any(leaf.op not in (Op.CONSTANT, Op.INPUT) for leaf in leaves)
+        return {"formula": index, "varies": varies} | self._watch([formula])
+
+    def _watch(self, formulas: list[Term]) -> Fields:
+        first = len(self.tape.formulas)
+        for formula in formulas:
+            for switch in switches_of(formula):
+                self.tape.add(switch, "a condition")
+        return {"switches.first": first, "switches.end": len(self.tape.formulas)}
 
     def _tie(self, link: Link, leaves: list[Term]) -> None:
         """Make the bodies that a formula reads step together with the one that it acts on."""
@@ -99,13 +105,13 @@ class Tables:
                 links.append(Link(Gauge(Base.NONE, moved, parts[index]), Law.READ, link.owner, "", len(links)))
 
     def _driver_of(self, part: Part) -> Fields:
-        first = len(self.tape.formulas)
-        for path in map(self.named, part.path or ()):
+        first, paths = len(self.tape.formulas), [self.named(path) for path in part.path or ()]
+        for path in paths:
             self.steering.update(leaf.index for leaf in walk(path) if leaf.op == Op.INPUT)
             for order in ("value", "velocity", "acceleration"):
                 self.tape.add(path, f"bodies.{part.name}.motion: its {order}")
                 path = derivative(path)
-        return {"body": part.index, "formula": first}
+        return {"body": part.index, "formula": first} | self._watch(paths)
 
 
 def ends(link: Link) -> tuple[Part, Part]:
@@ -129,7 +135,7 @@ def body_fields(part: Part) -> Fields:
     return {
         "mobility": part.mobility,
         "mass": part.mass,
-        "inertia": part.mass * part.size**2 if part.held else part.inertia,
+        "inertia": part.inertia or part.lent_inertia,
         "size": part.size,
         "swing": part.solid.swing if part.solid else 0.0,
         "now.position": part.pose.centre,

@@ -12,7 +12,7 @@ from atwood.kernel.declare import kernel
 from atwood.kernel.impacts import has_arrivals, resolve_impacts
 from atwood.kernel.jams import judge_failure, refuse_leaps
 from atwood.kernel.landings import CLEAR, first_landing
-from atwood.kernel.limits import FREE_HALVINGS, MOST_HALVINGS, ROUNDS_PER_LANDING
+from atwood.kernel.limits import FREE_HALVINGS, MOST_HALVINGS, ROUNDS_PER_LANDING, SHORTEST_PART
 from atwood.kernel.pace import (
     CALM_SHARE,
     check_pace,
@@ -55,11 +55,11 @@ def advance(w: World, island: Island, span: float) -> None:
 def try_part(w: World, island: Island, start: float, end: float) -> float:
     """Step from one share of the substep towards another, and return the share reached: `start` if it was undone."""
     pace = island.pace
-    island.time, island.part = time_at(w, start), (end - start) * w.substep
+    island.time = time_at(w, start)
     keep(w, island)
-    solved, share = drift_to_landing(w, island, pace.landings > 0)
-    if share < 1.0:
-        end, pace.landings = start + share * (end - start), pace.landings - 1
+    solved, reached = drift_to_landing(w, island, start, end)
+    if reached < end:
+        end, pace.landings = reached, pace.landings - 1
     if not solved and retry_failure(w, island):
         return start
     learn = (end - start) * (1 << pace.splits) > TELLING_PART
@@ -69,10 +69,10 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
         refuse_leaps(w, island)
         undo(w, island)
         pace.last_jerk = start
-        take_jerk(w, island, time_at(w, end))
+        take_jerk(w, island)
         return start
     refresh_stops(w, island)
-    if not kick(w, island, time_at(w, end), learn) and retry_failure(w, island):
+    if not kick(w, island, learn) and retry_failure(w, island):
         return start
     changed = has_changed_mode(w, island)
     parts = parts_needed(w, island, max(1.0, CALM_SHARE * (1 << pace.splits)), not changed and rough <= 1.0)
@@ -95,9 +95,9 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
 
 
 @kernel
-def take_jerk(w: World, island: Island, after: float) -> None:
+def take_jerk(w: World, island: Island) -> None:
     """A jump in a driven speed is an impact, with the speeds from just after it."""
-    drive_island(w, island, after)
+    drive_island(w, island, island.end_time)
     for i in range(first_driven(island), island.end_member):
         now, start = w.bodies[w.members[i]].now, w.bodies[w.members[i]].start
         now.position, now.rotor, now.angle = start.position, start.rotor, start.angle
@@ -117,21 +117,22 @@ def retry_failure(w: World, island: Island) -> bool:
 
 
 @kernel
-def drift_to_landing(w: World, island: Island, may_cut: bool) -> tuple[bool, float]:
-    """Drift, shortening the part to its first landing. Returns whether it solved, and the share of the part kept."""
-    solved, kept = True, 1.0
+def drift_to_landing(w: World, island: Island, start: float, end: float) -> tuple[bool, float]:
+    """Drift, shortening the part to its first landing. Returns whether it solved, and where it now ends."""
+    solved, share = True, 1.0
     for attempt in range(MOST_DRIFTS):
+        if share < 1.0:
+            end = min(end, start + max(share * (end - start), SHORTEST_PART))
+        island.part, island.end_time = (end - start) * w.substep, time_at(w, end)
         solved = drift(w, island)
-        share = first_landing(w, island, may_cut and attempt < MOST_CUTS)
+        share = first_landing(w, island, island.pace.landings > 0 and attempt < MOST_CUTS)
         if share == CLEAR:
-            return solved, kept
+            return solved, end
         keep_guess(w, island)
         if attempt >= 2:  # the path is no parabola here, so stop short and let the next part land
             share = share * share * share
-        if attempt < MOST_DRIFTS - 1:
-            island.part, kept = island.part * share, kept * share
     note(w, w.progress.lapses.landings, island)
-    return solved, kept
+    return solved, end
 
 
 @kernel

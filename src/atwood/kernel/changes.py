@@ -6,7 +6,7 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import arms
 from atwood.kernel.limits import SEAM, STILL
 from atwood.kernel.paths import first_driven, follow, place_island
-from atwood.kernel.records import NOTHING, Base, Law, Link, Mobility
+from atwood.kernel.records import Base, Law, Link, Mobility, Switches
 from atwood.kernel.scratch import Island
 from atwood.kernel.splitting import phase_of
 from atwood.kernel.stops import is_loaded
@@ -25,7 +25,8 @@ def has_changed_mode(w: World, island: Island) -> bool:
         if not kept.grip.engaged:
             continue
         if link.law == Law.DRIVE and link.grip.engaged and link.grip.slip != kept.grip.slip:
-            if not (kept.grip.jolted and kept.grip.slip == 0) and (is_loaded(w, link) or is_loaded(w, kept)):
+            # Just after a jolt its force is not known yet, and if it was stuck it may well slip at once.
+            if kept.grip.slip != 0 if kept.grip.jolted else is_loaded(w, link) or is_loaded(w, kept):
                 return True
         elif i >= island.end_joint and link.law == Law.STOP and is_loaded(w, kept) and ran_off(w, kept):
             return True
@@ -56,6 +57,8 @@ def roughness(w: World, island: Island) -> float:
         driver = w.drivers[body.driver]
         driver.peak = max(driver.peak, length(body.mean_velocity) + body.size * abs(body.mean_spin))
         rough = body.roughness / (allowed / 12.0 * driver.peak + STILL * body.size)
+        if has_switched(w, island, driver.switches):
+            rough = math.inf
         worst, island.pace.jerked = max(worst, rough), island.pace.jerked or rough > 1.0
     return worst
 
@@ -67,19 +70,27 @@ def roughness_of(w: World, island: Island, link: Link, allowed: float) -> float:
     body = w.bodies[link.gauge.a if w.bodies[link.gauge.a].mobility == Mobility.FREE else link.gauge.b]
     negligible = STILL * link.size * (body.mass if link.law == Law.PUSH else 1.0)
     rough = abs(link.sag) / (0.5 * INSIDE * (1.0 - INSIDE) * allowed * link.grip.peak + negligible)
+    if has_switched(w, island, link.switches):
+        rough = math.inf
     island.pace.jerked = island.pace.jerked or (rough > 1.0 and link.limit == math.inf)
-    if link.switches != NOTHING:  # a pulse may fall between the samples, but not between its own two edges
-        w.time = island.time
-        before = run(w, link.switches)
-        w.time = island.time + island.part
-        if abs(run(w, link.switches) - before) > 0.0:
-            return math.inf
     return rough
 
 
 @kernel
+def has_switched(w: World, island: Island, switches: Switches) -> bool:
+    """A pulse may fall between a formula's samples, but not between its own two edges."""
+    for index in range(switches.first, switches.end):
+        w.time = island.time
+        before = run(w, index)
+        w.time = island.end_time
+        if abs(run(w, index) - before) > 0.0:  # not so for NaN, in a branch that is not taken
+            return True
+    return False
+
+
+@kernel
 def sample_formulas(w: World, island: Island, share: float, weight: float) -> None:
-    w.time = island.time + share * island.part
+    w.time = island.end_time if share == 1.0 else island.time + share * island.part
     for i in range(island.first_member, island.end_member):
         follow(w.bodies[w.members[i]], island.part, share)
     for i in range(island.first_link, island.end_joint):

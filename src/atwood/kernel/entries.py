@@ -9,7 +9,7 @@ from atwood.kernel.declare import entry, kernel
 from atwood.kernel.forces import find_forces, link_count, tally
 from atwood.kernel.impacts import correct_velocities, resolve_impacts
 from atwood.kernel.islands import find_islands
-from atwood.kernel.jams import refuse_torn_joints
+from atwood.kernel.jams import refuse_moved_drivers, refuse_torn_joints
 from atwood.kernel.limits import ROUND_OFF, WORK
 from atwood.kernel.paths import drive_all
 from atwood.kernel.report import time_at
@@ -24,8 +24,11 @@ PAUSE = 2_000_000  # units of effort: some hundredths of a second
 @entry
 def settle(w: World) -> Status:
     """Make a new or edited state consistent: find what touches, and correct velocities by impulses."""
-    w.status = Status.DONE
-    drive_all(w, time_at(w, 0.0))
+    w.status, w.time = Status.DONE, time_at(w, 0.0)
+    refuse_moved_drivers(w)
+    if w.status != Status.DONE:
+        return w.status
+    drive_all(w, w.time)
     for i in range(w.progress.contacts):
         collide(w, w.contacts[i], w.probe)
         refit(w, i, w.probe)

@@ -37,10 +37,9 @@ def solve_forces(w: World, island: Island) -> None:
 @kernel
 def find_other_solution(w: World, island: Island) -> None:
     """Follows `solve_forces`. Solve again from disturbed forces: what does not come back is not unique."""
-    amount = 0.0
+    amount = 10.0 * island.tolerance * island.heaviest / DETERMINATE  # well above what the solves can tell apart
     for i in range(island.first_row, island.end_row):
         amount = max(amount, DISTURBANCE * abs(w.rows[i].impulse))
-    amount = amount if amount > 0.0 else DISTURBANCE * island.heaviest * island.size
     for i in range(island.first_link, island.end_link):
         w.links[w.island_links[i]].leeway = 0.0
     for i in range(island.first_node, island.end_node):

@@ -3,6 +3,7 @@
 from atwood.kernel.declare import kernel
 from atwood.kernel.gauges import value
 from atwood.kernel.limits import JAMMED, MOST_SPLITS, SOFTNESS, TORN
+from atwood.kernel.paths import drive
 from atwood.kernel.records import NOTHING, Law, Mobility
 from atwood.kernel.report import fail, note
 from atwood.kernel.scratch import Island
@@ -62,7 +63,20 @@ def refuse_leaps(w: World, island: Island) -> None:
         gauge = w.links[w.rows[i].link].gauge
         for end in (gauge.a, gauge.b):
             body = w.bodies[end]
-            if body.mobility == Mobility.DRIVEN and w.rows[i].impulse != 0.0:
-                speed = length(body.start.velocity) + body.size * abs(body.start.spin)
-                if (body.roughness - 2.0 * speed) * island.part > JAMMED * body.size:
-                    fail(w, Status.LEAPT, end, NOTHING)
+            if body.mobility == Mobility.DRIVEN and w.rows[i].impulse != 0.0 and body.leap > TORN * body.size:
+                fail(w, Status.LEAPT, end, NOTHING)
+
+
+@kernel
+def refuse_moved_drivers(w: World) -> None:
+    """After an edit, a driven body that touches something must still be where its formulas put it."""
+    for i in range(w.progress.contacts):
+        for shape in (w.contacts[i].a, w.contacts[i].b):
+            body = w.bodies[w.shapes[shape].body]
+            if w.contacts[i].touching and body.mobility == Mobility.DRIVEN:
+                body.start = body.now
+                drive(w, w.drivers[body.driver])
+                moved = length(body.now.position - body.start.position)
+                if moved + body.swing * abs(body.now.angle - body.start.angle) > TORN * body.size:
+                    fail(w, Status.LEAPT, w.shapes[shape].body, NOTHING)
+                body.now = body.start

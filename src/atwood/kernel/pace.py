@@ -24,6 +24,7 @@ from atwood.kernel.vectors import clamp
 from atwood.kernel.world import Status, World
 
 MOST_FAILURES = 4  # halvings for failed solves, in one substep
+MOST_PATIENCE = 3  # times that the calm needed is quadrupled
 CALM_SHARE = 0.4  # of the present parts
 
 
@@ -45,16 +46,18 @@ def open_pace(w: World, island: Island) -> Pace:
 
 @kernel
 def close_pace(w: World, island: Island) -> None:
-    pace, calm = island.pace, 0
-    if pace.splits > 0 and pace.most_parts <= max(1.0, CALM_SHARE * (1 << pace.splits)):
-        for i in range(island.first_member, first_driven(island)):
-            habit = w.bodies[w.members[i]].habit
-            calm = max(calm, habit.calm + 1 if habit.splits == pace.splits else 0)
-    if calm > CALM_STEPS:
-        pace.splits, calm = splits_for(pace.most_parts), 0
+    """Each change of split leaves a small error of one sign, so a motion that keeps needing more learns to keep it."""
+    pace, calm, lowerings = island.pace, 0, 0
+    is_calm = pace.splits > 0 and pace.most_parts <= max(1.0, CALM_SHARE * (1 << pace.splits))
     for i in range(island.first_member, first_driven(island)):
         habit = w.bodies[w.members[i]].habit
-        habit.splits, habit.debt, habit.calm = pace.splits, pace.debt, calm
+        calm = max(calm, habit.calm + 1 if is_calm and habit.splits == pace.splits else 0)
+        lowerings = max(lowerings, habit.lowerings)
+    if calm > CALM_STEPS << (2 * min(lowerings, MOST_PATIENCE)):
+        pace.splits, calm, lowerings = splits_for(pace.most_parts), 0, lowerings + 1
+    for i in range(island.first_member, first_driven(island)):
+        habit = w.bodies[w.members[i]].habit
+        habit.splits, habit.debt, habit.calm, habit.lowerings = pace.splits, pace.debt, calm, lowerings
 
 
 @small

@@ -36,7 +36,7 @@ def follow(body: Body, part: float, share: float) -> None:
 
 @kernel
 def place_island(w: World, island: Island, span: float) -> None:
-    w.time = island.time + span
+    w.time = island.end_time if span > 0.0 else island.time
     for i in range(island.first_member, island.end_member):
         place(w.bodies[w.members[i]], span)
 

@@ -8,7 +8,7 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.paths import drive_island, first_driven, place
-from atwood.kernel.records import Body
+from atwood.kernel.records import Body, Motion
 from atwood.kernel.rows import load_rows, load_velocities, store_grips, store_velocities
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.solve.passes import solve
@@ -20,7 +20,7 @@ from atwood.kernel.world import World
 def drift(w: World, island: Island) -> bool:
     """Take the bodies from `start` to the end of the part, and leave them there with their mean velocities."""
     island.stage = Stage.DRIFT
-    drive_island(w, island, island.time + island.part)
+    drive_island(w, island, island.end_time)
     for i in range(island.first_member, island.end_member):
         body = w.bodies[w.members[i]]
         if i < first_driven(island):
@@ -45,16 +45,23 @@ def take_chord(body: Body, island: Island) -> None:
     turn, spin = (end.angle - start.angle) * per_time, 0.5 * (start.spin + end.spin)
     rounding = 4.0 * ROUND_OFF * per_time * (abs(end.angle) + abs(spin * island.time))
     body.mean_spin = turn if abs(turn - spin) > rounding else spin
+    fastest = max(speed_of(body, start), speed_of(body, end))
+    body.leap = island.part * (length(body.mean_velocity) + body.size * abs(body.mean_spin) - 2.0 * fastest)
     body.roughness = length(body.mean_velocity - mean) + body.size * abs(body.mean_spin - spin)
 
 
+@small
+def speed_of(body: Body, motion: Motion) -> float:
+    return length(motion.velocity) + body.size * abs(motion.spin)
+
+
 @kernel
-def kick(w: World, island: Island, end_time: float, learn: bool) -> bool:
+def kick(w: World, island: Island, learn: bool) -> bool:
     """Finish the velocities. `learn`: the part is long enough for its impulses to tell the forces."""
-    island.stage, w.time = Stage.KICK, end_time
+    island.stage, w.time = Stage.KICK, island.end_time
     load_velocities(w, island)
     apply_loads(w, island, 0.5 * island.part)
-    drive_island(w, island, end_time)
+    drive_island(w, island, island.end_time)
     load_rows(w, island)
     solved = solve(w, island)
     store_velocities(w, island)

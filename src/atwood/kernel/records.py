@@ -30,6 +30,7 @@ class Habit(Record):
     spin_trend: float
     splits: int  # its substeps have 2^splits parts
     debt: float  # halvings that its island has spent and not yet earned back
+    lowerings: int  # of `splits` so far; each makes the next one wait longer
     calm: int  # substeps in a row that would have done with fewer
 
 
@@ -49,6 +50,7 @@ class Body(Record):
     mean_velocity: Vec
     mean_spin: float
     roughness: float  # driven: how far its mean velocity is from the mean of those at the ends
+    leap: float  # driven: how much further it went than its speeds can explain
     travel: float  # a bound on how far its outline has moved in this substep
     # Results of the force solve.
     acceleration: Vec
@@ -59,11 +61,19 @@ class Body(Record):
     friction: Vec
 
 
+class Switches(Record):
+    """A stretch of formulas, each of which jumps when some other formula changes branch by the clock."""
+
+    first: int
+    end: int
+
+
 class Driver(Record):
     """Nine formulas from `formula` on give a body's x, y and angle, each with its two derivatives."""
 
     body: int
     formula: int
+    switches: Switches
     peak: float  # its greatest speed so far
 
 
@@ -156,7 +166,7 @@ class Link(Record):
     law: Law
     size: float
     formula: int  # a drive's next formula is this one's rate
-    switches: int  # a formula that jumps whenever this one changes branch by the clock
+    switches: Switches
     varies: bool  # the formula is not a constant
     stiffness: float
     damping: float

@@ -121,6 +121,7 @@ class Island(Record):
     # The solve in hand.
     stage: Stage
     time: float
+    end_time: float  # the very number that the next part starts from, so that no switch falls between the two
     part: float
     tolerance: float
 

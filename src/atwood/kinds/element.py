@@ -26,9 +26,6 @@ class Element(Declared):
     example: ClassVar[Mapping[str, Any]]
     """Its fields in a scene whose bodies `left` and `right` stand at (0, 0) and (1, 0). Docs and tests use it."""
 
-    locks_angle: ClassVar[bool] = False
-    """Whether it keeps its bodies from turning against each other."""
-
     a: Annotated[str, BodyRef("The body that it acts on.")]
 
     def bodies(self) -> dict[str, str | None]:

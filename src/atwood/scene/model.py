@@ -51,9 +51,6 @@ class Model:
             with within(f"bodies.{name}"):
                 body = self.values.resolve(written)
                 self.bodies[name] = body, self.assembly.add(body.lower(self.assembly, name))
-        for element in document.elements.values():
-            for end in self.bodies.keys() & element.bodies().values() if element.locks_angle else ():
-                self.part(end).locks += 1
         self.elements: dict[str, Mounted] = {}
         for name, element in document.elements.items():
             with within(f"elements.{name}"):
@@ -62,7 +59,7 @@ class Model:
         self._check_state()
 
     def part(self, name: str) -> Part:
-        if name not in self.bodies:
+        if not isinstance(name, str) or name not in self.bodies:
             raise InputError(f"there is no body {shown(name)}; {choices(str(name), self.bodies)}")
         return self.bodies[name][1]
 

@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Mapping
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from atwood.kinds.body import Body
 from atwood.kinds.element import Element
 from atwood.scene.document import Document, ElementState
 from atwood.scene.editing import add_item, copied, remove_item
-from atwood.scene.files import write_json
+from atwood.scene.files import as_path, write_json
 from atwood.scene.model import Model
 from atwood.scene.parameters import Parameters
 from atwood.scene.scene import Scene
@@ -23,7 +22,7 @@ from atwood.schema.fields import shown
 from atwood.simulation import forces
 from atwood.simulation.engine import MOST_IMPULSES, Engine
 from atwood.simulation.state import capture, is_untouched, key_of, restore_motion, restore_solver
-from atwood.simulation.troubles import lapse_messages, overlap_message, particle_message
+from atwood.simulation.troubles import hovering_message, lapse_messages, overlap_message, particle_message
 
 
 class Simulation:
@@ -91,7 +90,7 @@ class Simulation:
     def set(self, name: str, value: float | str) -> None:
         """Change a parameter that only fields which may vary in time use."""
         engine, model = self._engine, self._engine.model
-        parameters = Parameters(model.document.parameters, {**self._settings, name: value})
+        parameters = Parameters(model.document.parameters, {**self._settings, str(name): value})
         old, new = engine.memory["inputs"].tolist(), list(parameters.values.values())
         changed = {each: index for each, index in model.inputs.items() if old[index] != new[index] or each == name}
         for each in sorted(changed.keys() & model.values.fixed_by.keys()):
@@ -142,7 +141,7 @@ class Simulation:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the scene with the present state. `atwood.load` reads it, and a run of it goes on bit for bit."""
-        write_json(Path(path), self._written())
+        write_json(as_path(path), self._written())
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is a saved simulation: the engine's memory holds addresses, which a copy must not share."""
@@ -179,6 +178,8 @@ class Simulation:
         self._running, self._heard = engine, b""
         if settle:
             self._say(overlap_message(model, engine.memory) | particle_message(model))
+        if not state:
+            self._say(hovering_message(model, engine.memory))
 
     def _listen(self) -> None:
         lapses = self._engine.progress["lapses"]

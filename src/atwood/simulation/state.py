@@ -108,7 +108,7 @@ def restore_motion(engine: Engine, state: State) -> None:
     for name, body in state.bodies.items():
         part, pose = model.part(name), Pose(complex(*body.centre), body.angle)
         if part.mobility != Mobility.FIXED:
-            spin = 0.0 if part.pointlike else body.spin
+            spin = 0.0 if part.pointlike and not part.lent_inertia else body.spin
             now[part.index] = pose.centre, pose.rotor, pose.angle, complex(*body.velocity), spin
     for name, element in state.elements.items():
         for link in model.elements[name].site.links if element.broken else ():
@@ -138,6 +138,7 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
         fill(bodies["habit"], [habit for _, habit in kept.values()])
         if ((bodies["habit"]["splits"] < 0) | (bodies["habit"]["splits"] > MOST_SPLITS)).any():
             raise ValueError
+        bodies["habit"]["spin_trend"][bodies["inertia"] == 0.0] = 0.0  # an edit may have freed a particle
         memory["bodies"][list(kept)] = bodies
         for name in solver["elements"].keys() & model.elements.keys():
             links = model.elements[name].site.links

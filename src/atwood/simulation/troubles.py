@@ -7,11 +7,13 @@ import numpy as np
 from atwood.assembly.particles import twisted_particle
 from atwood.assembly.tape import Tape
 from atwood.kernel.limits import MOST_SPLITS
+from atwood.kernel.records import CONTACT_LINKS, SLIDING
 from atwood.kernel.world import Status
 from atwood.native.memory import Memory
 from atwood.scene.model import Model
 
 NOTABLE_OVERLAP = 1e-3  # of the smaller shape's size
+HAIR = 1e-3  # of that size too: a smaller gap was probably meant to be none
 SMALLER_STEP = 'give the world a smaller "step"'
 LAPSES = {
     "solves": "a solve stopped short of its tolerance, so forces there are approximate",
@@ -64,12 +66,32 @@ def overlap_message(model: Model, memory: Memory) -> dict[str, str]:
     if not len(deep):
         return {}
     worst = deep[np.argmin(deep["separation"])]
-    a, b = (model.assembly.parts[memory["shapes"][worst[end]]["body"]].name for end in "ab")
+    a, b = names_of(model, memory, worst)
     others = f" (as do {len(deep) - 1} other pairs)" if len(deep) > 1 else ""
     return {
         "overlap": f"{a} and {b} overlap by {-worst['separation']:.3g} m{others}; they sink no deeper but are not "
         'pushed apart, so move one, or set its "collides" to false'
     }
+
+
+def hovering_message(model: Model, memory: Memory) -> dict[str, str]:
+    """Even a tiny bounce can break static friction, and then the weaker kinetic friction may never stop the slide."""
+    count, first = memory.world["progress"]["contacts"], memory.world["joint_links"]
+    contacts, sliding = memory["contacts"][:count], memory["links"][first + SLIDING :: CONTACT_LINKS][:count]
+    hovers = ~contacts["touching"] & (contacts["separation"] > 0) & (contacts["separation"] < HAIR * contacts["size"])
+    for contact in contacts[
+        hovers & (sliding["kinetic_friction"] < sliding["friction"]) & (sliding["restitution"] > 0)
+    ]:
+        a, b = names_of(model, memory, contact)
+        return {
+            "hovering": f"{a} and {b} start {contact['separation']:.2g} m apart, and a bounce may set them sliding; "
+            'if they should touch, give the position as an expression, such as "10 cm * cos(30 deg)"'
+        }
+    return {}
+
+
+def names_of(model: Model, memory: Memory, contact: Any) -> list[str]:
+    return [model.assembly.parts[memory["shapes"][contact[end]]["body"]].name for end in "ab"]
 
 
 def particle_message(model: Model) -> dict[str, str]:

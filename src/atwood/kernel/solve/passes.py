@@ -13,6 +13,7 @@ from atwood.kernel.vectors import clamp, taxicab
 from atwood.kernel.world import World
 
 STALLED = 1e3  # tolerances within which a solve that has stopped improving is accepted
+FORCE_GOAL = 1e-3  # tolerances: along a long lever, small errors in acceleration add up to large ones in force
 MOST_BREAKAWAYS = 8
 GUESS_PRECISION = 0.01 * PRECISION  # a guess that passes is the next guess too, so its error adds up
 RESTED_PASSES, CONES_FROM, JAM_FROM = 8, 14, 28
@@ -34,7 +35,7 @@ def solve(w: World, island: Island) -> bool:
         if not again:
             break
     for i in range(island.first_row, island.end_row):
-        if w.rows[i].bounded:
+        if w.rows[i].bounded and not w.rows[i].locked:
             w.rows[i].slip = slip_of(w, w.rows[i])
     return solved
 
@@ -55,7 +56,8 @@ def converge(w: World, island: Island) -> bool:
     Last come cone passes that start as if nothing slipped. They find the jam that Coulomb's law demands where
     sliding has no solution (Painlevé's paradox), which the others would approach only slowly.
     """
-    if assess(w, island, GUESS_PRECISION) <= 1.0:
+    goal = FORCE_GOAL if island.stage == Stage.FORCES else 1.0
+    if assess(w, island, GUESS_PRECISION) <= goal:
         return True
     last_error = last_square = least_square = math.inf
     may_rest = True
@@ -68,7 +70,7 @@ def converge(w: World, island: Island) -> bool:
             cone_pass(w, island, number == CONES_FROM, number != JAM_FROM)
         error = assess(w, island, PRECISION)
         stalled = error > 0.5 * last_error
-        if error <= 1.0 or (stalled and not rested and number > 1 and error <= STALLED):
+        if error <= goal or (stalled and number > 1 and error <= (1.0 if rested else STALLED * goal)):
             return True
         may_rest = may_rest and not (stalled and error <= IDLE)
         square = residual_square(w, island)
@@ -79,7 +81,7 @@ def converge(w: World, island: Island) -> bool:
             least_square = square
             remember(w, island, BEST)
         if square > 1e-4 * last_square and mix(w, island, number - first):
-            if assess(w, island, PRECISION) <= 1.0:
+            if assess(w, island, PRECISION) <= goal:
                 return True
             if not residual_square(w, island) < square:
                 recall(w, island, recent(number - first))

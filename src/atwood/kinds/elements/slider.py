@@ -32,7 +32,6 @@ class Slider(Joint):
         "offset": Measure("m", "Of `a` along the axis, from as drawn."),
         "speed": Measure("m/s", "The offset's rate."),
     }
-    locks_angle: ClassVar[bool] = True
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "axis": [2, -1], "limits": [0, "20 cm"]}
 
     def lower(self, site: Site) -> Mapping[str, Term]:
@@ -42,8 +41,7 @@ class Slider(Joint):
             raise FieldError("axis", "[0, 0] has no direction; give one, such as [1, 0]")
         site.never_collide()
         site.hold(site.offset(at, 1j * axis))
-        if not site.a.part.rides_on(site.b.part):  # as a bead does on a wire
-            site.hold(site.angle())
+        site.hold(site.angle())
         offset = site.offset(at, axis)
         if self.motor:
             if not (site.a.part.free or site.b.part.free):

@@ -19,26 +19,18 @@ class Weld(Joint):
         "gap": Measure("m", "Between the two bodies' copies of the point."),
         "broken": Measure("", "1 once it has broken, else 0."),
     }
-    locks_angle: ClassVar[bool] = True
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "at": [0.5, 0], "break_force": "2 kN"}
 
     def lower(self, site: Site) -> Mapping[str, Term]:
         require_give(site)
         site.never_collide()
-        at = vector(self.at)
-        particle, other = (site.a, site.b) if site.a.part.rides_on(site.b.part) else (site.b, site.a)
-        rides = particle.part.rides_on(other.part)
-        held = particle.pose.centre if rides else at
-        point = site.hold_point(held)
-        if not rides:
-            site.hold(site.angle())
-        if self.break_force is not None:
-            site.break_at(float(self.break_force))
-        elif not rides:
+        point = site.hold_point(vector(self.at))
+        site.hold(site.angle())
+        if self.break_force is None:
             site.fuse()
-        lever = other.part.point(other.local(held)) - other.part.point(other.local(at))
-        torque = site.couple() if held == at else lever.cross(site.force())
-        return totals(site) | {"torque": torque, "gap": point.span.length(), "broken": site.links[0].broken}
+        else:
+            site.break_at(float(self.break_force))
+        return totals(site) | {"gap": point.span.length(), "broken": site.links[0].broken}
 
     def draw(self, site: Site) -> list[Mark]:
         at = vector(self.at)
