@@ -1,6 +1,5 @@
 """Runs that cannot go on, or not as accurately as was asked."""
 
-
 import numpy as np
 import pytest
 
@@ -24,7 +23,9 @@ PRESS = Body(shape=Box(width=1, height=0.2), position=(0, 0.23), motion=Motion(y
 LEAP = Body(shape=Box(width=1, height=0.2), position=(0, -0.2), motion=Motion(y="t > 0.1001 s ? 1 cm : 0"))
 FAULTS = {
     "bodies.lift.motion: it jumps at t = 0.1001": build(b=WHEEL, lift=LEAP),
-    "elements.[lr]: jammed": build(b=Body(mass=1), l=Rod(a="b", at_b=(-1, 0)), r=Rod(a="b", at_b=(1, 0))),
+    "(jammed|too fast to follow) at t = 0.000": build(
+        b=Body(mass=1), l=Rod(a="b", at_b=(-1, 0)), r=Rod(a="b", at_b=(1, 0))
+    ),
     "elements.p: jammed at t = 0.25 s": build(
         b=WHEEL, p=Pin(a="b", at=(0, 0), motor=PinMotor(speed=2), limits=(0, 0.5))
     ),

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from random_scenes import motion_of, moving, random_scene, seeds, start, step_quietly
+from random_scenes import motion_of, moving, random_scene, random_shape, seeds, start, step_quietly
 
 
 def momenta(simulation, names):
@@ -115,3 +115,19 @@ def test_impacts_account_for_every_jump_in_momentum(seed):
             (x, y), (px, py) = impact.point, impact.impulse
             taken += px, py, x * py - y * px + impact.angular_impulse
         assert momenta(simulation, [name]) - was == pytest.approx(taken, abs=1e-8)
+
+
+@settings(max_examples=6)
+@given(seeds)
+def test_a_tumbling_heap_gains_no_energy_at_the_sandbox_step(seed):
+    """Here the budgets run out, and most landings join the solve unlocated."""
+    rng, rough = np.random.default_rng(seed), {"friction": 0.5, "restitution": 0.2}
+    walls = {f"w{side}": {"shape": {"kind": "plane"}, "angle": 0.7 * side} | rough for side in (-1, 1)}
+    heap = {
+        f"b{i}": {"shape": random_shape(rng), "position": [0.5 * (i % 4 - 1.5), 1 + 0.5 * (i // 4)]}
+        | {"mass": rng.uniform(1, 3), "spin": rng.uniform(-9, 9)}
+        | rough
+        for i in range(24)
+    }
+    energy = energies(start({"format": 1, "world": {"mode": "sandbox"}, "bodies": walls | heap}), 100)
+    assert (energy - np.minimum.accumulate(energy)).max() < 1e-3 * energy[0]

@@ -1,6 +1,5 @@
 """Formulas that jump, switch or change fast."""
 
-
 import numpy as np
 import pytest
 

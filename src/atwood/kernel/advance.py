@@ -21,6 +21,7 @@ from atwood.kernel.pace import (
     halve_if_affordable,
     lengthen,
     open_pace,
+    shorten_for_tumbling,
     split_further,
 )
 from atwood.kernel.paths import drive_island, first_driven
@@ -46,6 +47,8 @@ def advance(w: World, island: Island, span: float) -> None:
     pace = open_pace(w, island)
     done = 0.0
     while done < span and w.status == Status.DONE:
+        island.time = time_at(w, done)
+        shorten_for_tumbling(w, island)
         grid = 1.0 / (1 << pace.depth)
         done = try_part(w, island, done, min(span, (math.floor(done / grid) + 1) * grid))
     close_pace(w, island)
@@ -55,7 +58,6 @@ def advance(w: World, island: Island, span: float) -> None:
 def try_part(w: World, island: Island, start: float, end: float) -> float:
     """Step from one share of the substep towards another, and return the share reached: `start` if it was undone."""
     pace = island.pace
-    island.time = time_at(w, start)
     keep(w, island)
     solved, reached = drift_to_landing(w, island, start, end)
     if reached < end:

@@ -2,7 +2,7 @@
 
 from atwood.kernel.collide.contacts import adopt, link_of
 from atwood.kernel.collide.manifold import collide
-from atwood.kernel.collide.sweep import NEVER, closing_time, finish_pair, floor_under, meeting_time
+from atwood.kernel.collide.sweep import NEVER, closing_time, finish_pair, floor_under, follow_pair, meeting_time
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import anchor_point, rate, value
 from atwood.kernel.limits import CREDIT, SHORTEST_PART, SLOW, SOFT
@@ -65,7 +65,7 @@ def land_limit(w: World, island: Island, link: Link, may_cut: bool) -> float:
     finish_pair(w, link.gauge.a, link.gauge.b, island.part)
     if should_cut(w, island, link, share, speed, may_cut):
         return cut_at(share)
-    link.grip.engaged, link.goal = True, 0.0
+    link.grip.engaged, link.goal, link.lift = True, 0.0, 0.0
     return JOINED
 
 
@@ -84,7 +84,7 @@ def land_shapes(w: World, island: Island, index: int, may_cut: bool) -> float:
     contact.axis, contact.touching, contact.separation = probe.axis, True, min(contact.separation, floor)
     for slot in range(probe.count):
         feature = probe.second if slot else probe.first
-        join(link_of(w, index, slot), feature, min(floor, feature.gap + floor - probe.separation))
+        join(w, island, link_of(w, index, slot), feature, min(floor, feature.gap + floor - probe.separation))
     return JOINED
 
 
@@ -107,7 +107,8 @@ def land_other_point(w: World, island: Island, index: int, may_cut: bool) -> flo
     finish_pair(w, feature.gauge.a, feature.gauge.b, island.part)
     if should_cut(w, island, link_of(w, index, 0), share, speed, may_cut):
         return cut_at(share)
-    join(second if first.grip.engaged and (nearer_second or not second.grip.engaged) else first, feature, goal)
+    link = second if first.grip.engaged and (nearer_second or not second.grip.engaged) else first
+    join(w, island, link, feature, goal)
     return JOINED
 
 
@@ -118,7 +119,15 @@ def holds(link: Link, feature: Feature) -> bool:
     return link.grip.engaged and same_vertex and mine.base == its.base and mine.anchor_b == its.anchor_b
 
 
-@small
-def join(link: Link, feature: Feature, goal: float) -> None:
+@kernel
+def join(w: World, island: Island, link: Link, feature: Feature, goal: float) -> None:
+    """A vertex may start behind the line of the face that it ends on, as when a ball rolls off a corner onto it.
+
+    It is then given the speed that takes it out over this part, and keeps just that speed if the part is cut shorter.
+    """
     adopt(link, feature)
-    link.grip.engaged, link.grip.touching, link.grip.side, link.goal = True, False, 0, goal
+    link.grip.engaged, link.grip.touching, link.grip.side = True, False, 0
+    follow_pair(w, link.gauge.a, link.gauge.b, island.part, 0.0)
+    link.goal = min(goal, value(w, link.gauge))
+    link.lift = (goal - link.goal) / island.part
+    finish_pair(w, link.gauge.a, link.gauge.b, island.part)

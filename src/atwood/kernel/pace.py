@@ -13,6 +13,7 @@ from atwood.kernel.limits import (
     MOST_HALVINGS,
     MOST_LANDINGS,
     MOST_SPLITS,
+    TUMBLE,
     WORK,
 )
 from atwood.kernel.paths import first_driven
@@ -98,6 +99,19 @@ def halve(w: World, island: Island, for_change: bool) -> bool:
         note(w, w.progress.lapses.changes, island)
         return False
     return True
+
+
+@kernel
+def shorten_for_tumbling(w: World, island: Island) -> None:
+    """Sweeps take corners to move nearly straight. Free flight is exact at any length, so this needs no memory."""
+    spin = 0.0
+    for i in range(island.first_member, island.end_member if island.end_contact > island.first_contact else 0):
+        body = w.bodies[w.members[i]]
+        spin = max(spin, abs(body.now.spin) if body.swing > 0.0 else 0.0)
+    parts = spin * w.substep / TUMBLE
+    island.pace.depth = max(island.pace.depth, splits_for(parts))
+    if parts > 1 << MOST_SPLITS:
+        note(w, w.progress.lapses.splits, island)
 
 
 @small

@@ -179,6 +179,7 @@ class Link(Record):
     skin: float  # a contact acts this far behind its anchor
     extent: float  # half the length of the face that a contact lies on
     goal: float  # the least gap that a stop allows at the end of this part
+    lift: float  # and the least rate, if it starts below that
     grip: Grip
     sag: float  # of its formula, from its chord across the part
     impulse: float  # over the rounds of one impact

@@ -126,7 +126,7 @@ def aim_at_goal(w: World, island: Island, row: Row, link: Link) -> None:
         whole_part = w.substep / (1 << island.pace.splits)  # a short part closes only its share of a gap
         row.closing = -row.gap / whole_part if abs(row.gap) > rounding else 0.0
     elif not link.grip.touching:
-        row.closing = (link.goal - row.gap) / island.part if abs(link.goal - row.gap) > rounding else 0.0
+        row.closing = (link.goal - row.gap) / island.part if row.gap - link.goal > rounding else link.lift
     else:
         # Pushing an overlap out would add energy. Closing a mere hair would let round-off decide which of several
         # supports carries the load.

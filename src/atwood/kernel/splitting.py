@@ -9,7 +9,7 @@ import math
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import anchor_velocity, arms, read
-from atwood.kernel.limits import COARSEST_PHASE, FAST, FINEST_PHASE, SLOW, STABLE_PHASE, TUMBLE
+from atwood.kernel.limits import COARSEST_PHASE, FAST, FINEST_PHASE, SLOW, STABLE_PHASE
 from atwood.kernel.loads import load_of
 from atwood.kernel.paths import first_driven
 from atwood.kernel.records import Base, Law, Link, Mobility
@@ -34,16 +34,12 @@ def parts_needed(w: World, island: Island, enough: float, smooth: bool) -> float
 
     Unless the part was `smooth`, its jerk comes from a jump in some force, and tells of no mode.
     """
-    turning = tumbling = 0.0
-    if island.end_contact > island.first_contact:
-        for i in range(island.first_member, island.end_member):
-            body = w.bodies[w.members[i]]
-            tumbling = max(tumbling, abs(body.now.spin) if body.swing > 0.0 else 0.0)
+    turning = 0.0
     for i in range(island.first_link, island.end_joint):
         link = w.links[w.island_links[i]]
         if is_active(link) and link.gauge.base != Base.NONE:
             turning = max(turning, turn_rate(w, link))
-    parts = w.substep * max(turning / phase_of(w), tumbling / TUMBLE)
+    parts = w.substep * turning / phase_of(w)
     modal = math.sqrt(modal_square(w, island, enough))
     if smooth and modal > 0.0:
         parts = max(parts, min(modal * STABLE_PHASE, w.substep * frequency(w, island)) / phase_of(w))

@@ -89,7 +89,11 @@ def converge(w: World, island: Island) -> bool:
         last_error, last_square = error, square
     if least_square < math.inf:
         recall(w, island, BEST)
-    return assess(w, island, PRECISION) <= STALLED
+    if assess(w, island, PRECISION) <= STALLED:
+        return True
+    proximal_pass(w, island)  # whatever its bounds, a plain pass leaves nothing closing and adds no energy
+    assess(w, island, PRECISION)
+    return False
 
 
 @small
