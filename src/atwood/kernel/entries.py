@@ -11,6 +11,7 @@ from atwood.kernel.impacts import correct_velocities, resolve_impacts
 from atwood.kernel.islands import find_islands
 from atwood.kernel.jams import refuse_moved_drivers, refuse_torn_joints
 from atwood.kernel.limits import ROUND_OFF, WORK
+from atwood.kernel.pace import open_pace
 from atwood.kernel.paths import drive_all
 from atwood.kernel.report import time_at
 from atwood.kernel.stops import touch_limits
@@ -36,6 +37,7 @@ def settle(w: World) -> Status:
     if not prepare(w):
         return Status.FULL
     for i in range(w.island_count):
+        open_pace(w, w.islands[i])
         refuse_torn_joints(w, w.islands[i])
         touch_limits(w, w.islands[i])
         correct_velocities(w, w.islands[i])

@@ -5,7 +5,7 @@ from atwood.kernel.collide.manifold import collide
 from atwood.kernel.collide.sweep import NEVER, closing_time, finish_pair, floor_under, follow_pair, meeting_time
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import anchor_point, rate, value
-from atwood.kernel.limits import CREDIT, SHORTEST_PART, SLOW, SOFT
+from atwood.kernel.limits import CREDIT, SEAM, SHORTEST_PART, SLOW, SOFT
 from atwood.kernel.records import Link
 from atwood.kernel.report import note
 from atwood.kernel.scratch import Feature, Island
@@ -74,6 +74,8 @@ def land_shapes(w: World, island: Island, index: int, may_cut: bool) -> float:
     contact, probe = w.contacts[index], w.probe
     share, floor = meeting_time(w, contact, island.part, w.manifolds[index].tolerance)
     if share == NEVER:
+        if w.manifolds[index].separation < min(contact.separation, 0.0) - 3.0 * SEAM * contact.size:
+            note(w, w.progress.lapses.landings, island)  # the sweep ran out of axes, or a corner curved in unseen
         return CLEAR
     speed = rate(w, probe.first.gauge)
     if probe.count == 2:

@@ -24,7 +24,7 @@ STABLE_PHASE = 0.7  # rad: for modes that need only stay stable, which they do u
 TUMBLE = 0.25  # rad: the most that a polygon near another shape turns in one part
 
 MOST_SPLITS = 10  # a substep has at most 2^10 equal parts
-CALM_STEPS = 120  # substeps before it is split less; changing at every step pumps energy in
+CALM_STEPS = 120  # substeps before it is first split less; changing often makes the energy drift
 MOST_HALVINGS = 14  # a change of mode is located to 2^-14 of a substep
 SHORTEST_PART = 1e-14  # of a substep
 

@@ -16,14 +16,14 @@ STALLED = 1e3  # tolerances within which a solve that has stopped improving is a
 FORCE_GOAL = 1e-3  # tolerances: along a long lever, small errors in acceleration add up to large ones in force
 MOST_BREAKAWAYS = 8
 GUESS_PRECISION = 0.01 * PRECISION  # a guess that passes is the next guess too, so its error adds up
-RESTED_PASSES, CONES_FROM, JAM_FROM = 8, 14, 28
-IDLE = 1e5  # tolerances
+RESTED_PASSES, CONES_FROM, JAM_FROM = 8, 14, 28  # passes; these failed least often on random heaps
+IDLE = 1e5  # tolerances: friction with less slip and less effect than this is idle
 
 
 @kernel
 def solve(w: World, island: Island) -> bool:
     """Solve with static friction, then again with kinetic friction wherever that slips. Sets each drive's `slip`."""
-    solved = True
+    solved = again = True
     for _ in range(MOST_BREAKAWAYS):
         solved, again = converge(w, island), False
         for i in range(island.first_row, island.end_row):
@@ -37,7 +37,7 @@ def solve(w: World, island: Island) -> bool:
     for i in range(island.first_row, island.end_row):
         if w.rows[i].bounded and not w.rows[i].locked:
             w.rows[i].slip = slip_of(w, w.rows[i])
-    return solved
+    return solved and not again
 
 
 @small
