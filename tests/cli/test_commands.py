@@ -238,23 +238,18 @@ def process(line, python=("-m", "atwood")):
     return subprocess.Popen([sys.executable, *python, *shlex.split(line)], text=True, **pipes)
 
 
-@pytest.fixture
-def warm_kernel():
-    atwood.Simulation(atwood.Scene())
-
-
 @pytest.mark.parametrize(
     ("line", "spared"),
     [("--help", {"numpy", "pydantic", "rich"}), ("run pendulum.json --until 1", {"numba", "matplotlib", "jinja2"})],
 )
-def test_a_command_imports_only_what_it_needs(warm_kernel, line, spared):
+def test_a_command_imports_only_what_it_needs(line, spared):
     with process(line, ("-X", "importtime", "-m", "atwood")) as child:
         imported = {entry.split()[-1] for entry in child.communicate()[1].splitlines()}
     assert (child.returncode, "typer" in imported, imported & spared) == (0, True, set())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has other signals")
-def test_a_closed_pipe_ends_it_quietly(warm_kernel):
+def test_a_closed_pipe_ends_it_quietly():
     with process("run pendulum.json --until 100 --csv -") as child:
         assert child.stdout.readline() == "t [s],bob.x [m],bob.y [m]\n"
         child.stdout.close()
@@ -262,7 +257,7 @@ def test_a_closed_pipe_ends_it_quietly(warm_kernel):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has other signals")
-def test_ctrl_c_ends_it_quietly_and_leaves_no_file(warm_kernel):
+def test_ctrl_c_ends_it_quietly_and_leaves_no_file():
     program = """\
 import signal, atwood.cli
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with it ignored
