@@ -3,10 +3,10 @@
 import math
 
 from atwood.kernel.breaking import break_overloaded
-from atwood.kernel.collide.contacts import refit
+from atwood.kernel.collide.contacts import link_count, refit
 from atwood.kernel.collide.manifold import collide
 from atwood.kernel.declare import entry, kernel
-from atwood.kernel.forces import find_forces, link_count, tally
+from atwood.kernel.forces import find_forces, tally
 from atwood.kernel.impacts import correct_velocities, resolve_impacts
 from atwood.kernel.islands import find_islands
 from atwood.kernel.jams import refuse_moved_drivers, refuse_torn_joints

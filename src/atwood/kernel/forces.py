@@ -1,6 +1,6 @@
 """Forces at the present instant, from the same rows solved for accelerations. Nothing here changes the motion."""
 
-from atwood.kernel.collide.contacts import link_index
+from atwood.kernel.collide.contacts import link_count
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import describe, read
 from atwood.kernel.loads import apply_loads, is_load, load_of
@@ -82,11 +82,6 @@ def find_forces(w: World, with_leeway: bool) -> None:
         if is_load(link):
             link.reaction = load_of(w, link, read(w, link.gauge))
     tally(w)
-
-
-@small
-def link_count(w: World) -> int:
-    return link_index(w, w.progress.contacts, 0)
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF
-from atwood.kernel.records import Base, Gauge, Link, Wrench
+from atwood.kernel.records import Base, Gauge, Link, Motion, Wrench
 from atwood.kernel.vectors import Vec, cross, direction, dot, left, length, scaled, taxicab
 from atwood.kernel.world import World
 
@@ -57,9 +57,13 @@ def read(w: World, gauge: Gauge) -> Reading:
 
 
 @small
-def rate_of(w: World, gauge: Gauge, reading: Reading) -> float:
-    a, b = w.bodies[gauge.a].now, w.bodies[gauge.b].now
+def rate_for(reading: Reading, a: Motion, b: Motion) -> float:
     return dot(reading.along, a.velocity - b.velocity) + reading.lever_a * a.spin + reading.lever_b * b.spin
+
+
+@small
+def rate_of(w: World, gauge: Gauge, reading: Reading) -> float:
+    return rate_for(reading, w.bodies[gauge.a].now, w.bodies[gauge.b].now)
 
 
 @kernel

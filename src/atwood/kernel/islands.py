@@ -2,7 +2,7 @@
 
 import math
 
-from atwood.kernel.collide.contacts import link_index
+from atwood.kernel.collide.contacts import link_count, link_index
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.records import CONTACT_LINKS, NOTHING, Law, Mobility
 from atwood.kernel.scratch import Island
@@ -38,7 +38,7 @@ def find_islands(w: World) -> bool:
     """Bring the islands up to date with the contacts. False: a table is full."""
     if w.islands_valid:
         return True
-    links = link_index(w, w.progress.contacts, 0)
+    links = link_count(w)
     if not has_room(w, links):
         return False
     number_islands(w, links)

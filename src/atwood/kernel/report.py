@@ -13,8 +13,13 @@ def fail(w: World, status: Status, culprit: int, other: int) -> None:
 
 @kernel
 def note(w: World, lapse: Lapse, island: Island) -> None:
+    count_lapse(lapse, island.time, w.members[island.first_member])
+
+
+@small
+def count_lapse(lapse: Lapse, time: float, body: int) -> None:
     if lapse.count == 0:
-        lapse.time, lapse.body = island.time, w.members[island.first_member]
+        lapse.time, lapse.body = time, body
     lapse.count += 1
 
 

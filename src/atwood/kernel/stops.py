@@ -5,11 +5,10 @@ import math
 from atwood.kernel.collide.contacts import link_of, refit, release
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.friction import lay_frictions
-from atwood.kernel.gauges import curvature, noise, rate, rate_of, read, value
+from atwood.kernel.gauges import curvature, noise, rate, rate_for, rate_of, read, value
 from atwood.kernel.limits import LOADED, SLOW, STILL, TOUCH
 from atwood.kernel.records import Base, Law, Link, Mobility
 from atwood.kernel.scratch import Island
-from atwood.kernel.vectors import dot
 from atwood.kernel.world import World
 
 
@@ -71,8 +70,7 @@ def refresh_stops(w: World, island: Island) -> None:
         link = w.links[w.island_links[i]]
         if link.grip.touching and not link.grip.engaged:
             reading = read(w, link.gauge)
-            a, b = w.bodies[link.gauge.a].start, w.bodies[link.gauge.b].start
-            before = dot(reading.along, a.velocity - b.velocity) + reading.lever_a * a.spin + reading.lever_b * b.spin
+            before = rate_for(reading, w.bodies[link.gauge.a].start, w.bodies[link.gauge.b].start)
             speed = 2.0 * rate_of(w, link.gauge, reading) - before  # the bodies have their mean velocities
             link.grip.engaged = abs(speed) <= SLOW * link.size and not grazes(w, link, speed)
 

@@ -1,14 +1,14 @@
 """One substep of the whole world. It either completes, or leaves the state exactly as it was."""
 
 from atwood.kernel.advance import advance
-from atwood.kernel.collide.contacts import gather_contacts, link_index
+from atwood.kernel.collide.contacts import gather_contacts, link_count
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import find_forces
 from atwood.kernel.islands import find_islands
 from atwood.kernel.limits import MOST_REDOS
 from atwood.kernel.paths import drive_all
-from atwood.kernel.records import Mobility
-from atwood.kernel.report import time_at
+from atwood.kernel.records import NOTHING, Mobility
+from atwood.kernel.report import count_lapse, time_at
 from atwood.kernel.tape import evaluate
 from atwood.kernel.vectors import length
 from atwood.kernel.world import Status, World
@@ -31,14 +31,12 @@ def substep(w: World, span: float) -> Status:
             restore_state(w)
             break
         runner = find_runner(w, span)
-        if runner == 0:
+        if runner == NOTHING:
             break
         if attempt < MOST_REDOS:
             restore_state(w)
         else:
-            lapse = w.progress.lapses.reaches
-            lapse.time, lapse.body = (lapse.time, lapse.body) if lapse.count else (w.time, runner)
-            lapse.count += 1
+            count_lapse(w.progress.lapses.reaches, w.time, runner)
     return w.status
 
 
@@ -59,8 +57,8 @@ def prepare(w: World) -> bool:
 
 @kernel
 def find_runner(w: World, span: float) -> int:
-    """Raise the reach of each solid body that outran it, and return one of them, or 0."""
-    runner = 0
+    """Raise the reach of each solid body that outran it, and return one of them if any did."""
+    runner = NOTHING
     for i in range(len(w.shapes)):
         index = w.shapes[i].body
         body, before = w.bodies[index], w.saved_bodies[index].now
@@ -90,7 +88,7 @@ def save_state(w: World) -> None:
         w.saved_bodies[i], w.seats[i].least_reach = w.bodies[i], 0.0
     for i in range(len(w.drivers)):
         w.saved_drivers[i] = w.drivers[i]
-    for i in range(link_index(w, w.progress.contacts, 0)):
+    for i in range(link_count(w)):
         w.saved_links[i] = w.links[i]
     for i in range(w.progress.contacts):
         w.saved_contacts[i] = w.contacts[i]
@@ -100,16 +98,13 @@ def save_state(w: World) -> None:
 
 @kernel
 def restore_state(w: World) -> None:
-    w.progress, w.islands_valid, w.contacts_changed = (
-        w.saved_progress,
-        w.islands_valid and not w.contacts_changed,
-        False,
-    )
+    w.islands_valid = w.islands_valid and not w.contacts_changed
+    w.progress, w.contacts_changed = w.saved_progress, False
     for i in range(len(w.bodies)):
         w.bodies[i] = w.saved_bodies[i]
     for i in range(len(w.drivers)):
         w.drivers[i] = w.saved_drivers[i]
-    for i in range(link_index(w, w.progress.contacts, 0)):
+    for i in range(link_count(w)):
         w.links[i] = w.saved_links[i]
     for i in range(w.progress.contacts):
         w.contacts[i] = w.saved_contacts[i]

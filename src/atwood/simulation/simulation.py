@@ -93,9 +93,10 @@ class Simulation:
         parameters = Parameters(model.document.parameters, {**self._settings, str(name): value})
         old, new = engine.memory["inputs"].tolist(), list(parameters.values.values())
         changed = {each: index for each, index in model.inputs.items() if old[index] != new[index] or each == name}
-        for each in sorted(changed.keys() & model.values.fixed_by.keys()):
+        if fixed := changed.keys() & model.values.fixed_by.keys():
+            use = shown(model.values.fixed_by[min(fixed)])
             raise InputError(
-                f"parameters.{name}: it cannot change during a run, since {shown(model.values.fixed_by[each])} is "
+                f"parameters.{name}: it cannot change during a run, since {use} is "
                 "worked out once at the start; give it when you make the Simulation"
             )
         engine.set_inputs(new)

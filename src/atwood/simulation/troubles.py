@@ -79,15 +79,14 @@ def hovering_message(model: Model, memory: Memory) -> dict[str, str]:
     count, first = memory.world["progress"]["contacts"], memory.world["joint_links"]
     contacts, sliding = memory["contacts"][:count], memory["links"][first + SLIDING :: CONTACT_LINKS][:count]
     hovers = ~contacts["touching"] & (contacts["separation"] > 0) & (contacts["separation"] < HAIR * contacts["size"])
-    for contact in contacts[
-        hovers & (sliding["kinetic_friction"] < sliding["friction"]) & (sliding["restitution"] > 0)
-    ]:
-        a, b = names_of(model, memory, contact)
-        return {
-            "hovering": f"{a} and {b} start {contact['separation']:.2g} m apart, and a bounce may set them sliding; "
-            'if they should touch, give the position as an expression, such as "10 cm * cos(30 deg)"'
-        }
-    return {}
+    at_risk = contacts[hovers & (sliding["kinetic_friction"] < sliding["friction"]) & (sliding["restitution"] > 0)]
+    if not len(at_risk):
+        return {}
+    a, b = names_of(model, memory, at_risk[0])
+    return {
+        "hovering": f"{a} and {b} start {at_risk[0]['separation']:.2g} m apart, and a bounce may set them sliding; "
+        'if they should touch, give the position as an expression, such as "10 cm * cos(30 deg)"'
+    }
 
 
 def names_of(model: Model, memory: Memory, contact: Any) -> list[str]:

@@ -18,6 +18,11 @@ def link_index(w: World, contact: int, slot: int) -> int:
 
 
 @small
+def link_count(w: World) -> int:
+    return link_index(w, w.progress.contacts, 0)
+
+
+@small
 def link_of(w: World, contact: int, slot: int) -> Link:
     return w.links[link_index(w, contact, slot)]
 
