@@ -2,17 +2,25 @@
 
 from atwood.base.errors import AccuracyWarning, AtwoodError, InputError, SimulationError
 from atwood.kinds.body import Body, Motion
+from atwood.kinds.elements.belt import Belt
+from atwood.kinds.elements.cable import Cable
 from atwood.kinds.elements.force import Force
+from atwood.kinds.elements.gears import Gears
 from atwood.kinds.elements.pin import Pin, PinMotor
+from atwood.kinds.elements.rack import Rack
 from atwood.kinds.elements.rod import Rod
+from atwood.kinds.elements.rope import Rope
 from atwood.kinds.elements.slider import Slider, SliderMotor
 from atwood.kinds.elements.spring import Spring
 from atwood.kinds.elements.torque import Torque
 from atwood.kinds.elements.weld import Weld
 from atwood.kinds.shapes.box import Box
+from atwood.kinds.shapes.capsule import Capsule
 from atwood.kinds.shapes.circle import Circle
 from atwood.kinds.shapes.plane import Plane
 from atwood.kinds.shapes.polygon import Polygon
+from atwood.kinds.shapes.ring import Ring
+from atwood.kinds.stop import Stop
 from atwood.scene.document import Parameter, World
 from atwood.scene.scene import Scene, load
 from atwood.simulation.forces import AppliedForce, Contact, FreeBody, Impact
@@ -20,7 +28,8 @@ from atwood.simulation.run import Run, simulate
 from atwood.simulation.simulation import Simulation
 
 __all__ = [
-    "AccuracyWarning", "AppliedForce", "AtwoodError", "Body", "Box", "Circle", "Contact", "Force", "FreeBody", "Impact",
-    "InputError", "Motion", "Parameter", "Pin", "PinMotor", "Plane", "Polygon", "Rod", "Run", "Scene", "Simulation",
-    "SimulationError", "Slider", "SliderMotor", "Spring", "Torque", "Weld", "World", "load", "simulate",
+    "AccuracyWarning", "AppliedForce", "AtwoodError", "Belt", "Body", "Box", "Cable", "Capsule", "Circle", "Contact",
+    "Force", "FreeBody", "Gears", "Impact", "InputError", "Motion", "Parameter", "Pin", "PinMotor", "Plane", "Polygon",
+    "Rack", "Ring", "Rod", "Rope", "Run", "Scene", "Simulation", "SimulationError", "Slider", "SliderMotor", "Spring",
+    "Stop", "Torque", "Weld", "World", "load", "simulate",
 ]  # fmt: skip

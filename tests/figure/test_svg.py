@@ -15,6 +15,7 @@ from atwood.figure.marks import (
     Anchor,
     Arrow,
     Coil,
+    Cord,
     Disc,
     Glyph,
     Ground,
@@ -24,6 +25,7 @@ from atwood.figure.marks import (
     Outline,
     Rail,
     Symbol,
+    Trace,
     Turn,
 )
 from atwood.figure.svg import render
@@ -52,6 +54,8 @@ def every_mark(size):
     return [
         Disc(ON_BODY, size / 2, "moving"),
         Outline("body", (0, size, size * 1j), "driven"),
+        Trace("body", (0, size), "rope", size / 20),
+        Cord(((ORIGIN, 0), (far, size / 3), (ON_BODY, 0))),
         Ground(Anchor(None, -size * 1j), 1),
         Line(ORIGIN, far, "link"),
         Coil(ORIGIN, far),

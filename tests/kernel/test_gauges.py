@@ -13,7 +13,7 @@ from atwood.kernel import friction, gauges
 from atwood.kernel.records import Base
 from atwood.kernel.vectors import rotor_of
 
-bases = st.sampled_from(Base)
+bases = st.sampled_from([base for base in Base if base != Base.PATH])
 
 
 def world(q, v):
@@ -53,7 +53,7 @@ def test_the_curvature_is_the_second_derivative_in_free_motion(seed, base):
     assert gauges.curvature(world(q, v), gauge) == pytest.approx((later - earlier) / 2e-6, abs=1e-7)
 
 
-@given(seeds, st.sampled_from([Base.AXIS, Base.DISTANCE]))
+@given(seeds, st.sampled_from([Base.AXIS, Base.DISTANCE, Base.NEARNESS]))
 def test_the_friction_gauge_runs_at_the_speed_of_slip(seed, base):
     gauge, q, v = random_case(seed, base)
     w = world(q, v)

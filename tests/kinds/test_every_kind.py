@@ -48,7 +48,9 @@ def quantities(declared, path=()):
             yield ".".join((*path, field)) + "[0]" * depth, {field: ["1 cd", ["1 cd", 0], [["1 cd", 0]]][depth]}
         elif len(inner := models_in(hint)) == 1:
             needed = {key: 0 for key, each in inner[0].model_fields.items() if each.is_required()}
-            yield from ((place, {field: needed | bad}) for place, bad in quantities(inner[0], (*path, field)))
+            listed = "Sequence[" in str(hint)
+            for place, bad in quantities(inner[0], (*path, field + "[0]" * listed)):
+                yield place, {field: [needed | bad] if listed else needed | bad}
 
 
 @every_kind
@@ -80,7 +82,7 @@ def test_every_measure_is_finite_and_has_its_unit(name):
 @pytest.mark.parametrize("name", ELEMENTS)
 def test_it_lowers_just_the_measures_that_it_declares(name):
     model = atwood.Scene.from_dict(scene_of(name)[0])._model()
-    assert model.elements["it"].measures.keys() == ELEMENTS[name].measures.keys()
+    assert model.elements["it"].measures.keys() == model.document.elements["it"].all_measures().keys()
 
 
 def assert_unit_refused(data, place):

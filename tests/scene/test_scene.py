@@ -148,7 +148,10 @@ def test_constructors_take_numpy_values_and_fractions():
         (lambda: Circle(radius=True), 'Circle.radius: true is not a number; give a length, such as "2 m"'),
         (lambda: Body(mass=1j), 'Body.mass: a complex is not a number; give a mass, such as "2 kg"'),
         (lambda: Rod(a=Body(mass=1)), "Rod.a: a Body does not fit; give text in quotes"),
-        (lambda: Body(shape=Rod(a="b")), 'Body.shape.kind: unknown kind "rod"; use one of circle, box, polygon, plane'),
+        (
+            lambda: Body(shape=Rod(a="b")),
+            'Body.shape.kind: unknown kind "rod"; use one of circle, ring, box, capsule, polygon, plane',
+        ),
         (lambda: setattr(Body(), "mass", 3), "Body.mass: it cannot be changed; make a new Body, or use a parameter"),
         (lambda: Scene(title=0), "title: 0 does not fit; give text in quotes"),
         (

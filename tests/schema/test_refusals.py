@@ -79,7 +79,7 @@ CASES = [
         scene(world={"step": "1/240 s"}),
         'world.step: "1/240 s" is a rate, as the unit is below the line; write "1 s / 240"',
     ),
-    (scene(world={"substeps": 2.5}), "world.substeps: 2.5 is not a whole number; give one, such as 5"),
+    (scene(world={"substeps": 2.5}), "world.substeps: 2.5 is not a whole number; give one, such as 3"),
     # What an expression may read
     (
         body(motion={"x": "heavy.y"}),
@@ -168,12 +168,15 @@ CASES = [
     (parameters(m={"value": 1, "maximum": 2}), 'parameters.m.maximum: unknown field; did you mean "max"?'),
     (state(spinn=0), 'state.bodies.heavy.spinn: unknown field; did you mean "spin"?'),
     (shape("cirle"), 'bodies.heavy.shape.kind: unknown kind "cirle"; did you mean "circle"?'),
-    (shape(None), "bodies.heavy.shape.kind: unknown kind null; use one of circle, box, polygon, plane"),
+    (shape(None), "bodies.heavy.shape.kind: unknown kind null; use one of circle, ring, box, capsule, polygon, plane"),
     (
         element("hinge"),
-        'elements.it.kind: unknown kind "hinge"; use one of pin, weld, slider, rod, spring, force, torque',
+        'elements.it.kind: unknown kind "hinge"; use one of pin, weld, slider, rod, spring, cable, rope, gears, rack, belt, force, torque',
     ),
-    (body(shape={"radius": 1}), 'bodies.heavy.shape.kind: missing; add "kind" with one of circle, box, polygon, plane'),
+    (
+        body(shape={"radius": 1}),
+        'bodies.heavy.shape.kind: missing; add "kind" with one of circle, ring, box, capsule, polygon, plane',
+    ),
     (element("pin"), "elements.it.at: missing; add it (the point that they share)"),
     (
         scene(bodies={"heavy": {}}),

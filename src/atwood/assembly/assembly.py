@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from atwood.assembly.links import Link
 from atwood.assembly.parts import Part
+from atwood.assembly.routes import Route
 from atwood.assembly.terms import Term, from_lusine, term
 from atwood.base.errors import InputError
 from atwood.kernel.records import Mobility
@@ -14,10 +15,17 @@ from atwood.schema.values import TIME, Values
 @dataclass
 class Assembly:
     values: Values
+    gravity: complex = 0j
+    substep: float = 0.0
     parts: list[Part] = field(default_factory=lambda: [Part("world", Mobility.FIXED)])
     links: list[Link] = field(default_factory=list)
     exclusions: set[tuple[int, int]] = field(default_factory=set)
     fusions: list[tuple[int, int]] = field(default_factory=list)
+    heirs: dict[int, list[int]] = field(default_factory=dict)  # hidden parts that pass through what a body does
+    routes: list[Route] = field(default_factory=list)
+    cautions: dict[str, str] = field(default_factory=dict)  # what is odd about the drawing, by element
+    teeth: dict[tuple[int, float], tuple[int, float]] = field(default_factory=dict)
+    """For each gear's body and pitch radius: how many teeth are drawn, and the angle of one."""
 
     def add(self, part: Part) -> Part:
         part.index = len(self.parts)

@@ -17,7 +17,8 @@ class Gauge:
     anchor_a: complex = 0j
     anchor_b: complex = 0j
     axis: complex = 0j
-    turn: float = 0.0  # of a, and the opposite of b
+    turn: float = 0.0  # of a
+    turn_b: float = 0.0
     rest: float = 0.0
 
     @property
@@ -30,7 +31,7 @@ class Gauge:
 
     def __neg__(self) -> "Gauge":
         assert self.base in (Base.NONE, Base.POINT, Base.AXIS)
-        return replace(self, axis=-self.axis, turn=-self.turn, rest=-self.rest)
+        return replace(self, axis=-self.axis, turn=-self.turn, turn_b=-self.turn_b, rest=-self.rest)
 
     @property
     def span(self) -> Vector:
@@ -39,7 +40,7 @@ class Gauge:
 
     @property
     def value(self) -> Term:
-        """In metres or radians."""
+        """In metres or radians. Only for the gauges of joints, which are an angle or a length but not both."""
         if self.base == Base.NONE:
             return (self.a.read(Op.ANGLE) - self.b.read(Op.ANGLE)) * (self.turn / self.unit) - self.rest / self.unit
         if self.base == Base.DISTANCE:

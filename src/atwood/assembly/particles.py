@@ -25,6 +25,8 @@ def twisted_particle(links: list[Link]) -> tuple[Part, str] | None:
     """A particle that nothing holds, and an element that puts a torque on it."""
     for link in links:
         gauge = link.gauge
+        if "cable" in link.settings:
+            continue
         couple = gauge.turn != 0.0 and (gauge.a.turns or gauge.b.turns)
         for part, twists in ((gauge.a, gauge.anchor_a), (gauge.b, gauge.anchor_b or gauge.base == Base.AXIS)):
             if part.pointlike and not part.lent_inertia and (couple or twists):

@@ -21,11 +21,16 @@ class Pose:
 
 @dataclass(frozen=True, slots=True)
 class Solid:
-    """A convex outline, counter-clockwise from the centre of mass; or one point, of a circle or on a plane."""
+    """All within `radius` of a point, a line or a convex outline, counter-clockwise about the centre of mass."""
 
     points: tuple[complex, ...] = (0j,)
     radius: float = 0.0
     plane: bool = False
+    hollow: float = 0.0  # a ring's inner radius
+
+    @property
+    def round(self) -> bool:
+        return len(self.points) == 1 and self.radius > 0.0
 
     @property
     def swing(self) -> float:
@@ -42,11 +47,19 @@ class Part:
     mass: float = 0.0
     inertia: float = 0.0
     size: float = 0.0  # 0: unknown until its links are
-    solid: Solid | None = None
+    outline: Solid = field(default_factory=Solid)
+    collides: bool = False
     surface: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # the fields of the kernel's Surface
     path: tuple[Term, Term, Term] | None = None  # a driven centre's x, y and angle
     index: int = GROUND
     lent_inertia: float = 0.0  # what the kernel gives a particle whose angle is locked to something
+    owner: str = ""  # the element that it is a hidden piece of
+    settings: dict[str, float] = field(default_factory=dict)  # further fields of the kernel's body
+
+    @property
+    def label(self) -> str:
+        """What users know it as."""
+        return self.owner or self.name
 
     @property
     def free(self) -> bool:
@@ -92,6 +105,9 @@ class End:
 
     def local_direction(self, direction: complex) -> complex:
         return direction * self.pose.rotor.conjugate()
+
+    def world(self, local: complex) -> complex:
+        return self.pose.centre + self.pose.rotor * local
 
     def anchor(self, point: complex) -> Anchor:
         return self.part.anchor(self.local(point))

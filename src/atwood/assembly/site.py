@@ -1,22 +1,65 @@
 """Where an element is mounted. Its `lower` asks the site for gauges, and gives each a law."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from atwood.assembly.assembly import Assembly
 from atwood.assembly.links import Gauge, Link
-from atwood.assembly.parts import End
+from atwood.assembly.parts import End, Part, Pose
+from atwood.assembly.routes import Route
 from atwood.assembly.terms import ZERO, Term, Vector
-from atwood.kernel.records import Base, Law, Op
+from atwood.kernel.records import Base, Law, Mobility, Op
+
+LAG = 2 / 3  # substeps: a flexing spring's damping over its stiffness; a half is the least that is stable
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A force for free-body diagrams, in place of links that have no role there."""
+
+    part: Part
+    role: str
+    force: Vector
+    point: Vector
 
 
 @dataclass
 class Site:
     assembly: Assembly
     name: str
-    a: End
-    b: End
+    ends: Mapping[str, End]  # by the field that names each
     links: list[Link] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    shown: list[Shown] = field(default_factory=list)
+    route: Route | None = None
+
+    @property
+    def a(self) -> End:
+        return self.ends["a"]
+
+    @property
+    def b(self) -> End:
+        return self.ends["b"]
+
+    @property
+    def breakable(self) -> list[Link]:
+        """The first link of each group that can break."""
+        return [link for link in self.links if "strength" in link.settings]
+
+    def between(self, a: End, b: End) -> "Site":
+        """The same element's site at two other bodies."""
+        return replace(self, ends={"a": a, "b": b})
+
+    def add_part(self, pose: Pose, mass: float, inertia: float, size: float, **settings: float) -> End:
+        """A free body that is a hidden piece of the element."""
+        part = Part(f"{self.name}[{len(self.parts)}]", Mobility.FREE, pose, owner=self.name, settings=settings)
+        part.mass, part.inertia, part.size = mass, inertia, size
+        self.parts.append(self.assembly.add(part))
+        return End(part, pose)
+
+    def caution(self, message: str) -> None:
+        self.assembly.cautions[f"elements.{self.name}"] = f"elements.{self.name}: {message}"
 
     def term(self, written: float | str) -> Term:
         """A field that may vary in time."""
@@ -25,7 +68,8 @@ class Site:
     def angle(self) -> Gauge:
         """How far a has turned against b since they were drawn."""
         arm = max((end.part.size for end in (self.a, self.b) if end.part.turns), default=1.0)
-        return Gauge(Base.NONE, self.a.part, self.b.part, turn=arm, rest=arm * (self.a.pose.angle - self.b.pose.angle))
+        drawn = self.a.pose.angle - self.b.pose.angle
+        return Gauge(Base.NONE, self.a.part, self.b.part, turn=arm, turn_b=-arm, rest=arm * drawn)
 
     def apart(self, point: complex, axis: complex) -> Gauge:
         """How far a's copy of a point is from b's, along a fixed axis."""
@@ -41,7 +85,7 @@ class Site:
 
     def hold(self, gauge: Gauge, role: str = "reaction") -> Link:
         """Keep a gauge at zero."""
-        return self._link(gauge, Law.HOLD, role)
+        return self.link(gauge, Law.HOLD, role)
 
     def hold_point(self, point: complex) -> Gauge:
         """Keep the two bodies' copies of a point together."""
@@ -49,24 +93,29 @@ class Site:
         return self.hold(self.apart(point, 1j)).gauge
 
     def limit(self, gauge: Gauge, low: float, high: float) -> None:
-        self._link(gauge.beyond(low), Law.STOP, "stop")
-        self._link(-gauge.beyond(high), Law.STOP, "stop")
+        self.link(gauge.beyond(low), Law.STOP, "stop")
+        self.link(-gauge.beyond(high), Law.STOP, "stop")
 
     def drive(self, gauge: Gauge, speed: Term | None, limit: float = math.inf, role: str = "motor") -> Link:
         """Keep a gauge's rate at `speed`, or at zero, with a force of at most `limit`."""
         formula = None if speed is None else speed * gauge.unit
-        return self._link(gauge, Law.DRIVE, role, formula, limit=limit / gauge.unit)
+        return self.link(gauge, Law.DRIVE, role, formula, limit=limit / gauge.unit)
 
     def spring(self, gauge: Gauge, stiffness: float, damping: float) -> Link:
         square = gauge.unit**2
-        return self._link(gauge, Law.SPRING, "spring", stiffness=stiffness / square, damping=damping / square)
+        return self.link(gauge, Law.SPRING, "spring", stiffness=stiffness / square, damping=damping / square)
+
+    def flex(self, gauge: Gauge, stiffness: float, role: str) -> Link:
+        """A spring that may be far too stiff for the step. It gets the damping that keeps it stable."""
+        stiffness /= gauge.unit**2
+        return self.link(gauge, Law.FLEX, role, stiffness=stiffness, damping=LAG * self.assembly.substep * stiffness)
 
     def push(self, gauge: Gauge, force: Term) -> Link:
-        return self._link(gauge, Law.PUSH, "applied", force * (1.0 / gauge.unit))
+        return self.link(gauge, Law.PUSH, "applied", force * (1.0 / gauge.unit))
 
-    def break_at(self, force: float) -> None:
-        """Let all the links go once the first two, which hold a point, carry more than this."""
-        self.links[0].settings.update(strength=force, group=len(self.links))
+    def break_at(self, force: float, first: int = 0) -> None:
+        """Let the links from `first` on go once the first two of them, which hold a point, carry more than this."""
+        self.links[first].settings.update(strength=force, group=len(self.links) - first)
 
     def never_collide(self) -> None:
         self.assembly.exclusions.add((self.a.part.index, self.b.part.index))
@@ -88,7 +137,7 @@ class Site:
         turning = (link for link in self.links if link.gauge.base == Base.NONE)
         return sum((link.force * math.copysign(1.0, link.gauge.turn) for link in turning), ZERO)
 
-    def _link(self, gauge: Gauge, law: Law, role: str, formula: Term | None = None, **settings: float) -> Link:
+    def link(self, gauge: Gauge, law: Law, role: str, formula: Term | None = None, **settings: float) -> Link:
         link = Link(gauge, law, self.name, role, len(self.assembly.links), formula, settings)
         self.assembly.links.append(link)
         self.links.append(link)

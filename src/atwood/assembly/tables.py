@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atwood.assembly.assembly import Assembly
+from atwood.assembly.clearance import give_clearance
 from atwood.assembly.derivative import derivative
 from atwood.assembly.links import Gauge, Link
 from atwood.assembly.particles import lend_inertia
 from atwood.assembly.parts import Part, Solid, clusters
+from atwood.assembly.routes import Route
 from atwood.assembly.switches import switches_of
 from atwood.assembly.tape import Tape
 from atwood.assembly.terms import FORCE_READS, MOTION_READS, Term, walk, with_leaves
@@ -22,6 +24,7 @@ from atwood.kernel.records import NOTHING, Base, Law, Mobility, Op
 from atwood.native.memory import ITEMS
 
 Fields = dict[str, Any]
+LINK_STATES = (Op.BROKEN, Op.ENGAGED)
 
 
 def table(name: str, rows: Iterable[Fields]) -> NDArray[Any]:
@@ -46,6 +49,7 @@ class Tables:
 
     def __post_init__(self) -> None:
         parts, links = self.assembly.parts, self.assembly.links
+        give_clearance(links)
         give_sizes(parts, links)
         lend_inertia(parts, links)
         formulas = [self._formula_of(link) for link in list(links)]
@@ -53,11 +57,11 @@ class Tables:
         self.arrays["links"] = table("links", (link_fields(a) | b for a, b in zip(links, formulas, strict=True)))
         self.arrays["bodies"] = table("bodies", map(body_fields, parts))
         self.arrays["bodies"]["cluster"] = clusters(len(parts), self.assembly.fusions)
+        self.arrays["cables"] = table("cables", map(cable_fields, self.assembly.routes))
         self.arrays["drivers"] = drivers = table("drivers", (self._driver_of(part) for part in parts if part.path))
         self.arrays["bodies"]["driver"][drivers["body"]] = np.arange(len(drivers))
         self.arrays["shapes"], self.arrays["vertices"] = shape_tables(parts)
-        keys = sorted({min(pair) * len(parts) + max(pair) for pair in self.assembly.exclusions})
-        self.arrays["exclusions"] = np.array(keys, np.int64)
+        self.arrays["exclusions"] = exclusion_keys(self.assembly)
         reads = ({"formula": self.tape.add(Term(op, index=index), "a force")} for op, index in self._held)
         self.arrays["held"] = table("held", reads)
 
@@ -96,7 +100,9 @@ class Tables:
         """Make the bodies that a formula reads step together with the one that it acts on."""
         parts, links = self.assembly.parts, self.assembly.links
         read = {leaf.index for leaf in leaves if leaf.op in MOTION_READS}
-        read |= {end.index for leaf in leaves if leaf.op == Op.BROKEN for end in ends(links[leaf.index])}
+        read |= {end.index for leaf in leaves if leaf.op in LINK_STATES for end in ends(links[leaf.index])}
+        routes = [self.assembly.routes[leaf.index] for leaf in leaves if leaf.op in (Op.LENGTH, Op.WOUND)]
+        read |= {route.hub.index for route in routes}
         if any(leaf.op == Op.ENERGY for leaf in leaves):
             read = set(range(len(parts)))
         moved = link.gauge.a if link.gauge.a.free else link.gauge.b
@@ -124,31 +130,45 @@ def give_sizes(parts: list[Part], links: list[Link]) -> None:
         gauge = link.gauge
         span = abs(gauge.rest) if gauge.base != Base.NONE else 0.0
         for part, anchor in ((gauge.a, gauge.anchor_a), (gauge.b, gauge.anchor_b)):
-            if part.solid is None and part.mobility != Mobility.FIXED:
+            if not (part.collides or part.owner) and part.mobility != Mobility.FIXED:
                 part.size = max(part.size, abs(anchor), span)
     usual = statistics.median([part.size for part in parts if part.size > 0.0] or [1.0])
     for part in parts:
         part.size = part.size or usual
 
 
+def exclusion_keys(assembly: Assembly) -> NDArray[np.int64]:
+    def kin(body: int) -> list[int]:
+        return [body, *assembly.heirs.get(body, ())]
+
+    pairs = ((a, b) for first, second in assembly.exclusions for a in kin(first) for b in kin(second))
+    return np.array(sorted({min(pair) * len(assembly.parts) + max(pair) for pair in pairs}), np.int64)
+
+
+def cable_fields(route: Route) -> Fields:
+    return route.settings | {"first": route.first, "link": route.link, "hub": route.hub.index}
+
+
 def body_fields(part: Part) -> Fields:
     return {
+        "watched": part.collides,
         "mobility": part.mobility,
         "mass": part.mass,
         "inertia": part.inertia or part.lent_inertia,
         "size": part.size,
-        "swing": part.solid.swing if part.solid else 0.0,
+        "swing": part.outline.swing,
         "now.position": part.pose.centre,
         "now.rotor": part.pose.rotor,
         "now.angle": part.pose.angle,
         "now.velocity": part.velocity,
         "now.spin": part.spin,
-    }
+    } | part.settings
 
 
 def link_fields(link: Link) -> Fields:
     gauge = link.gauge
-    return link.settings | {
+    return {
+        "cable": NOTHING,
         "gauge.base": gauge.base,
         "gauge.a": gauge.a.index,
         "gauge.b": gauge.b.index,
@@ -156,22 +176,23 @@ def link_fields(link: Link) -> Fields:
         "gauge.anchor_b": gauge.anchor_b,
         "gauge.axis": gauge.axis,
         "gauge.turn_a": gauge.turn,
-        "gauge.turn_b": -gauge.turn,
+        "gauge.turn_b": gauge.turn_b,
         "gauge.rest": gauge.rest,
         "law": link.law,
         "size": min((part.size for part in ends(link) if part.free), default=gauge.a.size),
-        "grip.engaged": link.law in (Law.HOLD, Law.DRIVE),
-    }
+        "grip.engaged": link.law in (Law.HOLD, Law.DRIVE) and not link.settings.get("leans"),
+    } | link.settings
 
 
 def shape_tables(parts: list[Part]) -> tuple[NDArray[Any], NDArray[Any]]:
     shapes: list[Fields] = []
     vertices: list[tuple[complex, complex, float]] = []
     for part in parts:
-        if solid := part.solid:
+        if part.collides:
+            solid = part.outline
             place = {"body": part.index, "first": len(vertices), "count": len(solid.points), "surface": part.surface}
             size = math.inf if solid.plane else solid.swing + solid.radius
-            shapes.append(place | {"radius": solid.radius, "plane": solid.plane, "size": size})
+            shapes.append(place | {"radius": solid.radius, "plane": solid.plane, "hollow": solid.hollow, "size": size})
             vertices += vertices_of(solid)
     return table("shapes", shapes), np.array(vertices, ITEMS["vertices"])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from atwood.kernel.records import Op
 from atwood.lusine import ir
 
-FORCE_READS = frozenset(op for op in Op if Op.AX <= op < Op.ADD and op != Op.BROKEN)
+FORCE_READS = frozenset(op for op in Op if Op.AX <= op < Op.ADD and op not in (Op.BROKEN, Op.ENGAGED))
 MOTION_READS = frozenset(op for op in Op if Op.X <= op < Op.AX)
 
 
@@ -67,6 +67,12 @@ class Vector:
 
     def __sub__(self, other: "Vector") -> "Vector":
         return Vector(self.x - other.x, self.y - other.y)
+
+    def __mul__(self, factor: Term | float) -> "Vector":
+        return Vector(self.x * factor, self.y * factor)
+
+    def left(self) -> "Vector":
+        return Vector(-self.y, self.x)
 
     def turned(self, rotor: "Vector") -> "Vector":
         return Vector(rotor.x * self.x - rotor.y * self.y, rotor.y * self.x + rotor.x * self.y)

@@ -22,6 +22,10 @@ def symbol(page: Page, glyph: Glyph, at: complex, heading: complex) -> None:
             page.circle(at, 7, style.STROKE["moving"], style.PAPER, 1)
         case "pin":
             page.circle(at, 3.8, style.PAPER, style.INK, 1.6)
+        case "knot":
+            page.circle(at, 2.8, style.STROKE["rope"], style.PAPER, 0.8)
+        case "eyelet":
+            page.circle(at, 5, "none", style.INK, 1.8)
         case "motor":
             teeth = (cmath.rect(10 if step % 4 < 2 else 7.4, math.tau * step / 32) for step in range(32))
             page.polygon(placed(teeth), style.FILL["driven"], style.STROKE["driven"], 1.3)

@@ -7,8 +7,8 @@ x + iy, in metres. Only the sense of a direction matters, not its length.
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["moving", "fixed", "driven", "link", "load", "velocity"]
-Glyph = Literal["particle", "pin", "motor", "weld", "support", "spiral"]
+Role = Literal["moving", "fixed", "driven", "link", "rope", "load", "velocity"]
+Glyph = Literal["particle", "pin", "motor", "weld", "support", "spiral", "knot", "eyelet"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,7 @@ class Disc:
     centre: Anchor
     radius: float
     role: Role
+    hollow: float = 0.0  # a ring's inner radius
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,26 @@ class Outline:
     body: str | None
     points: tuple[complex, ...]
     role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """An open line, whose points are given as an anchor's is. Unless it is `framed` it may run off the page."""
+
+    body: str | None
+    points: tuple[complex, ...]
+    role: Role
+    width: float = 0.0  # in metres
+    framed: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Cord:
+    """A cable or a belt, by straight spans from circle to circle. A radius is positive where it turns left."""
+
+    stops: tuple[tuple[Anchor, float], ...]
+    closed: bool = False
+    slack: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,4 +131,4 @@ class Label:
     text: str
 
 
-Mark = Disc | Outline | Ground | Line | Coil | Symbol | Rail | Arrow | Turn | Label
+Mark = Disc | Outline | Trace | Cord | Ground | Line | Coil | Symbol | Rail | Arrow | Turn | Label

@@ -5,12 +5,44 @@ from collections.abc import Sequence
 
 from atwood.figure import glyphs, style
 from atwood.figure.labels import Caption
-from atwood.figure.marks import Anchor, Arrow, Coil, Disc, Ground, Label, Line, Mark, Outline, Rail, Symbol, Turn
+from atwood.figure.marks import (
+    Anchor,
+    Arrow,
+    Coil,
+    Cord,
+    Disc,
+    Ground,
+    Label,
+    Line,
+    Mark,
+    Outline,
+    Rail,
+    Symbol,
+    Trace,
+    Turn,
+)
 from atwood.figure.page import Page
 from atwood.figure.poses import Poses, foot
 from atwood.figure.view import Box, View
 
-_LAYERS = ("Rail", "Outline", "support", "Line", "Coil", "spiral", "Turn", "Arrow", "particle", "weld", "motor", "pin")
+_LAYERS = (
+    "Rail",
+    "Outline",
+    "Trace",
+    "support",
+    "Line",
+    "Cord",
+    "Coil",
+    "spiral",
+    "Turn",
+    "Arrow",
+    "knot",
+    "eyelet",
+    "particle",
+    "weld",
+    "motor",
+    "pin",
+)
 
 
 class Painter:
@@ -46,6 +78,12 @@ class Painter:
             case Outline(points=points, role=role) if points:
                 corners = [self.view(corner) for corner in self.poses.corners(mark)]
                 self.page.polygon(corners, style.FILL[role], style.STROKE[role], _rim(abs(Box.around(corners).size)))
+            case Trace(points=points, role=role, width=width) if points:
+                line = [self.view(point) for point in self.poses.corners(mark)]
+                self.page.lines([line], style.STROKE[role], max(width * self.view.scale, 2.5) if width else 1)
+            case Cord(slack=slack):
+                line = [self.view(point) for point in self.poses.path(mark)]
+                self.page.lines([line], style.STROKE["rope"], 2.6 if mark.closed else 1.8, "5 5" * slack)
             case Line(start, end, role):
                 self.page.lines([(self._at(start), self._at(end))], style.STROKE[role], 2)
             case Coil(start, end):
@@ -62,9 +100,13 @@ class Painter:
     def _disc(self, disc: Disc) -> None:
         centre, colour = self._at(disc.centre), style.STROKE[disc.role]
         radius = max(disc.radius * self.view.scale, 2)  # a pebble in a landscape still shows
-        self.page.circle(centre, radius, style.FILL[disc.role], colour, _rim(2 * radius))
+        hole, heading = disc.hollow * self.view.scale, self.poses.heading(disc.centre)
+        if hole:
+            self.page.circle(centre, (radius + hole) / 2, "none", style.FILL[disc.role], round(radius - hole, 2))
+            self.page.circle(centre, hole, "none", colour, _rim(2 * radius))
+        self.page.circle(centre, radius, "none" if hole else style.FILL[disc.role], colour, _rim(2 * radius))
         if radius > 4 and disc.role != "fixed":
-            self.page.lines([(centre, centre + radius * self.poses.heading(disc.centre))], colour, 1)
+            self.page.lines([(centre + hole * heading, centre + radius * heading)], colour, 1)
 
     def _rail(self, rail: Rail) -> None:
         along = self.poses.heading(rail.at, rail.direction)

@@ -3,9 +3,11 @@
 import cmath
 import math
 from collections.abc import Mapping
+from itertools import pairwise
 
 from atwood.base.errors import InputError, nearest
-from atwood.figure.marks import Anchor, Arrow, Outline
+from atwood.figure.marks import Anchor, Arrow, Cord, Outline, Trace
+from atwood.kernel.cables.strands import tangent
 
 
 class Poses:
@@ -18,9 +20,27 @@ class Poses:
         centre, turn = self._frame(anchor.body)
         return centre + turn * anchor.point
 
-    def corners(self, outline: Outline) -> list[complex]:
+    def corners(self, outline: Outline | Trace) -> list[complex]:
         centre, turn = self._frame(outline.body)
         return [centre + turn * point for point in outline.points]
+
+    def path(self, cord: Cord) -> list[complex]:
+        """Points along it. An arc of more than a turn is drawn as what is left over."""
+        stops = [(self.point(anchor), radius) for anchor, radius in cord.stops]
+        stops += stops[:2] * cord.closed
+        headings = [
+            tangent(far - near, second - first, 0.0).heading for (near, first), (far, second) in pairwise(stops)
+        ]
+        points = []
+        for (centre, radius), before, after in zip(
+            stops, headings[:1] + headings, headings + headings[-1:], strict=True
+        ):
+            sweep = math.copysign(
+                max((math.copysign(1, radius) * (after - before) + 1e-3) % math.tau - 1e-3, 0), radius
+            )
+            steps = math.ceil(abs(sweep) / 0.1) if radius else 0
+            points += [centre - 1j * cmath.rect(radius, before + sweep * i / (steps or 1)) for i in range(steps + 1)]
+        return points[:-1] if cord.closed else points
 
     def heading(self, anchor: Anchor, direction: complex = 1) -> complex:
         """The world's unit vector for a direction in the axes of the anchor's body."""

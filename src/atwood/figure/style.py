@@ -11,6 +11,7 @@ STROKE: dict[Role, str] = {
     "fixed": "#4d565e",
     "driven": "#a87400",
     "link": INK,
+    "rope": "#8c5a2b",
     "load": "#d55e00",
     "velocity": "#009e73",
 }
@@ -19,6 +20,7 @@ FILL: dict[Role, str] = {
     "fixed": "#d9dcdf",
     "driven": "#f9e2ab",
     "link": "#eceef0",
+    "rope": "#ead9c8",
     "load": "#f7dfcc",
     "velocity": "#ccece3",
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from atwood.base.errors import InputError
 from atwood.figure import style
-from atwood.figure.marks import Arrow, Coil, Disc, Ground, Label, Line, Mark, Outline, Rail, Symbol, Turn
+from atwood.figure.marks import Arrow, Coil, Cord, Disc, Ground, Label, Line, Mark, Outline, Rail, Symbol, Trace, Turn
 from atwood.figure.poses import Poses, foot
 
 
@@ -77,6 +77,10 @@ def _extent(mark: Mark, poses: Poses) -> list[complex]:
             return [poses.point(centre) + radius * corner for corner in (1 + 1j, -1 - 1j)]
         case Outline():
             return poses.corners(mark)
+        case Trace():
+            return poses.corners(mark) if mark.framed else []
+        case Cord():
+            return poses.path(mark)
         case Line(start, end) | Coil(start, end):
             return [poses.point(start), poses.point(end)]
         case Rail(at, direction, limits):

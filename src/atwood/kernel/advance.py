@@ -13,6 +13,7 @@ from atwood.kernel.impacts import has_arrivals, resolve_impacts
 from atwood.kernel.jams import judge_failure, refuse_leaps
 from atwood.kernel.landings import CLEAR, first_landing
 from atwood.kernel.limits import FREE_HALVINGS, MOST_HALVINGS, ROUNDS_PER_LANDING, SHORTEST_PART
+from atwood.kernel.machines import creep, have_machines_changed, tend_machines
 from atwood.kernel.pace import (
     CALM_SHARE,
     check_pace,
@@ -28,6 +29,7 @@ from atwood.kernel.paths import drive_island, first_driven
 from atwood.kernel.rattle import drift, kick
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail, note, time_at
+from atwood.kernel.ropes import brace_ropes
 from atwood.kernel.rows import keep_guess, store_grips
 from atwood.kernel.scratch import Island
 from atwood.kernel.splitting import parts_needed
@@ -62,10 +64,10 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
     solved, reached = drift_to_landing(w, island, start, end)
     if reached < end:
         end, pace.landings = reached, pace.landings - 1
-    if not solved and retry_failure(w, island):
-        return start
     learn = (end - start) * (1 << pace.splits) > TELLING_PART
     store_grips(w, island, learn)
+    if (island.roped and retry_braced(w, island)) or (not solved and retry_failure(w, island)):
+        return start
     rough = roughness(w, island)
     if pace.jerked and pace.depth == MOST_HALVINGS and pace.last_jerk != start:
         refuse_leaps(w, island)
@@ -73,10 +75,11 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
         pace.last_jerk = start
         take_jerk(w, island)
         return start
+    creep(w, island)
     refresh_stops(w, island)
     if not kick(w, island, learn) and retry_failure(w, island):
         return start
-    changed = has_changed_mode(w, island)
+    changed = have_machines_changed(w, island) or has_changed_mode(w, island)
     parts = parts_needed(w, island, max(1.0, CALM_SHARE * (1 << pace.splits)), not changed and rough <= 1.0)
     breaks = next_to_break(w, island) != NOTHING
     changed = changed or breaks
@@ -87,10 +90,11 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
         return start
     check_pace(w, island, parts)
     add_travel(w, island)
+    met = tend_machines(w, island)
     if breaks:
         break_overloaded(w, island)
-    if has_arrivals(w, island):
-        rounds = resolve_impacts(w, island, False, ROUNDS_PER_LANDING * max(pace.landings, 0))
+    if met or has_arrivals(w, island):
+        rounds = resolve_impacts(w, island, met, ROUNDS_PER_LANDING * max(pace.landings, 0))
         pace.landings -= rounds // ROUNDS_PER_LANDING
     lengthen(pace, end)
     return end
@@ -104,6 +108,16 @@ def take_jerk(w: World, island: Island) -> None:
         now, start = w.bodies[w.members[i]].now, w.bodies[w.members[i]].start
         now.position, now.rotor, now.angle = start.position, start.rotor, start.angle
     resolve_impacts(w, island, True, ROUNDS_PER_LANDING * max(island.pace.landings, 0))
+
+
+@kernel
+def retry_braced(w: World, island: Island) -> bool:
+    """Undo a drift in which a rope's tension leapt beyond what its drag could steady."""
+    if not brace_ropes(w, island) or island.pace.bracings == 0:
+        return False
+    island.pace.bracings -= 1
+    undo(w, island)
+    return True
 
 
 @kernel

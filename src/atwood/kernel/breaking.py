@@ -1,11 +1,12 @@
-"""Joints that break. The first two links of a breakable group carry the x and y of its force."""
+"""Joints and cables that break. The first two links of a joint's group carry the x and y of its force."""
 
 import math
 
+from atwood.kernel.cables.tensions import greatest_tension
 from atwood.kernel.collide.contacts import release
 from atwood.kernel.declare import kernel
-from atwood.kernel.forces import solve_forces
-from atwood.kernel.records import NOTHING
+from atwood.kernel.forces import solve_forces, tally_cable
+from atwood.kernel.records import NOTHING, Base
 from atwood.kernel.scratch import Island
 from atwood.kernel.world import World
 
@@ -15,15 +16,27 @@ def most_overloaded(w: World, island: Island, by_impact: bool) -> int:
     """The group that is furthest past its strength, by its reactions or by its impulses spread over an impact."""
     worst, most = NOTHING, 1.0
     for i in range(island.first_link, island.end_joint):
-        x = w.links[w.island_links[i]]
-        if x.strength > 0.0 and not x.grip.broken:
-            y = w.links[w.island_links[i] + 1]
-            force = math.hypot(x.reaction, y.reaction)
-            if by_impact:
-                force = math.hypot(x.impulse, y.impulse) / w.impact_duration
-            if force > most * x.strength:
-                worst, most = w.island_links[i], force / x.strength
+        link = w.links[w.island_links[i]]
+        if link.strength > 0.0 and not link.grip.broken:
+            force = load_on(w, w.island_links[i], by_impact) / (w.impact_duration if by_impact else 1.0)
+            if force > most * link.strength:
+                worst, most = w.island_links[i], force / link.strength
     return worst
+
+
+@kernel
+def load_on(w: World, first: int, by_impact: bool) -> float:
+    x = w.links[first]
+    if x.cable == NOTHING:
+        y = w.links[first + 1]
+        return math.hypot(x.impulse, y.impulse) if by_impact else math.hypot(x.reaction, y.reaction)
+    if not by_impact:
+        tally_cable(w, w.cables[x.cable])
+        return greatest_tension(w, w.cables[x.cable])
+    most = 0.0
+    for i in range(first, first + x.group):
+        most = max(most, w.links[i].impulse if w.links[i].gauge.base == Base.PATH else 0.0)
+    return most
 
 
 @kernel

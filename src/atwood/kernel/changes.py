@@ -9,7 +9,7 @@ from atwood.kernel.paths import first_driven, follow, place_island
 from atwood.kernel.records import Base, Law, Link, Mobility, Switches
 from atwood.kernel.scratch import Island
 from atwood.kernel.splitting import phase_of
-from atwood.kernel.stops import is_loaded
+from atwood.kernel.stops import is_loaded, is_on_rope
 from atwood.kernel.tape import evaluate, run
 from atwood.kernel.vectors import cross, length
 from atwood.kernel.world import World
@@ -22,7 +22,7 @@ def has_changed_mode(w: World, island: Island) -> bool:
     """Whether friction stuck, broke loose or reversed, or a loaded contact ran off the end of its face."""
     for i in range(island.first_link, island.end_link):
         link, kept = w.links[w.island_links[i]], w.kept_links[w.island_links[i]]
-        if not kept.grip.engaged:
+        if not kept.grip.engaged or (island.roped and is_on_rope(w, link)):
             continue
         if link.law == Law.DRIVE and link.grip.engaged and link.grip.slip != kept.grip.slip:
             # Just after a jolt its force is not known yet, and if it was stuck it may well slip at once.

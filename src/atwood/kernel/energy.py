@@ -1,8 +1,11 @@
 """The world's mechanical energy."""
 
+from atwood.kernel.cables.elastic import elastic_energy
+from atwood.kernel.cables.lumps import mass_energy, survey_flow
+from atwood.kernel.cables.survey import is_whole, survey
 from atwood.kernel.declare import kernel
 from atwood.kernel.gauges import value
-from atwood.kernel.records import Law, Mobility
+from atwood.kernel.records import Base, Law, Mobility
 from atwood.kernel.vectors import dot
 from atwood.kernel.world import World
 
@@ -12,13 +15,21 @@ def energy(w: World) -> float:
     total = 0.0
     for i in range(len(w.bodies)):
         body = w.bodies[i]
-        if body.mobility == Mobility.FREE:
+        if body.mobility == Mobility.FREE and not body.massless:
             now = body.now
             total += body.mass * (0.5 * dot(now.velocity, now.velocity) - dot(w.gravity, now.position))
             total += 0.5 * body.inertia * now.spin * now.spin
     for i in range(w.joint_links):
         link = w.links[i]
-        if link.law == Law.SPRING and not link.grip.broken:
+        if (link.law == Law.SPRING or link.law == Law.FLEX) and link.gauge.base != Base.PATH and not link.grip.broken:
             stretch = value(w, link.gauge)
             total += 0.5 * link.stiffness * stretch * stretch
+    for i in range(len(w.cables)):
+        cable = w.cables[i]
+        if is_whole(w, cable) and cable.density + cable.stiffness > 0.0:
+            survey(w, cable)
+            total += elastic_energy(w, cable)
+            if cable.density > 0.0:
+                survey_flow(w, cable)
+                total += mass_energy(w, cable)
     return total

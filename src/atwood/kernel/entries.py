@@ -3,6 +3,8 @@
 import math
 
 from atwood.kernel.breaking import break_overloaded
+from atwood.kernel.cables.ends import aim_jams
+from atwood.kernel.cables.survey import is_whole, survey
 from atwood.kernel.collide.contacts import link_count, refit
 from atwood.kernel.collide.manifold import collide
 from atwood.kernel.declare import entry, kernel
@@ -11,6 +13,7 @@ from atwood.kernel.impacts import correct_velocities, resolve_impacts
 from atwood.kernel.islands import find_islands
 from atwood.kernel.jams import refuse_moved_drivers, refuse_torn_joints
 from atwood.kernel.limits import ROUND_OFF, WORK
+from atwood.kernel.machines import settle_machines
 from atwood.kernel.pace import open_pace
 from atwood.kernel.paths import drive_all
 from atwood.kernel.report import time_at
@@ -36,6 +39,7 @@ def settle(w: World) -> Status:
     save_state(w)
     if not prepare(w):
         return Status.FULL
+    settle_machines(w)
     for i in range(w.island_count):
         open_pace(w, w.islands[i])
         refuse_torn_joints(w, w.islands[i])
@@ -52,8 +56,12 @@ def settle(w: World) -> Status:
 
 @entry
 def resume(w: World) -> None:
-    """Follows the loading of a whole state, which leaves out only what driven bodies' formulas give."""
+    """Follows the loading of a whole state, which leaves out only what follows from the rest."""
     drive_all(w, time_at(w, 0.0))
+    for i in range(len(w.cables)):
+        if is_whole(w, w.cables[i]):
+            survey(w, w.cables[i])
+            aim_jams(w, w.cables[i])
 
 
 @entry

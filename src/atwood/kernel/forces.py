@@ -1,10 +1,13 @@
 """Forces at the present instant, from the same rows solved for accelerations. Nothing here changes the motion."""
 
+from atwood.kernel.cables.records import Cable
+from atwood.kernel.cables.survey import is_whole
+from atwood.kernel.cables.tensions import find_pulls, weigh
 from atwood.kernel.collide.contacts import link_count
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import describe, read
 from atwood.kernel.loads import apply_loads, is_load, load_of
-from atwood.kernel.records import CONTACT_LINKS, SLIDING, Law
+from atwood.kernel.records import CONTACT_LINKS, NOTHING, SLIDING, Base, Law
 from atwood.kernel.report import note
 from atwood.kernel.rows import load_rows, load_velocities
 from atwood.kernel.scratch import Island, Stage
@@ -26,9 +29,14 @@ def solve_forces(w: World, island: Island) -> None:
     if not solve(w, island):
         note(w, w.progress.lapses.solves, island)
     for i in range(island.first_link, island.end_link):
-        w.links[w.island_links[i]].reaction = 0.0
+        link = w.links[w.island_links[i]]
+        link.reaction = load_of(w, link, read(w, link.gauge)) if is_load(link) else 0.0
+        if link.gauge.base == Base.PATH and link.law == Law.SPRING and not link.grip.broken:
+            link.reaction = w.waypoints[link.gauge.waypoint].load
     for i in range(island.first_row, island.end_row):
-        w.links[w.rows[i].link].reaction = w.rows[i].impulse
+        w.rows[i].reaction = w.rows[i].impulse
+        if i >= island.first_linked:
+            w.links[w.rows[i].link].reaction = w.rows[i].impulse
     for i in range(island.first_node, island.end_node):
         body, acceleration = w.bodies[w.nodes[i].body], w.nodes[i].velocity
         body.acceleration, body.angular_acceleration = complex(acceleration[0], acceleration[1]), acceleration[2]
@@ -45,8 +53,8 @@ def find_other_solution(w: World, island: Island) -> None:
     for i in range(island.first_node, island.end_node):
         w.bodies[w.nodes[i].body].leeway, w.bodies[w.nodes[i].body].angular_leeway = 0j, 0.0
     for sign in (1.0, -1.0):  # a force on its bound can give way in one direction only
-        for i in range(island.first_row, island.end_row):
-            row, reaction = w.rows[i], w.links[w.rows[i].link].reaction
+        for i in range(island.first_linked, island.end_row):
+            row, reaction = w.rows[i], w.rows[i].reaction
             sense = 1.0 if reaction <= row.low else -1.0 if reaction >= row.high else sign
             row.impulse = reaction + sense * amount * scatter(i - island.first_row)
         if converge(w, island) and note_leeway(w, island, amount):
@@ -56,11 +64,11 @@ def find_other_solution(w: World, island: Island) -> None:
 @small
 def note_leeway(w: World, island: Island, amount: float) -> bool:
     most = 0.0
-    for i in range(island.first_row, island.end_row):
-        most = max(most, abs(w.rows[i].impulse - w.links[w.rows[i].link].reaction))
+    for i in range(island.first_linked, island.end_row):
+        most = max(most, abs(w.rows[i].impulse - w.rows[i].reaction))
     if most <= DETERMINATE * amount:
         return False
-    for i in range(island.first_row, island.end_row):
+    for i in range(island.first_linked, island.end_row):
         link = w.links[w.rows[i].link]
         link.leeway, link.least_leeway = w.rows[i].impulse - link.reaction, DETERMINATE * amount
     for i in range(island.first_node, island.end_node):  # sliding friction follows its normal force, so these may too
@@ -85,14 +93,33 @@ def find_forces(w: World, with_leeway: bool) -> None:
 
 
 @kernel
+def tally_cable(w: World, cable: Cable) -> None:
+    """Follows `solve_forces`, whose survey it uses."""
+    index = cable.first
+    while index != NOTHING:
+        point = w.waypoints[index]
+        point.load = w.links[point.strand].reaction if point.strand != NOTHING else 0.0
+        point.tension_in = point.tension_out = point.burden_couple = 0.0
+        point.pull_in = point.pull_out = point.burden = 0j
+        index = point.next
+    if is_whole(w, cable):
+        weigh(w, cable, False)
+        find_pulls(w, cable)
+
+
+@kernel
 def tally(w: World) -> None:
     """Turn reactions into wrenches, and sum each body's contact forces."""
     for i in range(len(w.bodies)):
         w.bodies[i].normal_force, w.bodies[i].friction = 0.0, 0j
+    for i in range(len(w.cables)):
+        tally_cable(w, w.cables[i])
     for i in range(link_count(w)):
         link = w.links[i]
         if i >= w.joint_links and link.reaction == 0.0 and not link.grip.touching:
-            link.wrench.force, link.wrench.couple = 0j, 0.0
+            link.wrench.force, link.wrench.couple, link.wrench.couple_b = 0j, 0.0, 0.0
+            continue
+        if link.gauge.base == Base.PATH:
             continue
         describe(w, link, link.reaction, link.wrench)
         a, b = w.bodies[link.gauge.a], w.bodies[link.gauge.b]

@@ -11,7 +11,7 @@ from atwood.kernel.world import World
 
 # Slip is the rate of the difference of the arcs along the two outlines, which is a gauge like any other:
 #   on a face:        t·d - r_a·(angle_a - angle_b)                     t: the normal turned left
-#   round a vertex:   (r_a + r_b)·arg d - r_a·angle_a - r_b·angle_b
+#   round a vertex:   (r_a + r_b)·arg d - r_a·angle_a - r_b·angle_b             in a hole, r_b is negative
 # Holding the gauge itself, a stuck contact does not creep, however the pair turns.
 @small
 def lay_along(stop: Link, sliding: Link) -> None:

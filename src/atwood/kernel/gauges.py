@@ -1,8 +1,12 @@
-"""A gauge's value, gradient and second derivative at the bodies' present motion."""
+"""A gauge's value, gradient and second derivative at the bodies' present motion.
+
+`value`, `rate` and `noise` take any gauge. The rest are for those of two bodies.
+"""
 
 import math
 from typing import NamedTuple
 
+from atwood.kernel.cables.strands import strand_noise, strand_rate, strand_value
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.records import Base, Gauge, Link, Motion, Wrench
@@ -31,6 +35,7 @@ def arms(w: World, gauge: Gauge) -> tuple[Vec, Vec, Vec]:
 #   POINT     n·d      n fixed              J = [n, r_a × n, -n, -r_b × n]
 #   AXIS      n·d      n turns with b       J = [n, r_a × n, -n, -(r_b + d) × n]
 #   DISTANCE  |d|      n = d/|d|            J as for POINT
+#   NEARNESS  -|d|     n = -d/|d|           J as for POINT
 #   BEARING   R·arg d  n = R·left(d)/|d|²   J as for POINT
 @small
 def read(w: World, gauge: Gauge) -> Reading:
@@ -49,6 +54,9 @@ def read(w: World, gauge: Gauge) -> Reading:
     elif gauge.base == Base.DISTANCE:
         along = direction(d)
         value = length(d)
+    elif gauge.base == Base.NEARNESS:
+        along = -direction(d)
+        value = -length(d)
     else:
         radius = -(gauge.turn_a + gauge.turn_b)
         along = scaled(left(d), radius / dot(d, d)) if d != 0j else left(gauge.axis)
@@ -68,12 +76,21 @@ def rate_of(w: World, gauge: Gauge, reading: Reading) -> float:
 
 @kernel
 def value(w: World, gauge: Gauge) -> float:
-    return read(w, gauge).value
+    return strand_value(w, gauge) if gauge.base == Base.PATH else read(w, gauge).value
 
 
 @kernel
 def rate(w: World, gauge: Gauge) -> float:
-    return rate_of(w, gauge, read(w, gauge))
+    return strand_rate(w, gauge, False) if gauge.base == Base.PATH else rate_of(w, gauge, read(w, gauge))
+
+
+@kernel
+def final_rate(w: World, gauge: Gauge) -> float:
+    """Follows the drift, which leaves the bodies with their mean velocities: the rate that the part would end with."""
+    if gauge.base == Base.PATH:
+        return 2.0 * strand_rate(w, gauge, False) - strand_rate(w, gauge, True)
+    reading = read(w, gauge)
+    return 2.0 * rate_of(w, gauge, reading) - rate_for(reading, w.bodies[gauge.a].start, w.bodies[gauge.b].start)
 
 
 @small
@@ -95,8 +112,8 @@ def curvature(w: World, gauge: Gauge) -> float:
     centripetal = dot(along, scaled(arm_b, b.spin * b.spin) - scaled(arm_a, a.spin * a.spin))
     if gauge.base == Base.AXIS:
         return centripetal + b.spin * (2.0 * cross(along, speed) - b.spin * dot(along, d))
-    if gauge.base == Base.DISTANCE and d != 0j:
-        return centripetal + cross(along, speed) * cross(along, speed) / length(d)
+    if (gauge.base == Base.DISTANCE or gauge.base == Base.NEARNESS) and d != 0j:
+        return centripetal + cross(along, speed) * cross(along, speed) / dot(along, d)
     if gauge.base == Base.BEARING and d != 0j:
         return centripetal - 2.0 * dot(along, speed) * dot(d, speed) / dot(d, d)
     return centripetal
@@ -105,6 +122,8 @@ def curvature(w: World, gauge: Gauge) -> float:
 @small
 def noise(w: World, gauge: Gauge) -> float:
     """The round-off in a gauge's value."""
+    if gauge.base == Base.PATH:
+        return strand_noise(w, gauge)
     a, b = w.bodies[gauge.a].now, w.bodies[gauge.b].now
     total = abs(gauge.turn_a) * (1.0 + abs(a.angle)) + abs(gauge.turn_b) * (1.0 + abs(b.angle)) + abs(gauge.rest)
     if gauge.base != Base.NONE:
@@ -124,9 +143,12 @@ def describe(w: World, link: Link, amount: float, wrench: Wrench) -> None:
     gauge = link.gauge
     reading, d = read(w, gauge), arms(w, gauge)[2]
     wrench.force = scaled(reading.along, amount)
-    wrench.couple = amount * gauge.turn_a if gauge.base == Base.NONE else 0.0
+    wrench.couple, wrench.couple_b = amount * gauge.turn_a, amount * gauge.turn_b
     wrench.point = anchor_point(w, gauge)
-    if link.skin > 0.0:  # a contact's normal is its stop's gradient, and a quarter turn right of its friction's
-        normal = reading.along if gauge.turn_a == 0.0 else -left(reading.along)
-        wrench.point -= scaled(direction(normal), link.skin)
-    wrench.point_b = wrench.point - d if gauge.base != Base.AXIS and link.skin == 0.0 else wrench.point
+    wrench.point_b = wrench.point if gauge.base in (Base.AXIS, Base.NEARNESS) else wrench.point - d
+    square = dot(reading.along, reading.along)
+    if gauge.turn_a != 0.0 and square > 0.25:  # friction or a tooth: the force alone, where its moment is that couple
+        wrench.point -= scaled(left(reading.along), gauge.turn_a / square)
+        wrench.point_b, wrench.couple, wrench.couple_b = wrench.point, 0.0, 0.0
+    elif link.skin > 0.0:
+        wrench.point_b = wrench.point = wrench.point - scaled(reading.along, link.skin)

@@ -8,12 +8,13 @@ import math
 
 from atwood.kernel.breaking import break_group, most_overloaded
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.gauges import describe, rate
+from atwood.kernel.gauges import rate
+from atwood.kernel.impulses import log_impulses
 from atwood.kernel.jams import judge_failure
 from atwood.kernel.limits import LEAST_ROUNDS, SLOW, STILL
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.paths import first_driven
-from atwood.kernel.records import CONTACT_LINKS, NOTHING, Law
+from atwood.kernel.records import NOTHING, Law
 from atwood.kernel.report import note
 from atwood.kernel.rows import load_rows, load_velocities, store_grips, store_velocities
 from atwood.kernel.scratch import Island, Stage
@@ -114,7 +115,7 @@ def play_round(w: World, island: Island, bounce: bool) -> None:
     apply_loads(w, island, 0.0)
     load_rows(w, island)
     bounces = False
-    for i in range(island.first_row, island.end_row):
+    for i in range(island.first_linked, island.end_row):
         row = w.rows[i]
         link = w.links[row.link]
         is_fast = link.law == Law.STOP and free_rate(w, row) - row.target < -SLOW * link.size
@@ -131,13 +132,15 @@ def play_round(w: World, island: Island, bounce: bool) -> None:
 
 @small
 def add_impulses(w: World, island: Island) -> None:
-    for i in range(island.first_row, island.end_row):
+    for i in range(island.first_linked, island.end_row):
         w.links[w.rows[i].link].impulse += w.rows[i].impulse
 
 
 @small
 def energy_of_change(w: World, island: Island) -> float:
     total = 0.0
+    for i in range(island.first_row, island.first_linked):
+        total += 0.5 * w.rows[i].compliance * w.rows[i].impulse * w.rows[i].impulse
     for i in range(island.first_node, island.end_node):
         node = w.nodes[i]
         for k in range(3):
@@ -174,21 +177,3 @@ def expand(w: World, island: Island) -> None:
                 node.velocity[k] = node.before[k] + share * (node.velocity[k] - node.before[k])
         for i in range(island.first_row, island.end_row):
             w.rows[i].impulse *= share
-
-
-@kernel
-def log_impulses(w: World, island: Island) -> None:
-    largest = 0.0
-    for i in range(island.first_link, island.end_link):
-        largest = max(largest, abs(w.links[w.island_links[i]].impulse))
-    for i in range(island.first_link, island.end_link):
-        index = w.island_links[i]
-        link = w.links[index]
-        if abs(link.impulse) <= 1e-13 * largest:
-            continue
-        if w.progress.impulses < len(w.impulses):
-            entry = w.impulses[w.progress.impulses]
-            entry.time, entry.a, entry.b = island.time, link.gauge.a, link.gauge.b
-            entry.link = index if index < w.joint_links else -1 - (index - w.joint_links) % CONTACT_LINKS
-            describe(w, link, link.impulse, entry.wrench)
-        w.progress.impulses += 1

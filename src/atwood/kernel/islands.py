@@ -2,10 +2,13 @@
 
 import math
 
+from atwood.kernel.cables.hands import muster
+from atwood.kernel.cables.records import Cable
 from atwood.kernel.collide.contacts import link_count, link_index
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.records import CONTACT_LINKS, NOTHING, Law, Mobility
-from atwood.kernel.scratch import Island
+from atwood.kernel.limits import LEAST_PIVOT
+from atwood.kernel.records import CONTACT_LINKS, NOTHING, Body, Law, Mobility
+from atwood.kernel.scratch import Island, Node
 from atwood.kernel.solve.mixing import SLOTS
 from atwood.kernel.solve.pattern import lay_out
 from atwood.kernel.world import World
@@ -29,8 +32,23 @@ def root_of(w: World, body: int) -> int:
 
 @small
 def island_of(w: World, link: int) -> int:
+    if w.links[link].cable != NOTHING:
+        return w.seats[w.cables[w.links[link].cable].hub].island
     gauge = w.links[link].gauge
     return max(w.seats[gauge.a].island, w.seats[gauge.b].island)
+
+
+@small
+def unite(w: World, a: int, b: int) -> None:
+    if is_free(w, a) and is_free(w, b):
+        a, b = root_of(w, a), root_of(w, b)
+        w.seats[max(a, b)].root = min(a, b)
+
+
+@small
+def terms_of(w: World, cable: Cable) -> int:
+    """The room that a cable needs beyond that of its links."""
+    return (cable.rows + w.links[cable.link].group) * (cable.end_hand - cable.first_hand)
 
 
 @kernel
@@ -39,7 +57,7 @@ def find_islands(w: World) -> bool:
     if w.islands_valid:
         return True
     links = link_count(w)
-    if not has_room(w, links):
+    if not (muster(w) and has_room(w, links)):
         return False
     number_islands(w, links)
     count_members(w, links)
@@ -59,8 +77,10 @@ def has_room(w: World, links: int) -> bool:
     wants, contacts = w.wants, w.progress.contacts
     wants.saved_contacts = wants.kept_contacts = wants.manifolds = wants.island_contacts = contacts
     wants.saved_links = wants.kept_links = wants.island_links = links
-    wants.members, wants.rows, wants.terms = len(w.bodies) + links, ROWS * links, TERMS * links
-    wants.history = 2 * SLOTS * (3 * len(w.bodies) + links)
+    wants.members, wants.rows, wants.terms = len(w.bodies) + links + wants.hands, ROWS * links, TERMS * links
+    for i in range(len(w.cables)):
+        wants.rows, wants.terms = wants.rows + w.cables[i].rows, wants.terms + terms_of(w, w.cables[i])
+    wants.history = 2 * SLOTS * (3 * len(w.bodies) + wants.rows - links)
     return (
         min(len(w.saved_contacts), len(w.kept_contacts), len(w.manifolds), len(w.island_contacts)) >= contacts
         and min(len(w.saved_links), len(w.kept_links), len(w.island_links)) >= links
@@ -76,15 +96,17 @@ def number_islands(w: World, links: int) -> None:
     for i in range(len(w.bodies)):
         w.seats[i].root, w.seats[i].island = i, NOTHING
     for i in range(links):
-        gauge = w.links[i].gauge
-        if is_free(w, gauge.a) and is_free(w, gauge.b):
-            a, b = root_of(w, gauge.a), root_of(w, gauge.b)
-            w.seats[max(a, b)].root = min(a, b)
+        if w.links[i].cable == NOTHING:
+            unite(w, w.links[i].gauge.a, w.links[i].gauge.b)
+    for i in range(len(w.cables)):
+        for j in range(w.cables[i].first_hand, w.cables[i].end_hand):
+            unite(w, w.cables[i].hub, w.hands[j])
     w.island_count = 0
     for i in range(len(w.bodies)):
         if is_free(w, i) and root_of(w, i) == i:
             island = w.islands[w.island_count]
             island.end_node = island.end_link = island.end_contact = 0
+            island.first_cable = NOTHING
             w.seats[i].island = w.island_count
             w.island_count += 1
         elif is_free(w, i):
@@ -102,12 +124,20 @@ def count_members(w: World, links: int) -> None:
             w.islands[island_of(w, i)].end_link += 1
     for i in range(w.progress.contacts):
         w.islands[island_of(w, link_index(w, i, 0))].end_contact += 1
-    nodes = links = contacts = 0
+    for i in range(len(w.cables)):
+        island = w.islands[w.seats[w.cables[i].hub].island]
+        w.cables[i].next, island.first_cable = island.first_cable, i
+    nodes = links = contacts = hands = rows = terms = 0
     for i in range(w.island_count):
         island = w.islands[i]
         island.first_node, island.first_link, island.first_contact = nodes, links, contacts
-        island.first_member = island.end_member = nodes + links  # each link may bring one driven body
-        island.first_row, island.end_row, island.first_term = ROWS * links, ROWS * links, TERMS * links
+        island.first_member = island.end_member = nodes + links + hands  # each may bring one driven body
+        island.first_row = island.first_linked = island.end_row = ROWS * links + rows
+        island.first_term, index = TERMS * links + terms, island.first_cable
+        while index != NOTHING:
+            cable = w.cables[index]
+            hands, rows = hands + cable.end_hand - cable.first_hand, rows + cable.rows
+            terms, index = terms + terms_of(w, cable), cable.next
         nodes, links, contacts = nodes + island.end_node, links + island.end_link, contacts + island.end_contact
         island.end_node, island.end_link, island.end_contact = nodes, island.first_link, island.first_contact
 
@@ -135,20 +165,43 @@ def describe_island(w: World, island: Island) -> None:
     island.end_joint = island.end_link - CONTACT_LINKS * (island.end_contact - island.first_contact)
     island.heaviest, island.size = 0.0, math.inf
     island.driven = island.varies = island.damped = island.breakable = island.factored = False
+    island.meshed = island.roped = island.rubs = False
     for i in range(island.first_node, island.end_node):
-        node = w.nodes[i]
-        body = w.bodies[node.body]
+        body = w.bodies[w.nodes[i].body]
         island.heaviest, island.size = max(island.heaviest, body.mass), min(island.size, body.size)
-        node.mass[0] = node.mass[1] = body.mass
-        node.mobility[0] = node.mobility[1] = 1.0 / body.mass
-        # No row or load reaches the angle of a body that does not turn, so any positive mass serves there.
-        node.mass[2], node.mobility[2] = (body.inertia, 1.0 / body.inertia) if body.inertia > 0.0 else (1.0, 0.0)
+        island.roped = island.roped or body.segment.length > 0.0
+        describe_node(w.nodes[i], body)
     w.stamp += 1
     for i in range(island.first_link, island.end_link):
         link = w.links[w.island_links[i]]
         island.varies, island.breakable = island.varies or link.varies, island.breakable or link.strength > 0.0
-        island.damped = island.damped or link.damping > 0.0 or (link.varies and link.law == Law.PUSH)
-        for end in (link.gauge.a, link.gauge.b):
-            if w.bodies[end].mobility == Mobility.DRIVEN and w.seats[end].mark != w.stamp:
-                w.seats[end].mark, w.members[island.end_member], island.driven = w.stamp, end, True
-                island.end_member += 1
+        island.damped = island.damped or (link.damping > 0.0 and link.law == Law.SPRING)
+        island.damped = island.damped or (link.varies and link.law == Law.PUSH)
+        island.meshed = island.meshed or link.play > 0.0 or link.endless
+        if link.cable == NOTHING:
+            admit(w, island, link.gauge.a)
+            admit(w, island, link.gauge.b)
+    index = island.first_cable
+    while index != NOTHING:
+        cable = w.cables[index]
+        island.damped, island.rubs = island.damped or cable.density + cable.damping > 0.0, island.rubs or cable.rubs
+        island.heaviest, index = max(island.heaviest, cable.density * cable.size), cable.next
+        for i in range(cable.first_hand, cable.end_hand):
+            admit(w, island, w.hands[i])
+
+
+@small
+def describe_node(node: Node, body: Body) -> None:
+    for k in range(3):
+        # No row or load reaches the angle of a body that does not turn, so any positive mass serves there.
+        mass = body.mass if k < 2 else body.inertia
+        node.mobility[k], mass = (1.0 / mass, mass) if mass > 0.0 else (0.0, 1.0)
+        node.mass[k], node.least[k] = (0.0, LEAST_PIVOT * mass) if body.massless else (mass, mass)
+
+
+@small
+def admit(w: World, island: Island, body: int) -> None:
+    """Make a body a member if it is driven."""
+    if w.bodies[body].mobility == Mobility.DRIVEN and w.seats[body].mark != w.stamp:
+        w.seats[body].mark, w.members[island.end_member], island.driven = w.stamp, body, True
+        island.end_member += 1

@@ -1,6 +1,6 @@
 """Finds constraints that cannot be met, and tells them from a solve that merely stopped early."""
 
-from atwood.kernel.declare import kernel
+from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import value
 from atwood.kernel.limits import JAMMED, MOST_SPLITS, SOFTNESS, TORN
 from atwood.kernel.paths import drive
@@ -24,7 +24,7 @@ def judge_failure(w: World, island: Island) -> None:
         speed = max(speed, abs(before[0]) + abs(before[1]) + abs(before[2]) * w.bodies[w.nodes[i].body].size)
         speed = max(speed, (abs(w.nodes[i].applied[0]) + abs(w.nodes[i].applied[1])) / island.heaviest)
     driven, violation = False, 0.0
-    for i in range(island.first_row, island.end_row):
+    for i in range(island.first_linked, island.end_row):
         row = w.rows[i]
         link = w.links[row.link]
         if link.law == Law.HOLD and abs(value(w, link.gauge)) > JAMMED * link.size:
@@ -49,7 +49,7 @@ def judge_failure(w: World, island: Island) -> None:
 def refuse_torn_joints(w: World, island: Island) -> None:
     for i in range(island.first_link, island.end_joint):
         link = w.links[w.island_links[i]]
-        if link.law == Law.HOLD or link.law == Law.STOP:
+        if (link.law == Law.HOLD and link.grip.engaged) or link.law == Law.STOP:
             gap = value(w, link.gauge)
             opening = abs(gap) if link.law == Law.HOLD else -gap
             if not link.grip.broken and opening > TORN * link.size + touch_tolerance(w, link):
@@ -59,12 +59,22 @@ def refuse_torn_joints(w: World, island: Island) -> None:
 @kernel
 def refuse_leaps(w: World, island: Island) -> None:
     """Follows the shortest drift. A driven body whose position jumps would throw whatever it holds infinitely fast."""
-    for i in range(island.first_row, island.end_row):
-        gauge = w.links[w.rows[i].link].gauge
-        for end in (gauge.a, gauge.b):
-            body = w.bodies[end]
-            if body.mobility == Mobility.DRIVEN and w.rows[i].impulse != 0.0 and body.leap > TORN * body.size:
-                fail(w, Status.LEAPT, end, NOTHING)
+    for i in range(island.first_linked, island.end_row):
+        link = w.links[w.rows[i].link]
+        if w.rows[i].impulse == 0.0:
+            continue
+        refuse_leap(w, link.gauge.a)
+        refuse_leap(w, link.gauge.b)
+        if link.cable != NOTHING:
+            for j in range(w.cables[link.cable].first_hand, w.cables[link.cable].end_hand):
+                refuse_leap(w, w.hands[j])
+
+
+@small
+def refuse_leap(w: World, index: int) -> None:
+    body = w.bodies[index]
+    if body.mobility == Mobility.DRIVEN and body.leap > TORN * body.size:
+        fail(w, Status.LEAPT, index, NOTHING)
 
 
 @kernel

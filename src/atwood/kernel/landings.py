@@ -6,10 +6,11 @@ from atwood.kernel.collide.sweep import NEVER, closing_time, finish_pair, floor_
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import anchor_point, rate, value
 from atwood.kernel.limits import CREDIT, SEAM, SHORTEST_PART, SLOW, SOFT
+from atwood.kernel.paths import place_island
 from atwood.kernel.records import Link
 from atwood.kernel.report import note
 from atwood.kernel.scratch import Feature, Island
-from atwood.kernel.stops import is_engaged, is_stop, touch_tolerance
+from atwood.kernel.stops import is_engaged, is_on_rope, is_stop, touch_tolerance
 from atwood.kernel.vectors import length
 from atwood.kernel.world import World
 
@@ -38,8 +39,8 @@ def first_landing(w: World, island: Island, may_cut: bool) -> float:
 
 @kernel
 def should_cut(w: World, island: Island, link: Link, share: float, speed: float, may_cut: bool) -> bool:
-    """A gentle landing needs no locating, and one at the very start cannot have it."""
-    if speed >= -SLOW * link.size or share * island.part < SHORTEST_PART * w.substep:
+    """A gentle landing needs no locating, and one at the very start cannot have it. Nor has a rope's."""
+    if is_on_rope(w, link) or speed >= -SLOW * link.size or share * island.part < SHORTEST_PART * w.substep:
         return False
     pace = island.pace
     if may_cut and pace.crowded and -speed * (1.0 + 10.0 * link.restitution) < SOFT * link.size:
@@ -60,9 +61,9 @@ def land_limit(w: World, island: Island, link: Link, may_cut: bool) -> float:
     tolerance = touch_tolerance(w, link)
     if value(w, link.gauge) >= -tolerance:
         return CLEAR
-    share = closing_time(w, link.gauge, island.part, 0.0, tolerance)
+    share = closing_time(w, island, link.gauge, 0.0, tolerance)
     speed = rate(w, link.gauge)
-    finish_pair(w, link.gauge.a, link.gauge.b, island.part)
+    place_island(w, island, island.part)
     if should_cut(w, island, link, share, speed, may_cut):
         return cut_at(share)
     link.grip.engaged, link.goal, link.lift = True, 0.0, 0.0
@@ -104,7 +105,7 @@ def land_other_point(w: World, island: Island, index: int, may_cut: bool) -> flo
     goal = min(floor, feature.gap + floor - manifold.separation)
     point = anchor_point(w, feature.gauge)
     nearer_second = length(anchor_point(w, second.gauge) - point) < length(anchor_point(w, first.gauge) - point)
-    share = closing_time(w, feature.gauge, island.part, goal, manifold.tolerance)
+    share = closing_time(w, island, feature.gauge, goal, manifold.tolerance)
     speed = rate(w, feature.gauge)
     finish_pair(w, feature.gauge.a, feature.gauge.b, island.part)
     if should_cut(w, island, link_of(w, index, 0), share, speed, may_cut):

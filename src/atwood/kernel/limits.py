@@ -16,6 +16,7 @@ PRECISION = 1e-10  # of a solve, as a share of the change of velocity
 RESTING = 1e-14  # its floor, where nothing changes
 SOFTNESS = 1e-7  # a row's compliance within one pass, over the heaviest body's mobility
 LEAST_SOFTNESS = 1e-13  # the same over the row's own mobility: below this the factor loses the masses
+LEAST_PIVOT = 1e-6  # of a massless body's nominal mass: it stands in the factor, but not in the equations
 
 FAST = 30.0  # rad/s: faster motion splits the step in proportion, so that halving the step still quarters the error
 FINEST_PHASE = 0.003  # rad: but a part need never follow less of a cycle than this,
@@ -40,4 +41,5 @@ CROWD = 64  # rows, above which locating a soft landing costs credit
 FREE_HALVINGS = 6  # that a fast formula gets in every substep
 MOST_PASSES = 50  # of one solve
 MOST_NEWTON_STEPS = 50  # of one pass
+MOST_CATCHES = 8  # of a cable on shapes, in one substep
 MOST_REDOS = 12  # of a substep in which a body outran its reach

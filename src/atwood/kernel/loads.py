@@ -1,9 +1,13 @@
-"""Forces that are known without a solve: gravity, springs and formulas."""
+"""Forces that are known without a solve: gravity, springs and formulas, and those of cables and ropes."""
 
+from atwood.kernel.cables.loads import sum_loads
+from atwood.kernel.cables.sums import take
+from atwood.kernel.cables.survey import is_whole
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import Reading, rate_of, read
-from atwood.kernel.records import Law, Link, Mobility
-from atwood.kernel.scratch import Island
+from atwood.kernel.records import NOTHING, Base, Law, Link, Mobility
+from atwood.kernel.ropes import damp_ropes
+from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.tape import evaluate
 from atwood.kernel.vectors import Vec, scaled
 from atwood.kernel.world import World
@@ -11,7 +15,8 @@ from atwood.kernel.world import World
 
 @small
 def is_load(link: Link) -> bool:
-    return (link.law == Law.SPRING or link.law == Law.PUSH) and not link.grip.broken
+    """Of the links of two bodies. A FLEX is one only in the solve for forces."""
+    return Law.FLEX <= link.law <= Law.PUSH and not link.grip.broken and link.gauge.base != Base.PATH
 
 
 @small
@@ -37,11 +42,22 @@ def apply_loads(w: World, island: Island, duration: float) -> None:
         node = w.nodes[i]
         weight = scaled(w.gravity, node.mass[0] * duration)
         node.applied[0], node.applied[1], node.applied[2] = weight.real, weight.imag, 0.0
+    index = island.first_cable
+    while index != NOTHING:
+        cable = w.cables[index]
+        if is_whole(w, cable):
+            sum_loads(w, cable, duration)
+            for i in range(cable.first_hand, cable.end_hand):
+                pull, twist = take(w.seats[w.hands[i]])
+                apply(w, w.hands[i], pull, twist)
+        index = cable.next
+    if island.roped:
+        damp_ropes(w, island, duration)
     if duration == 0.0:
         return
     for i in range(island.first_link, island.end_joint):
         link = w.links[w.island_links[i]]
-        if is_load(link):
+        if is_load(link) and (link.law != Law.FLEX or island.stage == Stage.FORCES):
             reading = read(w, link.gauge)
             impulse = duration * load_of(w, link, reading)
             apply(w, link.gauge.a, scaled(reading.along, impulse), reading.lever_a * impulse)

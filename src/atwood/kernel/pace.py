@@ -25,6 +25,7 @@ from atwood.kernel.vectors import clamp
 from atwood.kernel.world import Status, World
 
 MOST_FAILURES = 4  # halvings for failed solves, in one substep
+MOST_BRACINGS = 8
 MOST_PATIENCE = 3  # times that the calm needed is quadrupled
 CALM_SHARE = 0.4  # of the present parts
 
@@ -42,6 +43,7 @@ def open_pace(w: World, island: Island) -> Pace:
     pace.debt = max(pace.debt - clamp(EARNINGS / (rows * rows), LEAST_EARNINGS, MOST_EARNINGS), 0.0)
     pace.depth, pace.most_parts, pace.mode_bound, pace.unsolved, pace.last_jerk = pace.splits, 0.0, 0.0, 0, -1.0
     pace.landings, pace.failures = max(min(WORK // rows, MOST_LANDINGS), LEAST_LANDINGS), MOST_FAILURES
+    pace.bracings = MOST_BRACINGS
     return pace
 
 

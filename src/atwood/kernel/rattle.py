@@ -69,6 +69,8 @@ def kick(w: World, island: Island, learn: bool) -> bool:
     if learn:
         for i in range(island.first_member, first_driven(island)):
             body = w.bodies[w.members[i]]
+            if body.massless:  # if nothing holds it, it would keep up any guess for ever
+                continue
             body.habit.trend = scaled(body.now.velocity - body.mean_velocity, 2.0 / island.part)
             body.habit.spin_trend = (body.now.spin - body.mean_spin) * 2.0 / island.part
     return solved

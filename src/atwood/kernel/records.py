@@ -32,6 +32,16 @@ class Habit(Record):
     debt: float  # halvings that its island has spent and not yet earned back
     lowerings: int  # of `splits` so far; each makes the next one wait longer
     calm: int  # substeps in a row that would have done with fewer
+    tension: float  # a rope's segment: the most that its drag is ready for
+
+
+class Segment(Record):
+    """What a body has as a piece of a rope."""
+
+    length: float  # 0: it is none
+    joint: int  # the link for the x of the joint at its start; the next is for the y
+    leads: bool  # it is its rope's first
+    drag: float  # the torque against each rad/s that its spin differs from the rope's
 
 
 class Body(Record):
@@ -40,6 +50,9 @@ class Body(Record):
     inertia: float  # 0: it does not turn
     size: float  # the length that its tolerances are shares of
     swing: float  # how far its outline moves as it turns by a radian; 0 for a circle
+    massless: bool  # its mass and inertia only set the scale of its tolerances
+    watched: bool  # it must keep within its reach, as it or a cable on it may meet something
+    segment: Segment
     driver: int
     cluster: int  # the same for bodies that are welded into one, which never collide
     now: Motion
@@ -91,12 +104,13 @@ class Vertex(Record):
 
 
 class Shape(Record):
-    """A convex polygon; or one vertex, with a `radius` (a circle) or with an endless edge (a plane)."""
+    """All that lies within `radius` of a convex polygon, a line or a point; or a point with an endless edge."""
 
     body: int
     first: int
     count: int
     radius: float
+    hollow: float  # a ring's inner radius
     plane: bool
     size: float
     surface: Surface
@@ -110,6 +124,8 @@ class Base(IntEnum):
     AXIS = 2  # d along an axis that turns with b
     DISTANCE = 3  # the length of d
     BEARING = 4  # the arc that d sweeps from `axis`, on a circle of radius -(turn_a + turn_b)
+    NEARNESS = 5  # minus the length of d
+    PATH = 6  # minus the length of a cable's strand, from `waypoint` on: a gauge of many bodies (cables/strands.py)
 
 
 class Gauge(Record):
@@ -124,6 +140,7 @@ class Gauge(Record):
     turn_a: float
     turn_b: float
     rest: float
+    waypoint: int
 
 
 class Law(IntEnum):
@@ -132,9 +149,11 @@ class Law(IntEnum):
     HOLD = 0  # keeps it at zero
     STOP = 1  # keeps it from going below zero
     DRIVE = 2  # keeps its rate at a formula (or zero), with a bounded force: motors and all friction
-    SPRING = 3
-    PUSH = 4  # applies a formula
-    READ = 5  # nothing: a formula acting on a reads b, so the two must step together
+    FOLLOW = 3  # pushes with `friction` times the size of the previous link's force, and at least with `limit`
+    FLEX = 4  # a spring that is solved with the rows, so that it may be far too stiff for the step
+    SPRING = 5
+    PUSH = 6  # applies a formula
+    READ = 7  # nothing: a formula acting on a reads b, so the two must step together
 
 
 class Grip(Record):
@@ -148,13 +167,15 @@ class Grip(Record):
     jolted: bool  # `slip` is from an impact or a first touch, so a drive that is stuck may slip at once
     force: float  # in the last stage
     peak: float  # its formula's greatest size so far
+    creep: float  # an elastic strand without a feed: the speed at which cable slips into it at its start
 
 
 class Wrench(Record):
-    """What a link applies to a; b takes the opposite."""
+    """What a link applies to a; b takes the opposite force."""
 
     force: Vec
     couple: float
+    couple_b: float
     point: Vec
     point_b: Vec
 
@@ -170,14 +191,18 @@ class Link(Record):
     varies: bool  # the formula is not a constant
     stiffness: float
     damping: float
-    limit: float  # a drive's bound is limit + coefficient · (its contact's normal force)
+    limit: float  # a drive's bound is limit + coefficient · (its normal force)
+    leans: bool  # its normal force is the previous link's
     friction: float
     kinetic_friction: float
     restitution: float
     strength: float  # the force that breaks it together with the rest of its `group`; 0: none
     group: int  # that many links, from this one on
     skin: float  # a contact acts this far behind its anchor
-    extent: float  # half the length of the face that a contact lies on
+    extent: float  # half the length of the face that a contact or a pinion lies on
+    play: float  # of a mesh: how far its two sides may part before it lets go (meshes.py)
+    endless: bool  # b is a belt's span, which is moved back as fast as this link carries it on
+    cable: int
     goal: float  # the least gap that a stop allows at the end of this part
     lift: float  # and the least rate, if it starts below that
     grip: Grip
@@ -193,6 +218,8 @@ class Carrier(IntEnum):
     WORLD = 0
     A = 1
     B = 2
+    HOLE_A = 3  # no direction parts a ring from what lies in its hole
+    HOLE_B = 4
 
 
 class Axis(Record):
@@ -235,65 +262,70 @@ class Op(IntEnum):
     INPUT = 2
     HELD = 3
     ENERGY = 4
-    X = 5
-    Y = 6
-    ANGLE = 7
-    VX = 8
-    VY = 9
-    SPIN = 10
-    ROTOR_X = 11
-    ROTOR_Y = 12
-    AX = 13
-    AY = 14
-    ANGULAR_ACCELERATION = 15
-    NORMAL_FORCE = 16
-    FRICTION_FORCE = 17
-    BROKEN = 18
-    REACTION = 19
-    FX = 20
-    FY = 21
-    ADD = 22
-    SUB = 23
-    MUL = 24
-    DIV = 25
-    NEG = 26
-    POW = 27
-    MOD = 28
-    LT = 29
-    LE = 30
-    GT = 31
-    GE = 32
-    EQ = 33
-    NE = 34
-    AND = 35
-    OR = 36
-    NOT = 37
-    SELECT = 38
-    ABS = 39
-    SIGN = 40
-    FLOOR = 41
-    CEIL = 42
-    SQRT = 43
-    EXP = 44
-    LOG = 45
-    SIN = 46
-    COS = 47
-    TAN = 48
-    ASIN = 49
-    ACOS = 50
-    ATAN = 51
-    ATAN2 = 52
-    SINH = 53
-    COSH = 54
-    TANH = 55
-    MIN = 56
-    MAX = 57
-    HYPOT = 58
+    LENGTH = 5
+    WOUND = 6
+    X = 7
+    Y = 8
+    ANGLE = 9
+    VX = 10
+    VY = 11
+    SPIN = 12
+    ROTOR_X = 13
+    ROTOR_Y = 14
+    AX = 15
+    AY = 16
+    ANGULAR_ACCELERATION = 17
+    NORMAL_FORCE = 18
+    FRICTION_FORCE = 19
+    BROKEN = 20
+    ENGAGED = 21
+    REACTION = 22
+    FX = 23
+    FY = 24
+    TENSION_IN = 25
+    TENSION_OUT = 26
+    ADD = 27
+    SUB = 28
+    MUL = 29
+    DIV = 30
+    NEG = 31
+    POW = 32
+    MOD = 33
+    LT = 34
+    LE = 35
+    GT = 36
+    GE = 37
+    EQ = 38
+    NE = 39
+    AND = 40
+    OR = 41
+    NOT = 42
+    SELECT = 43
+    ABS = 44
+    SIGN = 45
+    FLOOR = 46
+    CEIL = 47
+    SQRT = 48
+    EXP = 49
+    LOG = 50
+    SIN = 51
+    COS = 52
+    TAN = 53
+    ASIN = 54
+    ACOS = 55
+    ATAN = 56
+    ATAN2 = 57
+    SINH = 58
+    COSH = 59
+    TANH = 60
+    MIN = 61
+    MAX = 62
+    HYPOT = 63
 
 
 class Instruction(Record):
     op: Op
-    a: int  # earlier instructions; or, before ADD, the body, link or slot to read
+    a: int  # earlier instructions; or, before ADD, the body, link, cable, waypoint or slot to read
     b: int
     c: int
     value: float

@@ -2,24 +2,22 @@
 
 import math
 
+from atwood.kernel.cables.rows import open_cable, take_terms
+from atwood.kernel.cables.sums import add_slack
+from atwood.kernel.cables.survey import is_whole, strand_curvature
 from atwood.kernel.collide.contacts import link_index
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.friction import lay_frictions
-from atwood.kernel.gauges import noise, read
-from atwood.kernel.limits import LEAST_SOFTNESS, SOFTNESS, TOUCH
-from atwood.kernel.records import CONTACT_LINKS, SLIDING, Law, Link, Mobility
+from atwood.kernel.gauges import noise, read, value
+from atwood.kernel.limits import JAMMED, TOUCH
+from atwood.kernel.records import CONTACT_LINKS, NOTHING, SLIDING, Base, Law, Link
+from atwood.kernel.report import fail
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.stops import is_resting
 from atwood.kernel.tape import evaluate
 from atwood.kernel.targets import acceleration_target, driven_rate, velocity_target
-from atwood.kernel.vectors import Vec
-from atwood.kernel.world import World
-
-
-@small
-def duration_of(island: Island) -> float:
-    """The time over which forces act in the stage in hand."""
-    return 1.0 if island.stage == Stage.FORCES else 0.5 * island.part
+from atwood.kernel.terms import add_term, duration_of, open_row, soften
+from atwood.kernel.world import Status, World
 
 
 @kernel
@@ -48,10 +46,24 @@ def store_velocities(w: World, island: Island) -> None:
 @kernel
 def load_rows(w: World, island: Island) -> None:
     """Make the rows for the island's stage, at the bodies' present motion."""
-    island.end_row = island.first_row
+    island.end_row, index = island.first_row, island.first_cable
+    while index != NOTHING:
+        if is_whole(w, w.cables[index]):
+            open_cable(w, island, w.cables[index])
+        index = w.cables[index].next
+    island.first_linked = last = island.end_row
     for i in range(island.first_link, island.end_joint):
-        if takes_part(w, island, w.links[w.island_links[i]]):
-            add_row(w, island, w.island_links[i], 0, 0)
+        index, first = w.island_links[i], island.end_row
+        link = w.links[index]
+        if link.leans:
+            if last < first:
+                add_row(w, island, index, last, first)
+        elif takes_part(w, island, link):
+            if link.gauge.base == Base.PATH:
+                add_strand(w, island, index)
+            else:
+                add_row(w, island, index, 0, 0)
+        last = first
     for i in range(island.first_contact, island.end_contact):
         contact, first = w.island_contacts[i], island.end_row
         for index in range(link_index(w, contact, 0), link_index(w, contact, SLIDING)):
@@ -69,58 +81,73 @@ def load_rows(w: World, island: Island) -> None:
 def takes_part(w: World, island: Island, link: Link) -> bool:
     if link.law == Law.STOP and island.stage == Stage.FORCES:
         return is_resting(w, link)
+    if link.law == Law.FLEX:
+        return not link.grip.broken and (island.stage == Stage.DRIFT or island.stage == Stage.KICK)
     return link.grip.engaged
-
-
-@small
-def add_term(w: World, island: Island, row: Row, body: int, along: Vec, lever: float) -> None:
-    """Writing over the last stage's term shows whether its factor still serves."""
-    if w.bodies[body].mobility != Mobility.FREE:
-        return
-    term, index = w.terms[row.end_term], w.seats[body].node
-    slope, mobility = term.slope, w.nodes[index].mobility
-    lever = lever if mobility[2] > 0.0 else 0.0
-    if term.node != index or slope[0] != along.real or slope[1] != along.imag or slope[2] != lever:
-        term.node, slope[0], slope[1], slope[2], island.factored = index, along.real, along.imag, lever, False
-    row.mobility += mobility[0] * (along.real * along.real + along.imag * along.imag) + mobility[2] * lever * lever
-    row.end_term += 1
 
 
 @kernel
 def add_row(w: World, island: Island, index: int, first_normal: int, end_normal: int) -> None:
-    row, link = w.rows[island.end_row], w.links[index]
-    reading, duration = read(w, link.gauge), duration_of(island)
-    island.factored = island.factored and row.link == index
-    row.first_term = w.rows[island.end_row - 1].end_term if island.end_row > island.first_row else island.first_term
-    row.link, row.end_term, row.mobility = index, row.first_term, 0.0
+    row, link = open_row(w, island, index), w.links[index]
+    reading = read(w, link.gauge)
     add_term(w, island, row, link.gauge.a, reading.along, reading.lever_a)
     add_term(w, island, row, link.gauge.b, -reading.along, reading.lever_b)
     if row.mobility == 0.0:
         return
-    island.end_row += 1
-    stiffness = max(island.heaviest, 1.0 / row.mobility) / SOFTNESS
-    row.stiffness = min(stiffness, 1.0 / (LEAST_SOFTNESS * row.mobility))
-    row.low, row.high = 0.0 if link.law == Law.STOP else -math.inf, math.inf
-    row.bounded = link.law == Law.DRIVE and link.limit < math.inf
-    row.limit, row.first_normal, row.end_normal = link.limit * duration, first_normal, end_normal
-    row.impulse, row.side, row.slip, row.noise = link.grip.force * duration, link.grip.side, link.grip.slip, 0.0
-    if island.stage == Stage.DRIFT:
+    close_row(island, row, link, first_normal, end_normal)
+    if link.law == Law.FLEX:  # impulse = -duration·(stiffness·value + damping·rate), with the rate that it ends with
+        row.target = -reading.value * link.stiffness / link.damping - driven_rate(w, link.gauge, reading)
+        row.noise = noise(w, link.gauge) * link.stiffness / link.damping
+    elif island.stage == Stage.DRIFT:
         row.gap, row.carried = reading.value, driven_rate(w, link.gauge, reading)
         aim_at_goal(w, island, row, link)
     elif island.stage == Stage.FORCES:
         row.target = acceleration_target(w, link, reading)
-        if row.low < 0.0 and not row.bounded:
-            row.impulse = 0.0  # with no past, redundant joints share a load as evenly as they can
     else:
         row.target = velocity_target(w, link, reading)
-    row.locked = island.stage == Stage.FORCES and row.bounded and row.slip != 0
+    if link.cable != NOTHING and link.gauge.base == Base.NONE:
+        w.waypoints[link.gauge.waypoint].drag_row = island.end_row - 1
+
+
+@kernel
+def add_strand(w: World, island: Island, index: int) -> None:
+    row, link = open_row(w, island, index), w.links[index]
+    start = w.waypoints[link.gauge.waypoint]
+    add_slack(w, start, 1.0)
+    carried = take_terms(w, island, w.cables[link.cable], row, island.stage == Stage.FORCES)
+    if row.mobility == 0.0:
+        if value(w, link.gauge) < -JAMMED * link.size:  # driven bodies pull on it, and nothing can give
+            fail(w, Status.JAMMED, index, NOTHING)
+        return
+    start.strand_row = island.end_row
+    close_row(island, row, link, 0, 0)
+    if island.stage == Stage.DRIFT:
+        row.gap, row.carried = value(w, link.gauge), carried
+        aim_at_goal(w, island, row, link)
+    else:
+        row.target = (strand_curvature(w, start) if island.stage == Stage.FORCES else 0.0) - carried
+
+
+@small
+def close_row(island: Island, row: Row, link: Link, first_normal: int, end_normal: int) -> None:
+    """Give a row that has its terms its bounds, and start it from its link's grip."""
+    duration, follows = duration_of(island), link.law == Law.FOLLOW
+    island.end_row += 1
+    soften(island, row, 1.0 / (duration * link.damping) if link.law == Law.FLEX else 0.0)
+    row.low, row.high = 0.0 if link.law == Law.STOP else -math.inf, math.inf
+    row.bounded = follows or (link.law == Law.DRIVE and link.limit < math.inf)
+    row.limit, row.bias, row.first_normal, row.end_normal = link.limit * duration, 0.0, first_normal, end_normal
+    row.impulse, row.side, row.slip, row.noise = link.grip.force * duration, link.grip.side, link.grip.slip, 0.0
+    row.locked = follows or (island.stage == Stage.FORCES and row.bounded and row.slip != 0)
+    if island.stage == Stage.FORCES and row.low < 0.0 and not row.bounded:
+        row.impulse = 0.0  # with no past, redundant joints share a load as evenly as they can
 
 
 @small
 def aim_at_goal(w: World, island: Island, row: Row, link: Link) -> None:
     rounding = noise(w, link.gauge)
     row.least_bend = rounding / island.part
-    if link.law == Law.DRIVE:
+    if link.law == Law.DRIVE or link.law == Law.FOLLOW:
         row.closing = evaluate(w, link.formula)
     elif link.law == Law.HOLD:
         whole_part = w.substep / (1 << island.pace.splits)  # a short part closes only its share of a gap
@@ -136,7 +163,7 @@ def aim_at_goal(w: World, island: Island, row: Row, link: Link) -> None:
 @kernel
 def keep_guess(w: World, island: Island) -> None:
     """Let a drift that must be done again start from this one's sides."""
-    for i in range(island.first_row, island.end_row):
+    for i in range(island.first_linked, island.end_row):
         w.links[w.rows[i].link].grip.side = w.rows[i].side
 
 
@@ -145,7 +172,10 @@ def store_grips(w: World, island: Island, with_forces: bool) -> None:
     for i in range(island.first_contact, island.end_contact):
         for slot in range(SLIDING, CONTACT_LINKS):
             w.links[link_index(w, w.island_contacts[i], slot)].grip.engaged = False
-    for i in range(island.first_row, island.end_row):
+    for i in range(island.first_link, island.end_joint if island.meshed or island.first_cable != NOTHING else 0):
+        link = w.links[w.island_links[i]]
+        link.grip.engaged = link.grip.engaged and not link.leans
+    for i in range(island.first_linked, island.end_row):
         row = w.rows[i]
         grip = w.links[row.link].grip
         grip.engaged, grip.side, grip.slip = True, row.side, row.slip

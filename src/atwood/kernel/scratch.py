@@ -50,6 +50,20 @@ class Manifold(Record):
     second: Feature
 
 
+class Catch(Record):
+    """A circle or a corner that a cable has met."""
+
+    depth: float
+    after: int  # the waypoint whose span it cuts,
+    place: float  # and how far along
+    lifted: int  # the waypoint that it is, if the cable has it already
+    body: int
+    corner: int
+    anchor: Vec
+    radius: float
+    sense: int
+
+
 class Seat(Record):
     """A body's place in the islands."""
 
@@ -61,6 +75,8 @@ class Seat(Record):
     edges: int
     reach: float  # how far its outline may move in this substep
     least_reach: float  # learnt from an attempt at this substep that it outran
+    pull: Vec  # with `twist`, its part of a row that is being summed; zero otherwise
+    twist: float
 
 
 class Edge(Record):
@@ -86,6 +102,7 @@ class Pace(Record):
     crowded: bool  # it has so many rows that it pays for soft landings from its credit
     landings: int  # left in its budget
     failures: int  # the same, of halvings for failed solves
+    bracings: int  # the same, of parts done again because a rope's tension leapt
     unsolved: int  # failures let stand
     jerked: bool  # a driven speed or a motor jumps within this part
     last_jerk: float  # the start of the last part for which that was treated as an impact
@@ -107,14 +124,19 @@ class Island(Record):
     first_contact: int
     end_contact: int
     first_row: int
+    first_linked: int  # the rows before this one are the inertia of its cables, and have no link
     end_row: int
     first_term: int
+    first_cable: int  # a linked list
     heaviest: float
     size: float
     driven: bool
     varies: bool  # has formulas that are not constants
     damped: bool  # has forces that may depend on velocity
     breakable: bool
+    meshed: bool  # has gears or belts
+    roped: bool
+    rubs: bool  # has cables with friction
     factored: bool  # no row has changed since the factor was made,
     factored_end: int  # with this `end_row`
     pace: Pace
@@ -132,6 +154,7 @@ class Node(Record):
     body: int
     mass: Three
     mobility: Three
+    least: Three  # what stands for its mass in the factor
     velocity: Three
     before: Three  # the velocity that the stage starts from
     applied: Three  # the impulse of gravity, springs and loads
@@ -158,12 +181,14 @@ class Term(Record):
 
 
 class Row(Record):
-    """An engaged link in the solver: rate = J·v - target, against an impulse between low and high."""
+    """An engaged link in the solver: rate = J·v + compliance·impulse - target, against a bounded impulse."""
 
     link: int
     first_term: int
     end_term: int
-    mobility: float  # J M⁻¹ J'
+    last_end: int  # of the terms of the row that stood here before
+    mobility: float  # J M⁻¹ J' + compliance
+    compliance: float
     stiffness: float
     target: float
     noise: float  # of the target
@@ -175,12 +200,14 @@ class Row(Record):
     high: float
     bounded: bool  # a drive, whose bounds follow from the next fields
     limit: float
+    bias: float  # of both bounds
     first_normal: int
     end_normal: int
     slip: int
     locked: bool  # slides, so that its force is known
     restitution: float
     impulse: float
+    reaction: float  # its impulse in the first solution, while others are looked for
     side: int
     in_factor: bool
     rate: float

@@ -7,18 +7,22 @@ square of substep / (the phase that one part may span), so the largest eigenvalu
 
 import math
 
+from atwood.kernel.cables.records import Cable, Waypoint
+from atwood.kernel.cables.strands import onward
+from atwood.kernel.cables.sums import add_centre, add_slack, take
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.gauges import anchor_velocity, arms, read
+from atwood.kernel.gauges import anchor_velocity, arms, read, value
 from atwood.kernel.limits import COARSEST_PHASE, FAST, FINEST_PHASE, SLOW, STABLE_PHASE
 from atwood.kernel.loads import load_of
 from atwood.kernel.paths import first_driven
-from atwood.kernel.records import Base, Law, Link, Mobility
+from atwood.kernel.records import Base, Gauge, Law, Link, Mobility
 from atwood.kernel.scratch import Island
 from atwood.kernel.solve.factor import factor, substitute
 from atwood.kernel.vectors import Vec, clamp, cross, dot, left, length, scaled, scatter, taxicab
 from atwood.kernel.world import World
 
 POWER_ITERATIONS = 4
+ROPE_PHASE = 0.2  # rad: the most that a rope's segment turns in one part
 GROWTH = 1.3  # of the cheap bound, before the mode is worked out again
 
 
@@ -52,12 +56,16 @@ def frequency(w: World, island: Island) -> float:
     jerk = speed = 0.0
     for i in range(island.first_member, first_driven(island)):
         body = w.bodies[w.members[i]]
+        if body.massless or body.segment.length > 0.0:
+            continue
         # This second difference of the velocity is jerk · part² / 6.
         bend = body.now.velocity + body.start.velocity - scaled(body.mean_velocity, 2.0)
         twist = body.now.spin + body.start.spin - 2.0 * body.mean_spin
         jerk += body.mass * dot(bend, bend) + body.inertia * twist * twist
         speed += body.mass * (dot(body.mean_velocity, body.mean_velocity) + (SLOW * body.size) ** 2)
         speed += body.inertia * body.mean_spin * body.mean_spin
+    if jerk == 0.0:
+        return 0.0
     return math.sqrt(6.0 * math.sqrt(jerk / speed)) / max(island.part, w.substep / (1 << island.pace.splits))
 
 
@@ -75,20 +83,43 @@ def modal_square(w: World, island: Island, enough: float) -> float:
 
 @small
 def is_active(link: Link) -> bool:
-    return not link.grip.broken and link.law != Law.READ and (link.law != Law.STOP or link.grip.engaged)
+    return not link.grip.broken and link.law != Law.READ and (link.law > Law.FOLLOW or link.grip.engaged)
 
 
 @small
 def turn_rate(w: World, link: Link) -> float:
     """How fast a link's Jacobian turns."""
     gauge = link.gauge
-    fastest = abs(w.bodies[gauge.a].now.spin) if gauge.anchor_a != 0j else 0.0
+    if gauge.base == Base.PATH:
+        return strand_turn_rate(w, w.waypoints[gauge.waypoint])
+    fastest = spin_of(w, gauge.a) if gauge.anchor_a != 0j else 0.0
     if gauge.anchor_b != 0j or gauge.base == Base.AXIS:
-        fastest = max(fastest, abs(w.bodies[gauge.b].now.spin))
+        fastest = max(fastest, spin_of(w, gauge.b))
     if gauge.base == Base.DISTANCE and gauge.rest > 0.0:
         d = arms(w, gauge)[2]
         fastest = max(fastest, abs(cross(d, anchor_velocity(w, gauge))) / max(dot(d, d), 1e-4 * gauge.rest**2))
     return fastest
+
+
+@small
+def spin_of(w: World, index: int) -> float:
+    """A rope's segment counts for less: it is part of a model, and need not be followed as closely."""
+    body = w.bodies[index]
+    return abs(body.now.spin) * (min(phase_of(w) / ROPE_PHASE, 1.0) if body.segment.length > 0.0 else 1.0)
+
+
+@kernel
+def strand_turn_rate(w: World, start: Waypoint) -> float:
+    fastest = 0.0
+    while True:
+        end = onward(w, start)
+        if start.body != end.body:
+            fastest = max(fastest, abs(start.turning) * min(start.span / (1e-4 * w.cables[start.cable].size), 1.0))
+            for point in (start, end):
+                fastest = max(fastest, spin_of(w, point.body) if point.anchor != 0j else 0.0)
+        if end.holds:
+            return fastest
+        start = end
 
 
 @kernel
@@ -101,32 +132,36 @@ def stiffen(w: World, island: Island, multiply: bool) -> float:
         gauge, force = link.gauge, link.grip.force
         if not is_active(link):
             continue
+        if gauge.base == Base.PATH:
+            trace += stiffen_strand(w, w.cables[link.cable], link, accurate, stable, multiply)
+            continue
         if link.law == Law.SPRING or link.law == Law.PUSH:
             reading = read(w, gauge)
             force = load_of(w, link, reading)
-            mobility = mode(w, link, reading.along, reading.lever_a, reading.lever_b, 1.0, False)
+            mobility = mode(w, gauge, reading.along, reading.lever_a, reading.lever_b, 1.0, False)
             # A damper's decay is followed to a few times that phase: its errors die with it.
             weight = accurate * (link.stiffness + link.damping * link.damping * mobility / 16.0)
-            trace += mode(w, link, reading.along, reading.lever_a, reading.lever_b, weight, multiply)
+            trace += mode(w, gauge, reading.along, reading.lever_a, reading.lever_b, weight, multiply)
         if gauge.base == Base.NONE or force == 0.0:
             continue
         arm_a, arm_b, d = arms(w, gauge)
         weight = stable * abs(force)
-        trace += mode(w, link, 0j, 1.0, 0.0, weight * taxicab(arm_a), multiply)
-        trace += mode(
-            w, link, 0j, 0.0, 1.0, weight * taxicab(arm_b + d if gauge.base == Base.AXIS else arm_b), multiply
-        )
+        if w.bodies[gauge.a].segment.length == 0.0:  # a rope's drag steadies it
+            trace += mode(w, gauge, 0j, 1.0, 0.0, weight * taxicab(arm_a), multiply)
+        if w.bodies[gauge.b].segment.length == 0.0:
+            reach = taxicab(arm_b + d if gauge.base == Base.AXIS else arm_b)
+            trace += mode(w, gauge, 0j, 0.0, 1.0, weight * reach, multiply)
         if gauge.base == Base.DISTANCE and d != 0j:
             across, span = left(d), max(length(d), 0.01 * gauge.rest)
-            trace += mode(w, link, across, cross(arm_a, across), -cross(arm_b, across), weight / span**3, multiply)
+            trace += mode(w, gauge, across, cross(arm_a, across), -cross(arm_b, across), weight / span**3, multiply)
     return trace
 
 
 @small
-def mode(w: World, link: Link, along: Vec, lever_a: float, lever_b: float, weight: float, multiply: bool) -> float:
+def mode(w: World, gauge: Gauge, along: Vec, lever_a: float, lever_b: float, weight: float, multiply: bool) -> float:
     """One term weight·j'j of the stiffness, with j = [along, lever_a, -along, lever_b]."""
     mobility = stretch = 0.0
-    ends = ((link.gauge.a, along, lever_a), (link.gauge.b, -along, lever_b))
+    ends = ((gauge.a, along, lever_a), (gauge.b, -along, lever_b))
     for body, slope, lever in ends:
         if w.bodies[body].mobility == Mobility.FREE:
             node = w.nodes[w.seats[body].node]
@@ -139,6 +174,53 @@ def mode(w: World, link: Link, along: Vec, lever_a: float, lever_b: float, weigh
                 node.step[0] += weight * stretch * slope.real
                 node.step[1] += weight * stretch * slope.imag
                 node.step[2] += weight * stretch * lever if node.mobility[2] > 0.0 else 0.0
+    return weight * mobility
+
+
+@kernel
+def stiffen_strand(w: World, cable: Cable, link: Link, accurate: float, stable: float, multiply: bool) -> float:
+    start, trace, force = w.waypoints[link.gauge.waypoint], 0.0, link.grip.force
+    if link.law == Law.SPRING:
+        if link.grip.slip > 0:  # slack
+            return 0.0
+        force = link.stiffness * abs(value(w, link.gauge))
+        add_slack(w, start, 1.0)
+        mobility = summed_mode(w, cable, 1.0, False)
+        add_slack(w, start, 1.0)
+        weight = accurate * (link.stiffness + link.damping * link.damping * mobility / 16.0)
+        trace += summed_mode(w, cable, weight, multiply)
+    while True:
+        end = onward(w, start)
+        if start.body != end.body and force != 0.0:
+            add_centre(w, start, left(start.along))
+            add_centre(w, end, -left(start.along))
+            trace += summed_mode(w, cable, stable * force / max(start.span, 1e-3 * cable.size), multiply)
+            for point in (start, end):
+                if point.anchor != 0j and w.bodies[point.body].mobility == Mobility.FREE:
+                    w.seats[point.body].twist = 1.0
+                    trace += summed_mode(w, cable, stable * force * taxicab(point.arm), multiply)
+        if end.holds:
+            return trace
+        start = end
+
+
+@kernel
+def summed_mode(w: World, cable: Cable, weight: float, multiply: bool) -> float:
+    """The same as `mode`, for a j that has been summed over a cable's bodies."""
+    mobility = stretch = 0.0
+    for i in range(cable.first_hand, cable.end_hand):
+        seat = w.seats[w.hands[i]]
+        if w.bodies[w.hands[i]].mobility == Mobility.FREE:
+            node = w.nodes[seat.node]
+            mobility += node.mobility[0] * dot(seat.pull, seat.pull) + node.mobility[2] * seat.twist * seat.twist
+            stretch += seat.pull.real * node.before[0] + seat.pull.imag * node.before[1] + seat.twist * node.before[2]
+    for i in range(cable.first_hand, cable.end_hand):
+        pull, twist = take(w.seats[w.hands[i]])
+        if multiply and w.bodies[w.hands[i]].mobility == Mobility.FREE:
+            node = w.nodes[w.seats[w.hands[i]].node]
+            node.step[0] += weight * stretch * pull.real
+            node.step[1] += weight * stretch * pull.imag
+            node.step[2] += weight * stretch * twist if node.mobility[2] > 0.0 else 0.0
     return weight * mobility
 
 
@@ -160,7 +242,8 @@ def fastest_mode(w: World, island: Island) -> float:
         square = 0.0
         for i in range(island.first_node, island.end_node):
             for k in range(3):
-                square += w.nodes[i].mass[k] * w.nodes[i].step[k] * w.nodes[i].step[k]
+                if w.nodes[i].mobility[k] > 0.0:
+                    square += w.nodes[i].step[k] * w.nodes[i].step[k] / w.nodes[i].mobility[k]
         growth = math.sqrt(square)
         if growth == 0.0:
             break

@@ -5,9 +5,9 @@ import math
 from atwood.kernel.collide.contacts import link_of, refit, release
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.friction import lay_frictions
-from atwood.kernel.gauges import curvature, noise, rate, rate_for, rate_of, read, value
+from atwood.kernel.gauges import curvature, final_rate, noise, rate, value
 from atwood.kernel.limits import LOADED, SLOW, STILL, TOUCH
-from atwood.kernel.records import Base, Law, Link, Mobility
+from atwood.kernel.records import NOTHING, Base, Law, Link, Mobility
 from atwood.kernel.scratch import Island
 from atwood.kernel.world import World
 
@@ -15,6 +15,12 @@ from atwood.kernel.world import World
 @small
 def is_stop(link: Link) -> bool:
     return link.law == Law.STOP and not link.grip.broken
+
+
+@small
+def is_on_rope(w: World, link: Link) -> bool:
+    """Its events are those of the segments, not of the rope that they stand for, so they are not worth locating."""
+    return w.bodies[link.gauge.a].segment.length > 0.0 or w.bodies[link.gauge.b].segment.length > 0.0
 
 
 @small
@@ -39,6 +45,7 @@ def is_loaded(w: World, link: Link) -> bool:
     lighter = min(
         a.mass if a.mobility == Mobility.FREE else math.inf, b.mass if b.mobility == Mobility.FREE else math.inf
     )
+    lighter = lighter if link.cable == NOTHING else w.cables[link.cable].lightest
     return abs(link.grip.force) > LOADED * link.size * lighter
 
 
@@ -69,9 +76,7 @@ def refresh_stops(w: World, island: Island) -> None:
     for i in range(island.first_link, island.end_link):
         link = w.links[w.island_links[i]]
         if link.grip.touching and not link.grip.engaged:
-            reading = read(w, link.gauge)
-            before = rate_for(reading, w.bodies[link.gauge.a].start, w.bodies[link.gauge.b].start)
-            speed = 2.0 * rate_of(w, link.gauge, reading) - before  # the bodies have their mean velocities
+            speed = final_rate(w, link.gauge)
             link.grip.engaged = abs(speed) <= SLOW * link.size and not grazes(w, link, speed)
 
 

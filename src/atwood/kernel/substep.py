@@ -1,6 +1,7 @@
 """One substep of the whole world. It either completes, or leaves the state exactly as it was."""
 
 from atwood.kernel.advance import advance
+from atwood.kernel.cables.hands import muster
 from atwood.kernel.collide.contacts import gather_contacts, link_count
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import find_forces
@@ -49,7 +50,7 @@ def prepare(w: World) -> bool:
         if body.mobility != Mobility.FIXED:
             speed = length(body.now.velocity) + body.swing * abs(body.now.spin) + w.substep * length(body.habit.trend)
             seat.reach = max(2.0 * w.substep * speed + LEAST_REACH * body.size, seat.least_reach)
-    if gather_contacts(w) and find_islands(w):
+    if gather_contacts(w) and muster(w) and find_islands(w):
         return True
     restore_state(w)
     return False
@@ -57,11 +58,12 @@ def prepare(w: World) -> bool:
 
 @kernel
 def find_runner(w: World, span: float) -> int:
-    """Raise the reach of each solid body that outran it, and return one of them if any did."""
+    """Raise the reach of each watched body that outran it, and return one of them if any did."""
     runner = NOTHING
-    for i in range(len(w.shapes)):
-        index = w.shapes[i].body
+    for index in range(len(w.bodies)):
         body, before = w.bodies[index], w.saved_bodies[index].now
+        if not body.watched:
+            continue
         if body.mobility == Mobility.DRIVEN:
             chord = length(body.now.position - before.position) + body.swing * abs(body.now.angle - before.angle)
             body.travel = chord + span * w.substep * length(body.now.velocity - before.velocity)
@@ -94,6 +96,8 @@ def save_state(w: World) -> None:
         w.saved_contacts[i] = w.contacts[i]
     for i in range(len(w.held)):
         w.saved_held[i] = w.held[i]
+    for i in range(len(w.waypoints)):
+        w.saved_waypoints[i] = w.waypoints[i]
 
 
 @kernel
@@ -110,3 +114,5 @@ def restore_state(w: World) -> None:
         w.contacts[i] = w.saved_contacts[i]
     for i in range(len(w.held)):
         w.held[i] = w.saved_held[i]
+    for i in range(len(w.waypoints)):
+        w.waypoints[i] = w.saved_waypoints[i]

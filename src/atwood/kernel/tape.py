@@ -2,6 +2,7 @@
 
 import math
 
+from atwood.kernel.cables.survey import path_length
 from atwood.kernel.declare import entry, kernel, small
 from atwood.kernel.energy import energy
 from atwood.kernel.records import NOTHING, Body, Instruction, Link, Op
@@ -41,6 +42,10 @@ def look_up(w: World, step: Instruction) -> float:
         return w.held[step.a].value
     if step.op == Op.ENERGY:
         return energy(w)
+    if step.op == Op.LENGTH or step.op == Op.WOUND:
+        return path_length(w, w.cables[step.a], step.op == Op.WOUND)
+    if step.op >= Op.TENSION_IN:
+        return w.waypoints[step.a].tension_in if step.op == Op.TENSION_IN else w.waypoints[step.a].tension_out
     return of_body(step.op, w.bodies[step.a]) if step.op < Op.BROKEN else of_link(step.op, w.links[step.a])
 
 
@@ -68,6 +73,7 @@ def of_body(op: Op, body: Body) -> float:
 def of_link(op: Op, link: Link) -> float:
     return (
         truth(link.grip.broken) if op == Op.BROKEN else
+        truth(link.grip.engaged) if op == Op.ENGAGED else
         link.reaction if op == Op.REACTION else
         link.wrench.force.real if op == Op.FX else
         link.wrench.force.imag

@@ -1,10 +1,12 @@
 """What each row's J·v must come to, in each stage."""
 
+from atwood.kernel.cables.loads import aim_lumps
+from atwood.kernel.cables.survey import is_whole
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.gauges import Reading, curvature, read
+from atwood.kernel.gauges import Reading, curvature, read, value
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.paths import place_island
-from atwood.kernel.records import NOTHING, Gauge, Link, Mobility
+from atwood.kernel.records import NOTHING, Base, Gauge, Link, Mobility
 from atwood.kernel.scratch import Island, Row
 from atwood.kernel.tape import evaluate
 from atwood.kernel.vectors import dot
@@ -62,21 +64,31 @@ def aim_drift(w: World, island: Island) -> None:
     if island.damped:
         place_island(w, island, 0.0)
         apply_loads(w, island, 0.5 * island.part)
+        index = island.first_cable
+        while index != NOTHING:
+            cable = w.cables[index]
+            if cable.density > 0.0 and is_whole(w, cable):
+                aim_lumps(w, cable, 0.5 * island.part)
+            index = cable.next
     if island.varies:
         place_island(w, island, 0.0)
-    for i in range(island.first_row, island.end_row):
-        row = w.rows[i]
-        if w.links[row.link].varies:
-            row.closing = evaluate(w, w.links[row.link].formula)
+        for i in range(island.first_linked, island.end_row):
+            row = w.rows[i]
+            if w.links[row.link].varies:
+                row.closing = evaluate(w, w.links[row.link].formula)
     place_island(w, island, island.part)
     per_time, bent = 1.0 / island.part, False
-    for i in range(island.first_row, island.end_row):
+    for i in range(island.first_linked, island.end_row):
         row = w.rows[i]
         link = w.links[row.link]
+        if row.compliance > 0.0:
+            continue
+        gap = value(w, link.gauge) if link.gauge.base == Base.PATH else read(w, link.gauge).value
         wanted = 0.5 * (row.closing + evaluate(w, link.formula)) if link.varies else row.closing
-        bend = (read(w, link.gauge).value - row.gap) * per_time - free_rate(w, row) - row.carried
+        bend = (gap - row.gap) * per_time - free_rate(w, row) - row.carried
         # A bend that is lost in round-off is left out, so that straight motion and very short parts stay exact.
         row.target = wanted - row.carried - (bend if abs(bend) > row.least_bend else 0.0)
         bent = bent or abs(bend) > row.least_bend
-    for i in range(island.first_row, island.end_row):
-        w.rows[i].noise = w.rows[i].least_bend if bent else 0.0
+    for i in range(island.first_linked, island.end_row):
+        if w.rows[i].compliance == 0.0:
+            w.rows[i].noise = w.rows[i].least_bend if bent else 0.0

@@ -2,9 +2,10 @@
 
 from enum import IntEnum
 
+from atwood.kernel.cables.records import Cable, Waypoint
 from atwood.kernel.declare import Record, Table
 from atwood.kernel.records import Body, Contact, Driver, Formula, Held, Impulse, Instruction, Link, Shape, Vertex
-from atwood.kernel.scratch import Block, Bounds, Branch, Edge, Island, Manifold, Node, Pair, Row, Seat, Term
+from atwood.kernel.scratch import Block, Bounds, Branch, Catch, Edge, Island, Manifold, Node, Pair, Row, Seat, Term
 from atwood.kernel.vectors import Vec
 
 
@@ -36,6 +37,7 @@ class Lapses(Record):
     changes: Lapse  # of friction, support or a formula, not located in time
     splits: Lapse  # motion too fast for the finest split
     rounds: Lapse  # impacts cut short
+    catches: Lapse  # a cable met more than it could catch on
     reaches: Lapse  # a body may have passed through another
 
 
@@ -65,6 +67,10 @@ class Wants(Record):
     rows: int
     terms: int
     history: int
+    waypoints: int
+    saved_waypoints: int
+    hands: int
+    nearby: int
 
 
 class Column(Record):
@@ -82,6 +88,7 @@ class World(Record):
     joint_links: int  # the links of contacts follow these
     shapes: Table[Shape]
     vertices: Table[Vertex]
+    cables: Table[Cable]
     exclusions: Table[int]  # sorted a·len(bodies) + b, a < b, of bodies that never collide
     tape: Table[Instruction]
     formulas: Table[Formula]
@@ -94,12 +101,14 @@ class World(Record):
     links: Table[Link]
     contacts: Table[Contact]
     held: Table[Held]
+    waypoints: Table[Waypoint]
     saved_progress: Progress
     saved_bodies: Table[Body]
     saved_drivers: Table[Driver]
     saved_links: Table[Link]
     saved_contacts: Table[Contact]
     saved_held: Table[Held]
+    saved_waypoints: Table[Waypoint]
     # From the start of the part.
     kept_links: Table[Link]
     kept_contacts: Table[Contact]
@@ -127,6 +136,7 @@ class World(Record):
     candidates_valid: bool
     manifolds: Table[Manifold]
     probe: Manifold
+    catch: Catch
     seats: Table[Seat]
     islands: Table[Island]
     island_count: int
@@ -135,6 +145,8 @@ class World(Record):
     members: Table[int]
     island_links: Table[int]
     island_contacts: Table[int]
+    hands: Table[int]
+    nearby: Table[int]
     edges: Table[Edge]
     edge_count: int
     buckets: Table[int]

@@ -10,16 +10,14 @@ from atwood.assembly.assembly import Assembly
 from atwood.assembly.parts import Part, Pose, Solid
 from atwood.assembly.terms import Term, Vector, apply, term
 from atwood.base.errors import InputError
-from atwood.figure.marks import Arrow, Ground, Label, Mark, Role, Symbol
+from atwood.figure.marks import Arrow, Ground, Label, Mark, Symbol
 from atwood.kernel.records import Mobility, Op
 from atwood.kinds import AnyShape
-from atwood.kinds.shape import Geometry
+from atwood.kinds.shape import ROLES, Geometry
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity, vector
 from atwood.schema.problems import FieldError, within
 from atwood.schema.values import EXTREME
-
-ROLES: dict[Mobility, Role] = {Mobility.FIXED: "fixed", Mobility.DRIVEN: "driven", Mobility.FREE: "moving"}
 
 
 class Motion(Declared):
@@ -92,8 +90,9 @@ class Body(Declared):
             raise InputError(f"its mass or size is beyond {1 / EXTREME:g} to {EXTREME:g} in SI; check the units")
         if part.pointlike and part.spin:
             raise FieldError("spin", "a particle does not turn; give it an inertia or a shape")
-        if self.shape and self.collides:
-            part.solid, part.surface = geometry.solid, self._surface()
+        part.outline, part.collides = geometry.solid, bool(self.shape) and self.collides
+        if part.collides:
+            part.surface = self._surface()
         self._place(assembly, part, geometry.centre)
         return part
 

@@ -2,15 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from atwood.assembly.links import Gauge
-from atwood.assembly.parts import End, Solid
+from atwood.assembly.parts import End, Part, Solid
 from atwood.assembly.site import Site
 from atwood.assembly.terms import Term
 from atwood.base.errors import InputError
 from atwood.figure.marks import Line, Mark, Symbol
+from atwood.kernel.cables.hands import distance_to_span
 from atwood.kernel.records import GROUND, Mobility
+from atwood.kinds.shape import edges
 from atwood.schema.declared import Declared
 from atwood.schema.fields import BodyRef, Measure, Pair, Point, vector
 from atwood.schema.problems import FieldError
@@ -26,11 +28,17 @@ class Element(Declared):
     example: ClassVar[Mapping[str, Any]]
     """Its fields in a scene whose bodies `left` and `right` stand at (0, 0) and (1, 0). Docs and tests use it."""
 
-    a: Annotated[str, BodyRef("The body that it acts on.")]
-
+    @abstractmethod
     def bodies(self) -> dict[str, str | None]:
-        """The body that each of the site's ends is on, by field."""
-        return {"a": self.a, "b": None}
+        """The body that each of the site's ends is on, by field. None is the world."""
+
+    @abstractmethod
+    def point_on(self, field: str) -> tuple[float | str, float | str] | None:
+        """Where it is mounted on that body, if it says. A rope can stand for a body only where it does."""
+
+    def without(self, body: str) -> Self | None:
+        """What is left of it once one of its bodies is removed."""
+        return None
 
     @abstractmethod
     def lower(self, site: Site) -> Mapping[str, Term]:
@@ -41,10 +49,15 @@ class Element(Declared):
 
 
 class Joint(Element):
+    a: Annotated[str, BodyRef("The body that it acts on.")]
     b: Annotated[str | None, BodyRef("The other body. Default: the fixed world.")] = None
 
     def bodies(self) -> dict[str, str | None]:
         return {"a": self.a, "b": self.b}
+
+    def point_on(self, field: str) -> tuple[float | str, float | str] | None:
+        point: tuple[float | str, float | str] | None = getattr(self, f"at_{field}", getattr(self, "at", None))
+        return point
 
 
 class Span(Joint):
@@ -100,9 +113,15 @@ def draw_mount(site: Site, on_a: complex, on_b: complex) -> list[Mark]:
     for end, point in ((site.a, on_a), (site.b, on_b)):
         if end.part.index == GROUND:
             marks.append(Symbol(end.anchor(point), "support", -1 if (site.a.pose.centre - point).imag < 0 else 1))
-        elif not covers(end.part.solid or Solid(), end.local(point)):
-            marks.append(Line(end.part.anchor(), end.anchor(point), "link"))
+        marks += draw_bracket(end.part, end.local(point))
     return marks
+
+
+def draw_bracket(part: Part, local: complex) -> list[Mark]:
+    """A bar out to a point that rides with a body but lies off it."""
+    if part.index == GROUND or covers(part.outline, local):
+        return []
+    return [Line(part.anchor(), part.anchor(local), "link")]
 
 
 def covers(solid: Solid, point: complex) -> bool:
@@ -110,4 +129,6 @@ def covers(solid: Solid, point: complex) -> bool:
     inner, corners = point * (1 - 1e-9), solid.points
     if len(corners) == 1:
         return inner.imag <= 0 if solid.plane else abs(inner) <= solid.radius
-    return all(((inner - corner) / (corner - corners[i - 1])).imag >= 0 for i, corner in enumerate(corners))
+    sides = [(inner - p, (q - p) / abs(q - p), abs(q - p)) for p, q in edges(corners)]
+    inside = len(corners) > 2 and all((offset / along).imag >= 0 for offset, along, _ in sides)
+    return inside or any(distance_to_span(*side) <= solid.radius for side in sides)

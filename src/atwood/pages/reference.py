@@ -73,13 +73,13 @@ def field_rows(declared: type[Declared], prefix: str, nested: bool) -> Iterator[
         yield f"`{prefix}{key}`{reads}", takes(field.annotation, note), default(field), note.text
         inner = models_in(field.annotation)
         if nested and len(inner) == 1 and issubclass(inner[0], Declared):
-            yield from field_rows(inner[0], f"{prefix}{key}.", nested)
+            yield from field_rows(inner[0], f"{prefix}{key}{'[]' * (Sequence in origins(field.annotation))}.", nested)
 
 
 def default(field: FieldInfo) -> str:
     if field.is_required():
         return "required"
-    return "" if field.default_factory or field.default in (None, "", {}) else f"`{json.dumps(field.default)}`"
+    return "" if field.default_factory or field.default in (None, "", {}, ()) else f"`{json.dumps(field.default)}`"
 
 
 def origins(hint: Any) -> set[Any]:
@@ -100,10 +100,11 @@ def takes(hint: Any, note: About) -> str:
         return ", ".join(filter(None, [form, note.unit or "number" * (not form), *limits]))
     if isinstance(note, BodyRef):
         return "a body's name"
-    if get_origin(hint) is Literal:
-        return " or ".join(f"`{json.dumps(choice)}`" for choice in get_args(hint))
+    for part in (hint, *get_args(hint)):
+        if get_origin(part) is Literal:
+            return " or ".join(f"`{json.dumps(choice)}`" for choice in get_args(part))
     if models_in(hint):
-        return "object"
+        return "list of objects" if Sequence in parts else "object"
     return "`true` or `false`" if bool in parts else "any unit" if float in parts else "text"
 
 

@@ -53,7 +53,9 @@ class World(Declared):
     ] = 0.001
 
     measures: ClassVar[Mapping[str, Measure]] = {
-        "energy": Measure("J", "Kinetic energy, plus that of springs and of gravity (zero at the origin).")
+        "energy": Measure(
+            "J", "Kinetic energy, plus that of springs, cables and ropes, and of gravity (zero at the origin)."
+        )
     }
 
 
@@ -64,8 +66,26 @@ class BodyState(Declared):
     spin: Plain
 
 
+class Bend(Declared):
+    """A stop of a cable, a drum's tie, or a shape that the cable has caught on."""
+
+    body: str
+    corner: Annotated[int | None, Field(strict=True, ge=0), About("Of a shape that it has caught on.")] = None
+    sense: Annotated[Literal[-1, 0, 1], About("1 if the cable turns left round it; 0 for a point.")] = 0
+    lifted: StrictBool = False
+    wrap: Plain = 0.0
+    slack: Annotated[Plain, About("From here to the next that holds the cable.")] = 0.0
+
+
 class ElementState(Declared):
     broken: StrictBool = False
+    parted: Annotated[list[Annotated[int, Field(strict=True, ge=0)]], About("A rope's broken joints.")] = Field(
+        default=[]
+    )
+    pieces: Annotated[list[BodyState], About("The motion of its own parts, such as a rope's links.")] = Field(
+        default=[]
+    )
+    route: Annotated[list[Bend], About("A cable's, from its first end.")] = Field(default=[])
     drawn: Annotated[
         dict[str, tuple[Plain, Plain, Plain]],
         About("If it was added during the run: the x, y and angle that its bodies had then."),

@@ -33,9 +33,20 @@ def remove_item(document: Document, name: str) -> list[str]:
     if not isinstance(name, str) or (name not in document.bodies and name not in document.elements):
         known = [*document.bodies, *document.elements]
         raise InputError(f"there is no body or element {shown(name)}; {choices(str(name), known)}")
-    gone = [name, *(other for other, element in document.elements.items() if name in element.bodies().values())]
-    for holder in (document, document.state) if document.state else (document,):
+    gone, state = [name], document.state
+    for lost in gone:  # which grows, as a rope takes with it what is tied to it
+        for other, element in document.elements.items():
+            if other not in gone and lost in element.bodies().values():
+                if left := element.without(lost):
+                    document.elements[other] = left
+                else:
+                    gone.append(other)
+    for holder in (document, state) if state else (document,):
         holder.bodies.pop(name, None)
         for each in gone:
             holder.elements.pop(each, None)
+    for other, saved in state.elements.items() if state else ():
+        route = [bend for bend in saved.route if bend.body.partition("[")[0] not in gone and bend.body not in gone]
+        if state and route != saved.route:
+            state.elements[other] = saved.model_copy(update={"route": route, "pieces": []})
     return gone

@@ -1,10 +1,11 @@
 """A scene with its parameters worked out, lowered to the kernel's tables. Building one checks the whole scene."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from atwood.assembly.assembly import Assembly
 from atwood.assembly.parts import End, Part, Pose
+from atwood.assembly.routes import Path, Waypoint
 from atwood.assembly.site import Site
 from atwood.assembly.tables import Tables
 from atwood.assembly.terms import TIME as TIME_TERM
@@ -12,13 +13,15 @@ from atwood.assembly.terms import Term, from_lusine
 from atwood.base.errors import InputError
 from atwood.figure.marks import Mark
 from atwood.figure.svg import render
-from atwood.kernel.records import GROUND, Op
+from atwood.kernel.records import GROUND, Mobility, Op
 from atwood.kinds.body import Body
 from atwood.kinds.element import Element
-from atwood.scene.document import MODES, Document, State
+from atwood.scene.document import MODES, BodyState, Document, State
+from atwood.scene.mounting import mounting_order, nearest_link
 from atwood.scene.names import GROUPS, WORLD, Scope, check_name
 from atwood.scene.parameters import Parameters, Settings
-from atwood.schema.fields import shown, vector
+from atwood.scene.routes import fit_slack, saved_points
+from atwood.schema.fields import shown, vector, whole
 from atwood.schema.problems import FieldError, choices, joined, within
 from atwood.schema.values import TIME, Values
 
@@ -46,15 +49,17 @@ class Model:
         self.assembly = Assembly(self.values)
         with within("world"):
             self._read_world()
+        self.assembly.gravity, self.assembly.substep = self.gravity, self.step / self.substeps
         self.bodies: dict[str, tuple[Body, Part]] = {}
         for name, written in document.bodies.items():
             with within(f"bodies.{name}"):
                 body = self.values.resolve(written)
                 self.bodies[name] = body, self.assembly.add(body.lower(self.assembly, name))
         self.elements: dict[str, Mounted] = {}
-        for name, element in document.elements.items():
+        for name in mounting_order(document):
             with within(f"elements.{name}"):
-                self.elements[name] = self._mount(name, self.values.resolve(element))
+                self.elements[name] = self._mount(name, self.values.resolve(document.elements[name]))
+        self.parts = {part.name: part for part in self.assembly.parts}
         self.tables = Tables(self.assembly, self._look_up)
         self._check_state()
 
@@ -83,39 +88,72 @@ class Model:
             unit = "N*m"
         return self.tables.named(from_lusine(checked.expression)), unit
 
+    def motions(self, state: State | None) -> dict[int, BodyState]:
+        """What a state says of each body and hidden part, by index."""
+        found = {self.part(name).index: body for name, body in state.bodies.items()} if state else {}
+        for name, saved in state.elements.items() if state else ():
+            found |= {part.index: now for part, now in zip(self.elements[name].site.parts, saved.pieces, strict=False)}
+        return {index: now for index, now in found.items() if self.assembly.parts[index].mobility != Mobility.FIXED}
+
+    def poses(self, state: State | None) -> list[Pose]:
+        now = self.motions(state)
+        return [
+            Pose(complex(*now[part.index].centre), now[part.index].angle) if part.index in now else part.pose
+            for part in self.assembly.parts
+        ]
+
+    def route(self, name: str, state: State | None, poses: list[Pose]) -> tuple[list[Waypoint], Path]:
+        """A cable's waypoints in a state, with their slack, and the path through them."""
+        route, saved = self.elements[name].site.route, state.elements.get(name) if state else None
+        assert route
+        with within(f"state.elements.{name}"):
+            points = saved_points(route, saved.route if saved else (), self.parts)
+        return points, fit_slack(route, points, lambda point: poses[point.part.index])
+
     def svg(self, state: State | None, width: int = 640, height: int = 400, labels: bool = True) -> str:
         marks: list[Mark] = []
-        poses = {}
-        for name, (body, part) in self.bodies.items():
-            now = state.bodies.get(name) if state else None
-            marks += body.draw(part, complex(*now.velocity) if now else part.velocity)
-            poses[name] = (complex(*now.centre), now.angle) if now else (part.pose.centre, part.pose.angle)
+        motions, posed = self.motions(state), self.poses(state)
+        for body, part in self.bodies.values():
+            marks += body.draw(part, complex(*motions[part.index].velocity) if part.index in motions else part.velocity)
         for name, mounted in self.elements.items():
+            site = mounted.site
+            if site.route:
+                site = replace(site, route=replace(site.route, points=self.route(name, state, posed)[0]))
             if not (state and name in state.elements and state.elements[name].broken):
-                marks += mounted.element.draw(mounted.site)
+                marks += mounted.element.draw(site)
+        poses = {part.name: (pose.centre, pose.angle) for part, pose in zip(self.assembly.parts, posed, strict=True)}
         labels = labels and len(self.bodies) <= MOST_LABELS
         return render(marks, poses, width=width, height=height, title=self.document.title, labels=labels)
 
     def _read_world(self) -> None:
         world = self.values.resolve(self.document.world)
         step, substeps = MODES[world.mode]
-        if float(world.substeps or 1) % 1:
-            raise FieldError("substeps", f"{world.substeps} is not a whole number; give one, such as 5")
-        self.step, self.substeps = float(world.step or step), int(world.substeps or substeps)
+        with within("substeps"):
+            self.step, self.substeps = float(world.step or step), whole(world.substeps or substeps)
         self.gravity, self.impact_duration = vector(world.gravity), float(world.impact_duration)
 
     def _mount(self, name: str, element: Element) -> Mounted:
         state = self.document.state.elements.get(name) if self.document.state else None
-        ends = []
+        drawn = state.drawn if state else {}
+
+        def end_at(part: Part) -> End:
+            pose = drawn.get(part.name)
+            return End(part, Pose(complex(*pose[:2]), pose[2]) if pose else part.pose)
+
+        ends = {}
         for field, body in element.bodies().items():
             with within(field):
-                part = self.assembly.parts[GROUND] if field == "b" and body in (None, WORLD) else self.part(str(body))
-            drawn = state.drawn.get(part.name) if state else None
-            ends.append(End(part, Pose(complex(*drawn[:2]), drawn[2]) if drawn else part.pose))
-        a, b = ends
-        if a.part is b.part:
-            raise FieldError("b", f'"{a.part.name}" is body a as well; name another, or leave b out for the world')
-        site = Site(self.assembly, name, a, b)
+                if body in self.elements:
+                    links = [end_at(part) for part in self.elements[body].site.parts]
+                    ends[field] = nearest_link(body, links, element.point_on(field))
+                elif body is None or (body == WORLD and field != "a"):
+                    ends[field] = end_at(self.assembly.parts[GROUND])
+                else:
+                    ends[field] = end_at(self.part(body))
+        if "a" in ends and ends["a"].part is ends["b"].part:
+            reason = f'"{ends["a"].part.label}" is body a as well; name another, or leave b out for the world'
+            raise FieldError("b", reason)
+        site = Site(self.assembly, name, ends)
         return Mounted(element, site, element.lower(site))
 
     def _look_up(self, name: str) -> Term:
@@ -137,3 +175,11 @@ class Model:
                 if name not in known:
                     place = joined(f"state.{group}", name)
                     raise FieldError(place, "the scene has nothing of this name; remove it here too")
+        for name, saved in self.document.state.elements.items() if self.document.state else ():
+            site = self.elements[name].site
+            if len(saved.pieces) not in (0, len(site.parts)) or max(saved.parted, default=-1) >= len(site.breakable):
+                raise FieldError(
+                    f"state.elements.{name}", "it does not fit the element; remove it to start that afresh"
+                )
+            if site.route:
+                self.route(name, self.document.state, self.poses(self.document.state))

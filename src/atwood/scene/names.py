@@ -47,7 +47,7 @@ class Scope(Mapping[str, Type]):
         declared = self.owner(owner)
         if name == TIME:
             return Measure("s", "The time.")
-        return declared.measures.get(measure) if declared else None
+        return declared.all_measures().get(measure) if declared else None
 
     def __getitem__(self, name: str) -> Type:
         measure = self.measure(name)
@@ -56,7 +56,7 @@ class Scope(Mapping[str, Type]):
     def __iter__(self) -> Iterator[str]:
         yield from (TIME, *self.parameters)
         for name, owner in {WORLD: self.document.world, **self.document.bodies, **self.document.elements}.items():
-            yield from (f"{name}.{measure}" for measure in owner.measures)
+            yield from (f"{name}.{measure}" for measure in owner.all_measures())
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

@@ -46,6 +46,10 @@ class Declared(BaseModel, metaclass=Explaining):
         except ValidationError as error:
             raise explained(error, cls, place) from None
 
+    def all_measures(self) -> Mapping[str, Measure]:
+        """Its kind's, and any that depend on its fields."""
+        return self.measures
+
     def written(self) -> dict[str, Any]:
         """The fields that were given, as JSON data."""
         keys = keys_of(type(self))

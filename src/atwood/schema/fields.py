@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, GetJsonSchemaHandler, PlainValidator, WithJsonSchema
 
+from atwood.base.errors import InputError
 from atwood.base.units import parse_unit
 
 DEEPEST = 64
@@ -109,6 +110,13 @@ Pair = Annotated[tuple[Number, Number], BeforeValidator(pair)]
 def vector(value: tuple[float | str, float | str]) -> complex:
     """A resolved pair as a vector."""
     return complex(float(value[0]), float(value[1]))
+
+
+def whole(value: float | str) -> int:
+    """A resolved count."""
+    if float(value) % 1:
+        raise InputError(f"{value} is not a whole number; give one, such as {math.ceil(float(value))}")
+    return int(value)
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,13 @@ class Values:
                         changes[name] = self.numbers(value, note)
                     elif isinstance(value, Declared):
                         changes[name] = self.resolve(value)
+                    elif isinstance(value, tuple):
+                        changes[name] = tuple(map(self._resolve_item, range(len(value)), value))
         return declared.model_copy(update=changes)
+
+    def _resolve_item(self, index: int, item: D) -> D:
+        with within(f"[{index}]"):
+            return self.resolve(item)
 
     def numbers(self, value: Any, quantity: Quantity) -> Any:
         if not isinstance(value, tuple | list):

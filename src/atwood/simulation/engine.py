@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.assembly.terms import FORCE_READS, walk
+from atwood.assembly.terms import FORCE_READS, Term, walk
 from atwood.base.errors import SimulationError
 from atwood.kernel import entries
 from atwood.kernel.tape import evaluate
@@ -34,6 +34,7 @@ class Engine:
         self.world = self.memory.world
         self.progress = self.world["progress"]
         self._readings: dict[str, Reading] = {}
+        self._formulas: dict[Term, int] = {}
         self._observed = 0  # 1: the forces are those of the present state; 2: and so is their leeway
         memory, arrays = self.memory, model.tables.arrays
         for name, array in arrays.items():
@@ -43,7 +44,7 @@ class Engine:
         bodies, shapes = len(arrays["bodies"]), len(arrays["shapes"])
         lengths = {f"saved_{name}": len(arrays[name]) for name in ("bodies", "drivers", "links", "held")}
         lengths |= dict.fromkeys(("seats", "islands", "nodes", "buckets"), bodies)
-        lengths |= {"bounds": shapes, "leaves": shapes, "branches": 2 * shapes, "impulses": MOST_IMPULSES}
+        lengths |= {"bounds": shapes, "leaves": shapes, "branches": 2 * shapes, "impulses": MOST_IMPULSES + 1}
         for name, length in lengths.items():
             memory.resize(name, length)
         self.world["gravity"], self.world["impact_duration"] = model.gravity, model.impact_duration
@@ -75,9 +76,7 @@ class Engine:
     def reading(self, text: str) -> Reading:
         if not isinstance(text, str) or text not in self._readings:
             term, unit = self.model.measure(text)
-            instructions, formulas = len(self.tape.instructions), len(self.tape.formulas)
-            formula = self.tape.add(term, f'measure "{text}"')
-            self._upload_tape(instructions, formulas)
+            formula = self._write(term, f'measure "{text}"')
             self._readings[text] = Reading(formula, unit, any(leaf.op in FORCE_READS for leaf in walk(term)))
         return self._readings[text]
 
@@ -85,10 +84,13 @@ class Engine:
         reading = self.reading(text)
         if reading.needs_forces:
             self.observe()
-        self.world["status"] = Status.DONE.value
-        value: float = self.memory.call(evaluate, reading.formula)
-        self._check(int(self.world["status"]))
-        return value
+        return self._evaluate(reading.formula)
+
+    def value(self, term: Term) -> float:
+        """Of one of the model's own terms. Follows `observe` if it reads forces."""
+        if term not in self._formulas:
+            self._formulas[term] = self._write(term, "a force")
+        return self._evaluate(self._formulas[term])
 
     def sample(
         self, times: NDArray[np.float64], readings: list[Reading], report: Callable[[float], object]
@@ -101,6 +103,18 @@ class Engine:
             report(self.time)
         values = self.memory["samples"].reshape(len(times), len(readings))
         return values, self.memory["columns"]["indeterminate"].tolist()
+
+    def _write(self, term: Term, label: str) -> int:
+        instructions, formulas = len(self.tape.instructions), len(self.tape.formulas)
+        formula = self.tape.add(term, label)
+        self._upload_tape(instructions, formulas)
+        return formula
+
+    def _evaluate(self, formula: int) -> float:
+        self.world["status"] = Status.DONE.value
+        value: float = self.memory.call(evaluate, formula)
+        self._check(int(self.world["status"]))
+        return value
 
     def _run(self, entry: Callable[..., Status], *arguments: float) -> int:
         self._observed = 0

@@ -3,16 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from atwood.assembly.parts import Part
-from atwood.kernel.records import CONTACT_LINKS, ROLLING, SLIDING
-from atwood.simulation.engine import Engine
+from atwood.assembly.site import Site
+from atwood.kernel.records import CONTACT_LINKS, ROLLING, SLIDING, Carrier
+from atwood.simulation.engine import MOST_IMPULSES, Engine
+from atwood.simulation.routes import waypoints_of
 
 Vector = tuple[float, float]
 CONTACT_ROLES = ("normal", "normal", "friction", "rolling resistance")
+PASSING_ROLES = ("stop", "jam", "radial force", "load")  # shown only while they carry something
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +98,12 @@ def free_body(engine: Engine, part: Part) -> FreeBody:
     engine.observe(with_leeway=True)
     body = engine.memory["bodies"][part.index]
     centre = pair(body["now"]["position"])
-    forces = [*element_forces(engine, part), *contact_forces(engine, part)]
+    forces = [
+        *element_forces(engine, part),
+        *shown_forces(engine, part),
+        *cable_forces(engine, part),
+        *contact_forces(engine, part),
+    ]
     if part.mass and engine.model.gravity:
         forces.insert(0, AppliedForce("world", "weight", pair(part.mass * engine.model.gravity), centre))
     acceleration = pair(body["acceleration"]), float(body["angular_acceleration"])
@@ -103,8 +112,8 @@ def free_body(engine: Engine, part: Part) -> FreeBody:
 
 def seen_from(body: int, a: int, wrench: Any) -> tuple[complex, complex, float]:
     """A wrench's force, point and couple on either of its bodies."""
-    force, couple, point, point_b = wrench.item()
-    return (force, point, couple) if body == a else (-force, point_b, 0.0 - couple)
+    force, couple, couple_b, point, point_b = wrench.item()
+    return (force, point, couple + 0.0) if body == a else (-force, point_b, couple_b + 0.0)
 
 
 def is_unique(links: Any) -> bool:
@@ -115,17 +124,64 @@ def element_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
     links = engine.memory["links"][: engine.world["joint_links"]]
     attached = ((links["gauge"]["a"] == part.index) | (links["gauge"]["b"] == part.index)) & ~links["grip"]["broken"]
     groups = defaultdict(list)
+    points: dict[str, complex] = {}
     for index in np.flatnonzero(attached):
         link = engine.model.assembly.links[index]
-        if link.role and (link.role != "stop" or links[index]["reaction"]):
+        if link.role and (link.role not in PASSING_ROLES or links[index]["reaction"]):
             groups[link.owner, link.role].append(index)
     for (owner, role), indices in groups.items():
         parts = [seen_from(part.index, link["gauge"]["a"], link["wrench"]) for link in links[indices]]
-        # An element's forces all act at one point, that of its first link; its pure torques are shown there too.
-        first = links[engine.model.elements[owner].site.links[0].index]
-        point = seen_from(part.index, first["gauge"]["a"], first["wrench"])[1]
-        force, torque = sum(each[0] for each in parts), sum(each[2] for each in parts)
+        # An element's forces are all shown at one point, that of its first link here; so are its pure torques.
+        point = points.setdefault(owner, parts[0][1])
+        force = sum(each[0] for each in parts)
+        torque = sum(couple + moment(at - point, each) for each, at, couple in parts)
         yield AppliedForce(owner, role, pair(force), pair(point), torque, is_unique(links[indices]))
+
+
+def moment(arm: complex, force: complex) -> float:
+    """Zero for an arm that is only round-off, or that lies along the force."""
+    return 0.0 if abs(cross(arm, force)) <= 1e-12 * abs(force) * (1.0 + abs(arm)) else cross(arm, force)
+
+
+def shown_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
+    for name, mounted in engine.model.elements.items():
+        for shown in (each for each in mounted.site.shown if each.part is part):
+            force, point = ((engine.value(each.x), engine.value(each.y)) for each in (shown.force, shown.point))
+            yield AppliedForce(name, shown.role, force, point, unique=is_unique(links_of(engine, mounted.site)))
+
+
+def links_of(engine: Engine, site: Site) -> Any:
+    return engine.memory["links"][site.links[0].index : site.links[-1].index + 1]
+
+
+def cable_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
+    """A pull where each span meets the body, and what the cable that lies on a wheel weighs and takes to turn."""
+    for name, mounted in engine.model.elements.items():
+        if not mounted.site.route or (links := links_of(engine, mounted.site))[0]["grip"]["broken"]:
+            continue
+        points = [point for point in waypoints_of(engine.memory, mounted.site.route) if not point["lifted"]]
+        unique, burdens = is_unique(links), []
+        for start, end in pairwise(points):
+            pulls = [
+                (
+                    point["pull_in" if point is end else "pull_out"],
+                    point["centre"] - 1j * start["along"] * point["radius"],
+                )
+                for point in (start, end)
+                if point["body"] == part.index
+            ]
+            if len(pulls) == 2:  # a span that stays on the body gives it only its weight and inertia
+                burdens += [(force, at, 0.0) for force, at in pulls]
+            elif pulls:
+                yield AppliedForce(name, "tension", pair(pulls[0][0]), pair(pulls[0][1]), unique=unique)
+            if start["body"] == part.index:
+                burdens.append((start["burden"], start["centre"], float(start["burden_couple"])))
+        if mounted.site.route.settings["density"] and any(force for force, _, _ in burdens):
+            point = burdens[-1][1]
+            torque = sum(couple + cross(at - point, force) for force, at, couple in burdens)
+            yield AppliedForce(
+                name, "cable's mass", pair(sum(each[0] for each in burdens)), pair(point), torque, unique
+            )
 
 
 def contact_links(engine: Engine) -> Any:
@@ -149,7 +205,7 @@ def contact_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
     ends = rows[:, ROLLING]["gauge"]
     for links in rows[(ends["a"] == index) | (ends["b"] == index)]:
         sliding, rolling = links[SLIDING], links[ROLLING]
-        other = engine.model.assembly.parts[rolling["gauge"]["a"] + rolling["gauge"]["b"] - index].name
+        other = engine.model.assembly.parts[rolling["gauge"]["a"] + rolling["gauge"]["b"] - index].label
         friction = seen_from(index, sliding["gauge"]["a"], sliding["wrench"])[0]
         resistance = seen_from(index, rolling["gauge"]["a"], rolling["wrench"])[2]
         for stop, share in touching_points(links):
@@ -164,16 +220,21 @@ def contact_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
 
 def contacts(engine: Engine) -> list[Contact]:
     engine.observe()
-    found, parts, rotors = [], engine.model.assembly.parts, engine.memory["bodies"]["now"]["rotor"]
+    found, parts, now = [], engine.model.assembly.parts, engine.memory["bodies"]["now"]
     for contact, links in zip(engine.memory["contacts"], contact_links(engine), strict=False):
         a, b, sliding = links[ROLLING]["gauge"]["a"], links[ROLLING]["gauge"]["b"], links[SLIDING]
-        normal = contact["axis"]["normal"] * (1, rotors[a], rotors[b])[contact["axis"]["carrier"]]
+        carrier = contact["axis"]["carrier"]
         friction = seen_from(a, sliding["gauge"]["a"], sliding["wrench"])[0]
         slips = bool(sliding["grip"]["slip"] and sliding["grip"]["engaged"])
         for stop, share in touching_points(links):
-            where = pair(stop["wrench"]["point"]), pair(normal)
+            point = stop["wrench"]["point"]
+            if carrier < Carrier.HOLE_A:
+                normal = contact["axis"]["normal"] * (1, now["rotor"][a], now["rotor"][b])[carrier]
+            else:
+                normal = point - now["position"][a] if carrier == Carrier.HOLE_A else now["position"][b] - point
+            where = pair(point), pair(normal / abs(normal))
             found.append(
-                Contact(parts[a].name, parts[b].name, *where, float(stop["reaction"]), pair(share * friction), slips)
+                Contact(parts[a].label, parts[b].label, *where, float(stop["reaction"]), pair(share * friction), slips)
             )
     return found
 
@@ -183,19 +244,22 @@ def impacts(engine: Engine) -> list[Impact]:
     parts, links = engine.model.assembly.parts, engine.model.assembly.links
     found: list[Impact] = []
     merged: dict[tuple[float, int, str, str], int] = {}
-    for entry in engine.memory["impulses"][: engine.progress["impulses"]]:
+    for entry in engine.memory["impulses"][: min(engine.progress["impulses"], MOST_IMPULSES)]:
         time, link, a, b = (entry[field].item() for field in ("time", "link", "a", "b"))
-        for body, other in ((a, b), (b, a)):
+        for body, other in ((a, b), (b, a)) if a != b else ():
             source, role = (
-                (links[link].owner, links[link].role) if link >= 0 else (parts[other].name, CONTACT_ROLES[-1 - link])
+                (links[link].owner, links[link].role or "tension")
+                if link >= 0
+                else (parts[other].label, CONTACT_ROLES[-1 - link])
             )
             impulse, point, angular = seen_from(body, a, entry["wrench"])
             place = merged.setdefault((time, body, source, role), len(found)) if link >= 0 else len(found)
             if place < len(found):
                 earlier = found[place]
-                impulse, angular = impulse + complex(*earlier.impulse), angular + earlier.angular_impulse
-                point = complex(*earlier.point) if any(earlier.impulse) else point
+                kept = complex(*earlier.point) if any(earlier.impulse) else point
+                angular += earlier.angular_impulse + moment(point - kept, impulse)
+                impulse, point = impulse + complex(*earlier.impulse), kept
             found[place : place + 1] = [
                 Impact(time, parts[body].name, source, role, pair(impulse), pair(point), angular)
             ]
-    return [impact for impact in found if impact.body != "world"]
+    return [impact for impact in found if impact.body in engine.model.bodies]

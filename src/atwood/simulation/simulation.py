@@ -21,6 +21,7 @@ from atwood.scene.scene import Scene
 from atwood.schema.fields import shown
 from atwood.simulation import forces
 from atwood.simulation.engine import MOST_IMPULSES, Engine
+from atwood.simulation.routes import thread_cables
 from atwood.simulation.state import capture, is_untouched, key_of, restore_motion, restore_solver
 from atwood.simulation.troubles import hovering_message, lapse_messages, overlap_message, particle_message
 
@@ -70,7 +71,7 @@ class Simulation:
 
     def poses(self) -> NDArray[np.float64]:
         """A row for each body: the x and y of its centre of mass, and its angle."""
-        now = self._engine.memory["bodies"]["now"][1:]
+        now = self._engine.memory["bodies"]["now"][1 : 1 + len(self._engine.model.bodies)]
         return np.column_stack([now["position"].real, now["position"].imag, now["angle"]])
 
     def free_body(self, name: str) -> forces.FreeBody:
@@ -121,13 +122,22 @@ class Simulation:
         document = self._document()
         add_item(document, name, item)
         if state := document.state:
-            ends = {body: state.bodies[body] for body in item.bodies().values() if body in state.bodies}
+            model, motions = self._engine.model, self._engine.model.motions(state)
+            parts = (part for part in model.assembly.parts if part.label in item.bodies().values())
+            ends = {part.name: motions[part.index] for part in parts if part.index in motions}
             state.elements[name] = ElementState(drawn={body: (*now.centre, now.angle) for body, now in ends.items()})
         self._start(Model(document, {}), keep_solver=True, settle=True)
 
     def remove(self, name: str) -> list[str]:
-        """Remove an element, or a body with the elements on it. Returns the names of all that went."""
+        """Remove an element, or a body with the elements on it. Returns the names of all that went.
+
+        A cable that only passes round the body or through it stays, and keeps its length.
+        """
         document = self._document()
+        for other, mounted in self._engine.model.elements.items():
+            if mounted.site.route and name in mounted.element.bodies().values():
+                cable = document.elements[other]
+                document.elements[other] = cable.model_copy(update={"length": mounted.site.route.length})
         gone = remove_item(document, name)
         try:
             model = Model(document, {})
@@ -169,8 +179,9 @@ class Simulation:
         engine = Engine(model)
         if state := model.document.state:
             restore_motion(engine, state)
-            if keep_solver:
-                restore_solver(engine, state, whole=not settle)
+        thread_cables(model, engine.memory, state)
+        if state and keep_solver:
+            restore_solver(engine, state, whole=not settle)
         if settle:
             try:
                 engine.settle()
@@ -180,7 +191,7 @@ class Simulation:
         if settle:
             self._say(overlap_message(model, engine.memory) | particle_message(model))
         if not state:
-            self._say(hovering_message(model, engine.memory))
+            self._say(hovering_message(model, engine.memory) | model.assembly.cautions)
 
     def _listen(self) -> None:
         lapses = self._engine.progress["lapses"]

@@ -12,14 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.assembly.parts import Pose
+from atwood.assembly.parts import Part, Pose
 from atwood.base.errors import InputError
 from atwood.kernel.collide.contacts import open_contact
 from atwood.kernel.entries import resume
 from atwood.kernel.limits import MOST_SPLITS
-from atwood.kernel.records import CONTACT_LINKS, Mobility
+from atwood.kernel.records import CONTACT_LINKS, Base, Mobility
 from atwood.scene.document import BodyState, Document, ElementState, State
 from atwood.simulation.engine import Engine
+from atwood.simulation.routes import bends_of, waypoints_of
 
 
 def numbers(records: NDArray[Any]) -> list[list[float]]:
@@ -41,38 +42,45 @@ def columns(records: NDArray[Any]) -> list[NDArray[Any]]:
 
 def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[str, str]) -> State:
     model, memory = engine.model, engine.memory
-    now, grips = memory["bodies"]["now"], memory["links"]["grip"]
-    bodies = {}
-    for name, (_, part) in model.bodies.items():
+    now, broken = memory["bodies"]["now"], memory["links"]["grip"]["broken"]
+
+    def motion_of(part: Part) -> BodyState:
         centre, _, angle, velocity, spin = now[part.index].item()
-        bodies[name] = BodyState.model_construct(
+        return BodyState.model_construct(
             centre=(centre.real, centre.imag), angle=angle, velocity=(velocity.real, velocity.imag), spin=spin
         )
+
     elements = dict(model.document.state.elements) if model.document.state else {}
     for name, mounted in model.elements.items():
-        if grips[mounted.site.links[0].index]["broken"]:
-            elements[name] = elements.get(name, ElementState()).model_copy(update={"broken": True})
-    solver = solver_memory(engine)
+        site = mounted.site
+        fields: dict[str, Any] = {}
+        parted = [number for number, link in enumerate(site.breakable) if broken[link.index]]
+        if parted:
+            fields |= {"parted": parted} if len(site.breakable) > 1 else {"broken": True}
+        fields |= {"pieces": list(map(motion_of, site.parts))} if site.parts else {}
+        fields |= {"route": bends_of(model, memory, site.route)} if site.route else {}
+        if fields:
+            elements[name] = elements.get(name, ElementState()).model_copy(update=fields)
     return State.model_construct(
         time=engine.time,
         parameters=dict(parameters),
-        bodies=bodies,
+        bodies={name: motion_of(part) for name, (_, part) in model.bodies.items()},
         elements=elements,
         warnings=dict(warnings),
-        solver=solver,
+        solver=solver_memory(engine),
     )
 
 
 def solver_memory(engine: Engine) -> dict[str, Any]:
     model, memory = engine.model, engine.memory
     bodies, contacts = memory["bodies"], memory["contacts"][: engine.progress["contacts"]]
-    joints = int(engine.world["joint_links"])
+    joints, parts = int(engine.world["joint_links"]), model.assembly.parts
     grips = numbers(memory["links"]["grip"][: joints + CONTACT_LINKS * len(contacts)])
     rotors, habits = numbers(bodies["now"]["rotor"]), numbers(bodies["habit"])
-    owners = [model.assembly.parts[body].name for body in memory["shapes"]["body"]]
+    owners = [parts[body].name for body in memory["shapes"]["body"]]
     return {
         "origin": float(engine.world["origin"]),
-        "bodies": {name: [rotors[part.index], habits[part.index]] for name, (_, part) in model.bodies.items()},
+        "bodies": {part.name: [rotors[part.index], habits[part.index]] for part in parts[1:]},
         "elements": {name: [grips[link.index] for link in each.site.links] for name, each in model.elements.items()},
         "contacts": [
             [
@@ -88,7 +96,19 @@ def solver_memory(engine: Engine) -> dict[str, Any]:
         ],
         "held": memory["held"]["value"].tolist(),
         "peaks": memory["drivers"]["peak"].tolist(),
+        "gauges": numbers(memory["links"]["gauge"][["rest", "axis"]][shifting_links(engine)]),
+        "headings": [float(point["heading"]) for point in all_waypoints(engine)],
     }
+
+
+def shifting_links(engine: Engine) -> NDArray[np.intp]:
+    """Those whose gauges are set anew as the run goes on."""
+    links = engine.memory["links"][: engine.world["joint_links"]]
+    return np.flatnonzero((links["play"] > 0) | links["endless"] | (links["gauge"]["base"] == Base.PATH))
+
+
+def all_waypoints(engine: Engine) -> list[Any]:
+    return [point for route in engine.model.assembly.routes for point in waypoints_of(engine.memory, route)]
 
 
 def key_of(data: dict[str, Any]) -> str:
@@ -105,14 +125,16 @@ def is_untouched(document: Document) -> bool:
 
 def restore_motion(engine: Engine, state: State) -> None:
     model, now = engine.model, engine.memory["bodies"]["now"]
-    for name, body in state.bodies.items():
-        part, pose = model.part(name), Pose(complex(*body.centre), body.angle)
-        if part.mobility != Mobility.FIXED:
-            spin = 0.0 if part.pointlike and not part.lent_inertia else body.spin
-            now[part.index] = pose.centre, pose.rotor, pose.angle, complex(*body.velocity), spin
+    for index, body in model.motions(state).items():
+        part, pose = model.assembly.parts[index], Pose(complex(*body.centre), body.angle)
+        spin = 0.0 if part.pointlike and not part.lent_inertia else body.spin
+        now[index] = pose.centre, pose.rotor, pose.angle, complex(*body.velocity), spin
     for name, element in state.elements.items():
-        for link in model.elements[name].site.links if element.broken else ():
-            grip = engine.memory["links"]["grip"][link.index]
+        site = model.elements[name].site
+        firsts = [site.breakable[number] for number in element.parted]
+        parted = [first.index + i for first in firsts for i in range(int(first.settings["group"]))]
+        for index in [link.index for link in site.links] if element.broken else parted:
+            grip = engine.memory["links"]["grip"][index]
             grip["broken"], grip["engaged"] = True, False
     set_time(engine, state.time, 0.0)
 
@@ -132,7 +154,8 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
     model, memory = engine.model, engine.memory
     try:
         set_time(engine, state.time, float(solver["origin"]))
-        kept = {model.part(name).index: saved for name, saved in solver["bodies"].items() if name in state.bodies}
+        moved = {*state.bodies, *(model.assembly.parts[index].name for index in model.motions(state))}
+        kept = {model.parts[name].index: saved for name, saved in solver["bodies"].items() if name in moved}
         bodies = memory["bodies"][list(kept)]
         fill(bodies["now"]["rotor"], [rotor for rotor, _ in kept.values()])
         fill(bodies["habit"], [habit for _, habit in kept.values()])
@@ -141,11 +164,17 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
         bodies["habit"]["spin_trend"][bodies["inertia"] == 0.0] = 0.0  # an edit may have freed a particle
         memory["bodies"][list(kept)] = bodies
         for name in solver["elements"].keys() & model.elements.keys():
-            links = model.elements[name].site.links
-            fill(memory["links"]["grip"][links[0].index : links[-1].index + 1], solver["elements"][name])
-        restore_contacts(engine, [each for each in solver["contacts"] if {each[0], each[1]} <= state.bodies.keys()])
+            site = model.elements[name].site
+            if whole or not site.route:  # a cable's links may have changed with its path, and are settled afresh
+                fill(memory["links"]["grip"][site.links[0].index : site.links[-1].index + 1], solver["elements"][name])
+        restore_contacts(engine, [each for each in solver["contacts"] if {each[0], each[1]} <= moved])
         if whole:
             memory["held"]["value"], memory["drivers"]["peak"] = solver["held"], solver["peaks"]
+            gauges, shifting = memory["links"]["gauge"], shifting_links(engine)
+            for index, (rest, x, y) in zip(shifting, solver["gauges"], strict=True):
+                gauges["rest"][index], gauges["axis"][index] = rest, complex(x, y)
+            for point, heading in zip(all_waypoints(engine), solver["headings"], strict=True):
+                point["heading"] = heading
             memory.call(resume)
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
         raise InputError('state.solver: damaged; remove "solver" to go on from the saved motion alone') from None

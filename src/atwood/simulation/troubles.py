@@ -21,6 +21,7 @@ LAPSES = {
     "changes": f"a change of friction, support or a formula was located only to a substep; {SMALLER_STEP}",
     "splits": f"the motion was too fast to follow closely in {1 << MOST_SPLITS} parts of a substep; {SMALLER_STEP}",
     "rounds": "an impact was still passing between touching bodies after its last round, and was ended without bounce",
+    "catches": f"a cable met more corners at once than it could catch on, and may pass through some; {SMALLER_STEP}",
     "reaches": f"a body sped up too suddenly to be sure that it passed through nothing; {SMALLER_STEP}",
 }
 
@@ -37,13 +38,13 @@ def fault_message(model: Model, tape: Tape, world: Any) -> str:
         if status == Status.JAMMED:
             place = f"elements.{model.assembly.links[culprit].owner}"
         else:
-            place = f"{parts[culprit].name} and {parts[world['accomplice']].name}"
+            place = f"{parts[culprit].label} and {parts[world['accomplice']].label}"
         return (
-            f"{place}: jammed {when}, where joints, limits and contacts cannot all hold; "
-            'give each motor a "max_torque" or "max_force", keep driven bodies from crushing others, '
-            "and let loaded rods sag"
+            f"{place}: jammed {when}, where joints, meshes, cables and contacts cannot all hold; "
+            'give each motor a "max_torque" or "max_force", look for gears that lock each other, '
+            "keep driven bodies from crushing others or overstraining a cable, and let loaded rods and cables sag"
         )
-    place = f"bodies.{parts[culprit].name}"
+    place = f"{'elements' if parts[culprit].owner else 'bodies'}.{parts[culprit].label}"
     if status == Status.LEAPT:
         return f"{place}.motion: it jumps {when}, which nothing that it touches or holds can follow; make it continuous"
     if status == Status.TOO_FAST:
@@ -53,7 +54,7 @@ def fault_message(model: Model, tape: Tape, world: Any) -> str:
 
 def lapse_messages(model: Model, lapses: Any) -> dict[str, str]:
     return {
-        kind: f"near {model.assembly.parts[body].name} at t = {time:.6g} s ({count}× in all): {what}"
+        kind: f"near {model.assembly.parts[body].label} at t = {time:.6g} s ({count}× in all): {what}"
         for kind, what in LAPSES.items()
         for count, time, body in [lapses[kind].item()]
         if count
@@ -90,7 +91,7 @@ def hovering_message(model: Model, memory: Memory) -> dict[str, str]:
 
 
 def names_of(model: Model, memory: Memory, contact: Any) -> list[str]:
-    return [model.assembly.parts[memory["shapes"][contact[end]]["body"]].name for end in "ab"]
+    return [model.assembly.parts[memory["shapes"][contact[end]]["body"]].label for end in "ab"]
 
 
 def particle_message(model: Model) -> dict[str, str]:

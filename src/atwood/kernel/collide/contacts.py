@@ -89,6 +89,7 @@ def open_contact(w: World, index: int) -> None:
         link.law = Law.STOP if slot < SLIDING else Law.DRIVE
         link.gauge.base, link.gauge.a, link.gauge.b = Base.NONE, a.body, b.body
         link.size, link.formula, link.skin, link.impulse = contact.size, NOTHING, 0.0, 0.0
+        link.cable = NOTHING
         link.restitution = max(a.surface.restitution, b.surface.restitution)
         release(link.grip)
     sliding, rolling = link_of(w, index, SLIDING), link_of(w, index, ROLLING)

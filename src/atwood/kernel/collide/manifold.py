@@ -7,7 +7,7 @@ from atwood.kernel.gauges import arms, value
 from atwood.kernel.limits import ROUND_OFF, SEAM, TOUCH
 from atwood.kernel.records import NOTHING, Axis, Base, Carrier, Contact, Shape, Vertex
 from atwood.kernel.scratch import Feature, Manifold
-from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, scaled, taxicab
+from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length, scaled, taxicab
 from atwood.kernel.world import World
 
 PARALLEL = 0.999  # the cosine between two normals that count as one direction
@@ -45,6 +45,8 @@ def world_normal(w: World, contact: Contact, axis: Axis) -> Vec:
 def separation_along(w: World, contact: Contact, axis: Axis) -> float:
     """The gap between the shapes' shadows on an axis: never more than their distance."""
     a, b = w.shapes[contact.a], w.shapes[contact.b]
+    if axis.carrier >= Carrier.HOLE_A:
+        return room_in_hole(w, a, b) if axis.carrier == Carrier.HOLE_A else room_in_hole(w, b, a)
     here, there, normal = w.bodies[a.body].now, w.bodies[b.body].now, world_normal(w, contact, axis)
     shadows = support(w, a, -into(here.rotor, normal)) + support(w, b, into(there.rotor, normal))
     return dot(normal, here.position - there.position) - shadows - a.radius - b.radius
@@ -94,6 +96,9 @@ def collide(w: World, contact: Contact, manifold: Manifold) -> None:
     extent = taxicab(here.now.position) + taxicab(there.now.position) + here.swing + there.swing + a.radius + b.radius
     manifold.tolerance = TOUCH * contact.size + 16.0 * ROUND_OFF * extent
     manifold.count, manifold.cornered = 0, False
+    if is_in_hole(w, a, b) or is_in_hole(w, b, a):
+        in_hole(w, manifold, a, b)
+        return
     # Faces that lie flat on each other tie, so a touching pair keeps the face that it has.
     last, bonus = contact.axis, 0.25 * manifold.tolerance if contact.touching else 0.0
     face_a, gap_a = best_face(w, a, b, -last.normal, bonus if last.carrier == Carrier.A else 0.0)
@@ -106,7 +111,11 @@ def collide(w: World, contact: Contact, manifold: Manifold) -> None:
     face, axis = vertex(w, own, index), manifold.axis
     origin, rotor = frame(w, own, other)
     gap = face_gap(w, face, other, origin, rotor)
-    if other.count == 1 and not own.plane and gap > 0.0:  # a circle beyond the face's end meets the corner there
+    rounded = a.radius + b.radius > 0.0
+    if rounded and other.count > 1 and not own.plane and meets_at_corners(w, manifold, a, b, gap):
+        return
+    # A circle beyond the face's end meets the corner there.
+    if other.count == 1 and not own.plane and (gap > 0.0 or own.count == 2):
         centre = vertex(w, other, 0)
         along = cross(face.normal, origin + rotor * centre.point - face.point)
         if not 0.0 <= along <= face.edge:
@@ -120,11 +129,67 @@ def collide(w: World, contact: Contact, manifold: Manifold) -> None:
     if other.count == 1:
         on_face(w, manifold, other, vertex(w, other, 0), own, face)
         return
-    if not (contact.touching or own.plane):
+    if not (contact.touching or own.plane or rounded):
         normal, seam = world_normal(w, contact, axis), SEAM * contact.size
         manifold.cornered = has_other_way_out(w, a, b, -normal, seam) or has_other_way_out(w, b, a, normal, seam)
     if not manifold.cornered:
         between_faces(w, manifold, own, index, other)
+
+
+@kernel
+def meets_at_corners(w: World, manifold: Manifold, a: Shape, b: Shape, face_gap: float) -> bool:
+    """If the line between the nearest two vertices parts two polygons better than any face does, fill in those."""
+    origin, rotor = frame(w, a, b)
+    mine, its, between = 0, 0, complex(math.inf, 0.0)
+    for j in range(b.count):
+        point = origin + rotor * vertex(w, b, j).point
+        for i in range(a.count):
+            offset = point - vertex(w, a, i).point
+            if dot(offset, offset) < dot(between, between):
+                mine, its, between = i, j, offset
+    axis = direction(between)
+    gap = dot(axis, origin) - support(w, a, axis) - support(w, b, -into(rotor, axis))
+    if gap <= max(face_gap, 0.0) + 0.01 * manifold.tolerance:
+        return False
+    between_vertices(w, manifold, a, vertex(w, a, mine), b, vertex(w, b, its))
+    return True
+
+
+@small
+def room_in_hole(w: World, ring: Shape, inner: Shape) -> float:
+    origin, rotor = frame(w, ring, inner)
+    farthest = 0.0
+    for i in range(inner.count):
+        farthest = max(farthest, length(origin + rotor * vertex(w, inner, i).point))
+    return ring.hollow - farthest - inner.radius
+
+
+@small
+def is_in_hole(w: World, ring: Shape, other: Shape) -> bool:
+    return ring.hollow > 0.0 and not other.plane and room_in_hole(w, ring, other) > ring.hollow - ring.radius
+
+
+@kernel
+def in_hole(w: World, manifold: Manifold, a: Shape, b: Shape) -> None:
+    """The two vertices that are farthest out may touch the ring."""
+    holds = is_in_hole(w, a, b)
+    ring, inner = (a, b) if holds else (b, a)
+    origin, rotor = frame(w, ring, inner)
+    first, second, most, next_most = 0, NOTHING, -1.0, -1.0
+    for i in range(inner.count):
+        distance = length(origin + rotor * vertex(w, inner, i).point)
+        if distance > most:
+            first, second, most, next_most = i, first if i else NOTHING, distance, most
+        elif distance > next_most:
+            second, next_most = i, distance
+    manifold.axis.carrier = Carrier.HOLE_A if holds else Carrier.HOLE_B
+    manifold.separation = ring.hollow - most - inner.radius
+    for index in (first, second):
+        if index != NOTHING:
+            feature = start_feature(manifold, Base.NEARNESS, inner, vertex(w, inner, index), ring)
+            feature.gauge.anchor_b, feature.gauge.rest = 0j, inner.radius - ring.hollow
+            feature.gauge.axis, feature.gap = direction(arms(w, feature.gauge)[2]), value(w, feature.gauge)
+            manifold.count += 1 if feature.gap <= manifold.tolerance else 0
 
 
 @kernel

@@ -5,7 +5,8 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import value
 from atwood.kernel.limits import SEAM
 from atwood.kernel.paths import follow, place
-from atwood.kernel.records import Contact, Gauge, Mobility
+from atwood.kernel.records import Base, Contact, Gauge, Mobility
+from atwood.kernel.scratch import Island
 from atwood.kernel.world import World
 
 NEVER = 2.0
@@ -29,16 +30,25 @@ def finish_pair(w: World, a: int, b: int, part: float) -> None:
             place(body, part)
 
 
+@small
+def follow_gauge(w: World, island: Island, gauge: Gauge, share: float) -> None:
+    if gauge.base == Base.PATH:
+        for i in range(island.first_member, island.end_member):
+            follow(w.bodies[w.members[i]], island.part, share)
+    else:
+        follow_pair(w, gauge.a, gauge.b, island.part, share)
+
+
 @kernel
-def closing_time(w: World, gauge: Gauge, part: float, goal: float, tolerance: float) -> float:
+def closing_time(w: World, island: Island, gauge: Gauge, goal: float, tolerance: float) -> float:
     """When a gauge that ends below its goal falls to it. Leaves its bodies there."""
     early, late, level = 0.0, 1.0, min(goal, -SINK * tolerance)
-    follow_pair(w, gauge.a, gauge.b, part, 0.0)
+    follow_gauge(w, island, gauge, 0.0)
     if value(w, gauge) < level - tolerance:
         return 0.0
     for _ in range(BISECTIONS):
         middle = 0.5 * (early + late)
-        follow_pair(w, gauge.a, gauge.b, part, middle)
+        follow_gauge(w, island, gauge, middle)
         gap = value(w, gauge)
         if abs(gap - level) < WINDOW * tolerance:
             return middle

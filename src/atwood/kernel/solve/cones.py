@@ -69,7 +69,7 @@ def open_cone(w: World, island: Island, friction: Row, first: bool, shifted: boo
 def add_edge(w: World, island: Island, normal: Row, friction: Row, slope: float) -> Row:
     edge = w.rows[island.end_row]
     edge.first_term = edge.end_term = w.rows[island.end_row - 1].end_term
-    edge.link, edge.mobility = NOTHING, 0.0
+    edge.link, edge.mobility, edge.compliance = NOTHING, 0.0, 0.0
     island.end_row += 1
     for i in range(normal.first_term, normal.end_term):
         term = w.terms[edge.end_term]

@@ -21,7 +21,7 @@ def factor(w: World, island: Island) -> None:
     for i in range(island.first_node, island.end_node):
         node = w.nodes[i]
         for k in range(9):
-            node.diagonal[k] = node.mass[k // 4] if k % 4 == 0 else 0.0
+            node.diagonal[k] = node.least[k // 4] if k % 4 == 0 else 0.0
         for j in range(node.first_block, node.end_block):
             for k in range(9):
                 w.blocks[j].entries[k] = 0.0
@@ -61,7 +61,7 @@ def eliminate_node(w: World, node: Node) -> None:
     """Columns stay unscaled: L is a column times its entry of `pivots`."""
     d = node.diagonal
     for k in range(3):
-        node.pivots[k] = 1.0 / max(d[4 * k], node.mass[k])  # only round-off can take a pivot below its mass
+        node.pivots[k] = 1.0 / max(d[4 * k], node.least[k])  # only round-off can take a pivot below its mass
         for c in range(k + 1, 3):
             for r in range(c, 3):
                 d[3 * r + c] -= d[3 * r + k] * (d[3 * c + k] * node.pivots[k])

@@ -2,13 +2,17 @@
 
 import math
 
+from atwood.kernel.cables.survey import is_whole
+from atwood.kernel.cables.tensions import bound_capstans
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import MOST_PASSES, PRECISION, RESTING, ROUND_OFF, STUCK
+from atwood.kernel.records import NOTHING, Law
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.solve.cones import coefficients, cone_pass
 from atwood.kernel.solve.mixing import BEST, PRESENT, mix, overlap, recall, recent, remember, unknowns
 from atwood.kernel.solve.newton import proximal_pass, unbalanced
 from atwood.kernel.targets import aim_drift
+from atwood.kernel.terms import duration_of
 from atwood.kernel.vectors import clamp, taxicab
 from atwood.kernel.world import World
 
@@ -119,12 +123,24 @@ def residual_square(w: World, island: Island) -> float:
 
 @small
 def set_bounds(w: World, row: Row) -> None:
+    if w.links[row.link].law == Law.FOLLOW:
+        row.low = row.high = max(row.limit, w.links[row.link].friction * abs(w.rows[row.first_normal].impulse))
+        return
     (backward, forward), normal = coefficients(w, row), 0.0
     for i in range(row.first_normal, row.end_normal):
         normal += max(w.rows[i].impulse, 0.0)
-    row.low, row.high = -row.limit - backward * normal, row.limit + forward * normal
+    row.low, row.high = row.bias - row.limit - backward * normal, row.bias + row.limit + forward * normal
     if row.locked:
         row.low = row.high = row.low if row.slip > 0 else row.high
+
+
+@small
+def rate_before(w: World, row: Row) -> float:
+    total = 0.0
+    for i in range(row.first_term, row.end_term):
+        for k in range(3):
+            total += w.terms[i].slope[k] * w.nodes[w.terms[i].node].before[k]
+    return total
 
 
 @kernel
@@ -132,7 +148,12 @@ def assess(w: World, island: Island, precision: float) -> float:
     """Refresh targets and bounds, write the residuals (all speeds), and return the worst in units of its tolerance."""
     if island.stage == Stage.DRIFT:
         aim_drift(w, island)
-    change = taxicab(w.gravity) * (1.0 if island.stage == Stage.FORCES else 0.5 * island.part)
+    index = island.first_cable if island.rubs else NOTHING
+    while index != NOTHING:
+        if w.cables[index].rubs and is_whole(w, w.cables[index]):
+            bound_capstans(w, w.cables[index], duration_of(island))
+        index = w.cables[index].next
+    change = taxicab(w.gravity) * duration_of(island)
     for i in range(island.first_node, island.end_node):
         node = w.nodes[i]
         for k in range(3):
@@ -144,7 +165,9 @@ def assess(w: World, island: Island, precision: float) -> float:
     worst, at = 0.0, unknowns(island)
     for i in range(island.first_row, island.end_row):
         row = w.rows[i]
-        row.rate, gross = -row.target, abs(row.target)
+        row.rate, gross = row.compliance * row.impulse - row.target, abs(row.target)
+        if i < island.first_linked:
+            row.rate -= rate_before(w, row)
         for j in range(row.first_term, row.end_term):
             term, node = w.terms[j], w.nodes[w.terms[j].node]
             for k in range(3):

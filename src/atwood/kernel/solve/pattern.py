@@ -1,5 +1,6 @@
 """Orders an island's bodies for elimination by minimum degree, and lays out the blocks that its factor will fill."""
 
+from atwood.kernel.cables.records import Cable
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.records import NOTHING, Law, Mobility
 from atwood.kernel.scratch import Island
@@ -44,9 +45,17 @@ def lay_out(w: World, island: Island) -> bool:
     for i in range(island.first_link, island.end_link):
         link = w.links[w.island_links[i]]
         a, b = link.gauge.a, link.gauge.b
-        if link.law <= Law.DRIVE and w.bodies[a].mobility == w.bodies[b].mobility == Mobility.FREE:
+        if (
+            link.law <= Law.FLEX
+            and link.cable == NOTHING
+            and w.bodies[a].mobility == w.bodies[b].mobility == Mobility.FREE
+        ):
             w.seats[a].edges = pushed(w, w.seats[a].edges, b)
             w.seats[b].edges = pushed(w, w.seats[b].edges, a)
+    index = island.first_cable
+    while index != NOTHING:
+        join_hands(w, w.cables[index])
+        index = w.cables[index].next
     for i in range(count):
         body = w.members[island.first_member + i]
         mark_neighbours(w, body)
@@ -68,6 +77,16 @@ def lay_out(w: World, island: Island) -> bool:
     for node in range(island.first_node, island.end_node):
         sort_column(w, w.nodes[node].first_block, w.nodes[node].end_block)
     return True
+
+
+@kernel
+def join_hands(w: World, cable: Cable) -> None:
+    """A cable's route may change, so any two of its bodies may come to share a row."""
+    for i in range(cable.first_hand, cable.end_hand):
+        for j in range(cable.first_hand, cable.end_hand):
+            a, b = w.hands[i], w.hands[j]
+            if a != b and w.bodies[a].mobility == w.bodies[b].mobility == Mobility.FREE:
+                w.seats[a].edges = pushed(w, w.seats[a].edges, b)
 
 
 @small

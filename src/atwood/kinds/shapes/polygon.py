@@ -4,9 +4,9 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator
 
-from atwood.assembly.parts import Solid
-from atwood.kinds.shape import Geometry, Shape
-from atwood.schema.fields import Pair, Quantity, listed, vector
+from atwood.kernel.vectors import cross
+from atwood.kinds.shape import Geometry, Shape, corners_of, edges, rounded
+from atwood.schema.fields import Number, Pair, Quantity, listed, vector
 from atwood.schema.problems import FieldError
 from atwood.schema.values import EXTREME
 
@@ -21,27 +21,23 @@ class Polygon(Shape):
         Sequence[Pair], BeforeValidator(listed), Quantity("Its corners in the body's frame, either way round.", "m")
     ]
 
+    rounding: Annotated[Number, Quantity("The radius of its corners. Its edges stay as they are.", "m", least=0)] = 0
+
     example: ClassVar[Mapping[str, Any]] = {"vertices": [[0, 0], ["30 cm", 0], [0, "20 cm"]]}
 
     def geometry(self) -> Geometry:
-        points = convex_corners([vector(vertex) for vertex in self.vertices])
-        # Triangles fan out from the first corner, so that far-off vertices lose no digits.
-        fan = [(p - points[0], q - points[0]) for p, q in edges(points)]
-        area = sum(cross(p, q) for p, q in fan) / 2
-        if area < 1 / EXTREME:
+        points, radius = convex_corners([vector(vertex) for vertex in self.vertices]), float(self.rounding)
+        if sum(cross(p - points[0], q - points[0]) for p, q in edges(points)) < 2 / EXTREME:
             raise FieldError("vertices", f"the outline's area is below {1 / EXTREME:g} m2; check the units")
-        centre = points[0] + sum(cross(p, q) * (p + q) for p, q in fan) / (6 * area)
-        corners = tuple(point - centre for point in points)
-        moment = sum(cross(p, q) * (abs(p) ** 2 + (p.conjugate() * q).real + abs(q) ** 2) for p, q in edges(corners))
-        return Geometry(Solid(corners), centre, area, moment / (12 * area))
-
-
-def cross(p: complex, q: complex) -> float:
-    return (p.conjugate() * q).imag
-
-
-def edges(points: Sequence[complex]) -> list[tuple[complex, complex]]:
-    return list(zip(points, [*points[1:], *points[:1]], strict=True))
+        if not radius:
+            return rounded(points, 0.0)
+        # Rounding takes r·tan(turn / 2) off each edge that meets a corner.
+        corners = [(point, normal, math.tan(turn / 2)) for point, normal, turn in corners_of(points)]
+        pairs = zip(corners, [*corners[1:], corners[0]], strict=True)
+        most = min(abs(q - p) / (first + second) for (p, _, first), (q, _, second) in pairs)
+        if radius >= most * (1 - 1e-9):
+            raise FieldError("rounding", f"{radius:g} m would use up a whole edge; give less than {most:.6g} m")
+        return rounded([point - radius * normal * complex(1, cut) for point, normal, cut in corners], radius)
 
 
 def convex_corners(given: list[complex]) -> list[complex]:

@@ -1,0 +1,78 @@
+"""Cables as they go into the kernel: their waypoints, and the path that those make at some poses."""
+
+import cmath
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from atwood.assembly.parts import Part, Pose
+from atwood.kernel.cables.strands import Span, tangent
+from atwood.kernel.records import NOTHING
+
+STRAIGHT = 1e-6  # rad: a cable that is drawn to bend less than this the wrong way runs straight, not once round
+
+
+@dataclass(slots=True)
+class Waypoint:
+    """The kernel's record of the same name."""
+
+    part: Part
+    anchor: complex = 0j
+    radius: float = 0.0  # never negative
+    sense: int = 0
+    holds: bool = False
+    friction: float = 0.0
+    corner: int | None = None  # None: the scene names it
+    lifted: bool = False
+    wrap: float = 0.0
+    slack: float = 0.0  # of the strand that starts here
+    links: dict[str, int] = field(default_factory=lambda: dict.fromkeys(("strand", "feed", "drag", "jam"), NOTHING))
+
+    def centre(self, pose: Pose) -> complex:
+        return pose.centre + pose.rotor * self.anchor
+
+
+@dataclass(slots=True)
+class Route:
+    points: list[Waypoint]
+    length: float  # unstretched
+    hub: Part
+    link: int
+    first: int  # its first waypoint's place in the table, where those that the scene names stand in order
+    settings: dict[str, float]  # further fields of the kernel's cable
+
+
+@dataclass(frozen=True, slots=True)
+class Path:
+    """Through waypoints that the cable lies on. Each has the span that leaves it, and the last has none."""
+
+    spans: list[Span]
+    wraps: list[float]
+    lengths: list[float]  # of each span, with half of the arc at either end
+
+    @property
+    def length(self) -> float:
+        return math.fsum(self.lengths)
+
+
+def trace(points: Sequence[Waypoint], pose_of: Callable[[Waypoint], Pose], as_drawn: bool) -> Path:
+    """Each wheel is wrapped as nearly as can be by its `wrap`; or, `as_drawn`, by less than a turn more than that."""
+    spans: list[Span] = []
+    wraps = [0.0]
+    for start, end in pairwise(points):
+        between = end.centre(pose_of(end)) - start.centre(pose_of(start))
+        heading = spans[-1].heading if spans else 0.0
+        expected = start.wrap + (math.pi - STRAIGHT if as_drawn else 0.0)
+        span = tangent(between, end.sense * end.radius - start.sense * start.radius, heading + start.sense * expected)
+        if spans:
+            wraps.append(start.sense * (span.heading - heading))
+        spans.append(span)
+    wraps.append(0.0)
+    arcs = [point.radius * wrap for point, wrap in zip(points, wraps, strict=True)]
+    return Path(spans, wraps, [span.length + (arcs[i] + arcs[i + 1]) / 2 for i, span in enumerate(spans)])
+
+
+def rim_point(centre: complex, radius: float, sense: int, heading: float) -> complex:
+    """Where a cable that turns round a circle has this heading."""
+    return centre - 1j * sense * cmath.rect(radius, heading)

@@ -1,0 +1,1 @@
+"""Cables: straight spans between waypoints, in strands that each keep one length."""

@@ -1,0 +1,87 @@
+"""The tension of strands that stretch, and how such a cable slips over a rough drum if it has no mass."""
+
+import math
+
+from atwood.kernel.cables.records import Cable, Waypoint
+from atwood.kernel.cables.strands import strand_end, strand_rate, strand_value
+from atwood.kernel.cables.survey import free_length, survey
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.limits import ROUND_OFF
+from atwood.kernel.records import NOTHING
+from atwood.kernel.world import World
+
+MOST_SWEEPS = 2000
+MOST_GRIP = 30.0  # of μ·θ: beyond it the weaker side's tension is lost in round-off
+
+
+@kernel
+def tension_of(w: World, cable: Cable, start: Waypoint) -> float:
+    """Of a surveyed strand, whose link is given its present stiffness and damping."""
+    link = w.links[start.strand]
+    stretch = -strand_value(w, link.gauge)
+    unstretched = max(free_length(w, start) - stretch, 1e-3 * cable.size)
+    link.stiffness, link.damping = cable.stiffness / unstretched, cable.damping / unstretched
+    if stretch <= 0.0:
+        return 0.0
+    return max(link.stiffness * stretch + link.damping * stretch_rate(w, start), 0.0)
+
+
+@small
+def stretch_rate(w: World, start: Waypoint) -> float:
+    link, end = w.links[start.strand], strand_end(w, start)
+    leaving = 0.0 if end.next == NOTHING else w.links[end.strand].grip.creep
+    return leaving - link.grip.creep - strand_rate(w, link.gauge, False)
+
+
+@kernel
+def elastic_energy(w: World, cable: Cable) -> float:
+    start, total = w.waypoints[cable.first], 0.0
+    while start.next != NOTHING:
+        stretch = max(-strand_value(w, w.links[start.strand].gauge), 0.0)
+        total += 0.5 * cable.stiffness * stretch * stretch / max(free_length(w, start) - stretch, 1e-3 * cable.size)
+        start = strand_end(w, start)
+    return total
+
+
+@kernel
+def let_creep(w: World, cable: Cable, part: float) -> None:
+    """Follows the drift. Pass cable over each rough waypoint until its two tensions are within e^(μθ) of each other.
+
+    With no mass the slip takes no time, so it follows from the poses alone, as in plasticity.
+    """
+    survey(w, cable)
+    point = w.waypoints[cable.first]
+    while point.next != NOTHING:
+        w.links[point.strand].grip.creep, point = 0.0, strand_end(w, point)
+    for _ in range(MOST_SWEEPS):
+        start, most = w.waypoints[cable.first], 0.0
+        point = strand_end(w, start)
+        while point.next != NOTHING:
+            if point.friction > 0.0:
+                most = max(most, abs(slip_over(w, cable, start, point, part)))
+            start, point = point, strand_end(w, point)
+        if most <= 16.0 * ROUND_OFF * cable.size:
+            return
+
+
+@kernel
+def slip_over(w: World, cable: Cable, start: Waypoint, point: Waypoint, part: float) -> float:
+    """Set how far the cable has slipped forwards over one waypoint in this part, and return the change."""
+    behind, ahead = w.links[start.strand], w.links[point.strand]
+    so_far = ahead.grip.creep * part
+    tension_of(w, cable, start)
+    tension_of(w, cable, point)
+    # Before any of that slip, and allowed to be negative: a slack strand gives up its slack for nothing.
+    firm_behind, firm_ahead = behind.stiffness + behind.damping / part, ahead.stiffness + ahead.damping / part
+    back = -behind.stiffness * strand_value(w, behind.gauge) + behind.damping * stretch_rate(w, start)
+    front = -ahead.stiffness * strand_value(w, ahead.gauge) + ahead.damping * stretch_rate(w, point)
+    back, front = back - firm_behind * so_far, front + firm_ahead * so_far
+    ratio, slip = math.exp(min(point.friction * point.wrap, MOST_GRIP)), 0.0
+    if front > ratio * max(back, 0.0):
+        slip = min((front - ratio * back) / (firm_ahead + ratio * firm_behind), front / firm_ahead)
+    elif back > ratio * max(front, 0.0):
+        slip = -min((back - ratio * front) / (firm_behind + ratio * firm_ahead), back / firm_behind)
+    behind.gauge.rest += slip - so_far
+    ahead.gauge.rest -= slip - so_far
+    ahead.grip.creep = slip / part
+    return slip - so_far

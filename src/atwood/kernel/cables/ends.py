@@ -1,0 +1,46 @@
+"""Jams an end or an eyelet that is drawn up to the next waypoint, as a knot would: by a rough stop across it."""
+
+from atwood.kernel.cables.records import Cable, Waypoint
+from atwood.kernel.cables.strands import onward
+from atwood.kernel.cables.survey import is_first
+from atwood.kernel.collide.contacts import release
+from atwood.kernel.declare import kernel
+from atwood.kernel.records import NOTHING
+from atwood.kernel.vectors import left
+from atwood.kernel.world import World
+
+KNOT = 1e-3  # of the cable's size: the shortest span
+
+
+@kernel
+def aim_jams(w: World, cable: Cable) -> None:
+    """Follows `survey`. Each jam guards the span that leaves its waypoint, or for the last the one that arrives."""
+    start = w.waypoints[cable.first]
+    while start.next != NOTHING:
+        end = onward(w, start)
+        is_last = end.next == NOTHING
+        can_jam = start.body != end.body and not (is_last and is_first(w, start))
+        if start.jam != NOTHING:
+            aim_jam(w, cable, start, end, start.jam, can_jam and not is_last and start.sense * end.sense == 0)
+        if is_last and end.jam != NOTHING:
+            aim_jam(w, cable, start, end, end.jam, can_jam)
+        index = start.next
+        while w.waypoints[index].lifted:
+            if w.waypoints[index].jam != NOTHING:
+                aim_jam(w, cable, start, end, w.waypoints[index].jam, False)
+            index = w.waypoints[index].next
+        start = end
+
+
+@kernel
+def aim_jam(w: World, cable: Cable, start: Waypoint, end: Waypoint, index: int, needed: bool) -> None:
+    stop, friction = w.links[index], w.links[index + 1]
+    stop.grip.broken = not needed
+    if not needed:
+        release(stop.grip)
+        return
+    gauge = stop.gauge
+    gauge.a, gauge.anchor_a, gauge.b, gauge.anchor_b = end.body, end.anchor, start.body, start.anchor
+    gauge.axis, gauge.rest = start.along, min(KNOT * cable.size, start.span)
+    friction.gauge = gauge
+    friction.gauge.axis = left(start.along)

@@ -1,0 +1,81 @@
+"""What a cable is made of."""
+
+from atwood.kernel.declare import Record
+from atwood.kernel.vectors import Vec
+
+
+class Waypoint(Record):
+    """A point that a cable passes through, or a circle that it passes round. A cable is a linked list of them."""
+
+    used: bool
+    cable: int
+    next: int
+    body: int
+    anchor: Vec
+    radius: float  # positive if the cable turns left round it
+    sense: int  # that sign, for a sharp corner too; 0 for a point that the cable cannot leave
+    named: bool  # the scene lists it; others were caught on the way
+    corner: int  # one that was caught: which of its body's vertices
+    lifted: bool  # the cable has left it
+    holds: bool  # the cable does not simply slide over it, so strands end here
+    strand: int  # the link of the strand that starts here
+    feed: int  # a massless body whose arc is how far the cable has slipped over it
+    drag: int  # the link of the friction on that
+    friction: float
+    jam: int  # the link of a stop that keeps its span from vanishing; the next is that stop's friction
+    heading: float  # of the span that leaves it, never wrapped; from its body's angle if the span stays on that body
+    # Results of `survey`, for it and the span that leaves it.
+    arm: Vec
+    centre: Vec
+    velocity: Vec
+    along: Vec
+    arrival: Vec  # the previous span's `along`
+    span: float
+    turning: float  # the rate of the heading
+    wrap: float  # the angle through which the cable turns here
+    distance: float  # from the start of its strand to the start of its span
+    reach: float  # the length of the strand that starts here
+    # Results of `survey_flow`, for a cable with mass.
+    holder: int  # the waypoint at which its span's strand starts
+    flow: float  # the cable's speed past its centre, if that strand did not stretch
+    flow_bias: float  # the rate of that, if no body accelerated
+    stretching: float  # these are of the strand that starts here
+    stretch_bias: float
+    density: float
+    taut: bool
+    hangs_from_end: bool
+    # Its place in the solve.
+    first_lump: int  # rows
+    strand_row: int
+    drag_row: int
+    load: float  # its strand's own tension or impulse
+    # Results of `weigh`.
+    tension_in: float
+    tension_out: float
+    pull_in: Vec  # the forces on its body: where the cable arrives, where it leaves, and from the arc between
+    pull_out: Vec
+    burden: Vec
+    burden_couple: float
+
+
+class Cable(Record):
+    first: int  # waypoint
+    link: int  # the first of its `group`
+    hub: int  # a free body that keeps it in an island
+    density: float  # mass per length
+    stiffness: float  # EA; 0: it does not stretch
+    damping: float
+    wraps: bool
+    rubs: bool  # has friction on its feeds
+    creeps: bool  # has friction, but stretches and has no mass, so that it needs no feeds
+    size: float
+    lightest: float  # the mass that its tolerances refer to
+    # Its place in the islands.
+    next: int  # in the same island
+    first_hand: int  # in `hands`: the bodies that it may act on in this substep
+    end_hand: int
+    first_near: int  # in `nearby`: the shapes that it may catch on
+    end_near: int
+    rows: int  # the room that it needs beyond that of its links
+    strays: bool  # the part in hand has left its route out of date
+    catches: int  # that it has room for in this substep

@@ -1,0 +1,70 @@
+"""A cable's rows in the solver: one for each strand that is taut, and one for each lump."""
+
+import math
+
+from atwood.kernel.cables.loads import aim_lumps
+from atwood.kernel.cables.lumps import LUMPS, Lump, lump_of
+from atwood.kernel.cables.records import Cable, Waypoint
+from atwood.kernel.cables.strands import onward
+from atwood.kernel.cables.sums import add_centre, add_flow, add_slack, take
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.records import NOTHING, Body, Mobility
+from atwood.kernel.scratch import Island, Row, Stage
+from atwood.kernel.terms import add_term, duration_of, open_row, soften
+from atwood.kernel.vectors import Vec, dot
+from atwood.kernel.world import World
+
+
+@kernel
+def take_terms(w: World, island: Island, cable: Cable, row: Row, of_change: bool) -> float:
+    """Make the summed gradient a row's terms. Returns the part of its rate, or `of_change`, that is driven."""
+    driven = 0.0
+    for i in range(cable.first_hand, cable.end_hand):
+        body, (pull, twist) = w.bodies[w.hands[i]], take(w.seats[w.hands[i]])
+        if body.mobility == Mobility.DRIVEN:
+            velocity, spin = change_of(body, island) if of_change else (body.now.velocity, body.now.spin)
+            driven += dot(pull, velocity) + twist * spin
+        elif pull != 0j or twist != 0.0:
+            add_term(w, island, row, w.hands[i], pull, twist)
+    return driven
+
+
+@small
+def change_of(body: Body, island: Island) -> tuple[Vec, float]:
+    """Of a driven body's velocity, over the stage in hand."""
+    if island.stage == Stage.DRIFT:
+        return body.mean_velocity - body.start.velocity, body.mean_spin - body.start.spin
+    if island.stage == Stage.KICK:
+        return body.now.velocity - body.mean_velocity, body.now.spin - body.mean_spin
+    return (body.acceleration, body.angular_acceleration) if island.stage == Stage.FORCES else (0j, 0.0)
+
+
+@kernel
+def open_cable(w: World, island: Island, cable: Cable) -> None:
+    """Follows `sum_loads`, and comes before the rows of links."""
+    point = w.waypoints[cable.first]
+    while point.next != NOTHING:
+        point.first_lump, point.strand_row, point.drag_row = island.end_row, NOTHING, NOTHING
+        for slot in range(LUMPS if cable.density > 0.0 else 0):
+            add_lump(w, island, cable, point, lump_of(w, cable, point, slot))
+        point = onward(w, point)
+    if cable.density > 0.0:
+        aim_lumps(w, cable, duration_of(island))
+
+
+@kernel
+def add_lump(w: World, island: Island, cable: Cable, point: Waypoint, lump: Lump) -> None:
+    """The impulse of a mass is minus that mass times its change of speed: a row whose compliance is 1 / mass."""
+    row, holder = open_row(w, island, NOTHING), w.waypoints[point.holder]
+    counts = lump.mass > 1e-20 * cable.density * cable.size
+    if counts:
+        add_centre(w, point, lump.near)
+        add_centre(w, onward(w, point), lump.far)
+    if counts and lump.flow != 0.0:
+        add_flow(w, holder, point, lump.flow)
+        add_slack(w, holder, -lump.flow * lump.share)
+    row.carried = take_terms(w, island, cable, row, True)
+    soften(island, row, 1.0 / lump.mass if counts else 1.0)
+    row.low, row.high, row.side = -math.inf if counts else 0.0, math.inf if counts else 0.0, 0 if counts else 1
+    row.impulse, row.noise, row.restitution, row.slip, row.bounded = 0.0, 0.0, 0.0, 0, False
+    island.end_row += 1

@@ -1,0 +1,140 @@
+"""The geometry of spans, and the gauge of a strand: the spans between two waypoints that hold the cable.
+
+A span leaves one circle and meets the next along their common tangent e. With d between the centres and Δr between
+the signed radii, d = ℓ·e + Δr·left(e). An arc is its radius times the difference of two headings α, so each span adds
+ℓ - Δr·α to the path, and the gradient of that with respect to d is just e.
+"""
+
+import math
+from typing import NamedTuple
+
+from atwood.kernel.cables.records import Waypoint
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.limits import ROUND_OFF
+from atwood.kernel.records import NOTHING, Gauge, Mobility, Motion
+from atwood.kernel.vectors import Vec, direction, dot, left, rotor_of, scaled, taxicab
+from atwood.kernel.world import World
+
+
+class Span(NamedTuple):
+    along: Vec
+    length: float
+    heading: float
+
+
+@kernel
+def tangent(between: Vec, step: float, near: float) -> Span:
+    """The span between circles whose centres are so far apart and whose radii differ by `step`, headed nearest `near`.
+
+    Circles that have no such tangent get the one that they had when they last did: of no length.
+    """
+    length = math.sqrt(max(dot(between, between) - step * step, 0.0))
+    if between == 0j:
+        return Span(rotor_of(near), 0.0, near)
+    along = direction(between * complex(length, -step))
+    heading = math.atan2(along.imag, along.real)
+    return Span(along, length, heading + math.tau * math.floor((near - heading) / math.tau + 0.5))
+
+
+@small
+def onward(w: World, point: Waypoint) -> Waypoint:
+    """The next waypoint that the cable lies on."""
+    following = w.waypoints[point.next]
+    while following.lifted:
+        following = w.waypoints[following.next]
+    return following
+
+
+@small
+def motion_of(w: World, index: int, earlier: bool) -> Motion:
+    """A body's motion now, or at the start of the part."""
+    body = w.bodies[index]
+    return body.start if earlier and body.mobility != Mobility.FIXED else body.now
+
+
+@small
+def centre_of(w: World, point: Waypoint, earlier: bool) -> Vec:
+    motion = motion_of(w, point.body, earlier)
+    return motion.position + motion.rotor * point.anchor
+
+
+@small
+def velocity_of(w: World, point: Waypoint, earlier: bool) -> Vec:
+    motion = motion_of(w, point.body, earlier)
+    return motion.velocity + scaled(left(motion.rotor * point.anchor), motion.spin)
+
+
+@small
+def frame_angle(w: World, start: Waypoint, end: Waypoint, earlier: bool) -> float:
+    """What a span's heading is kept from. One that stays on a drum may turn any amount in a part."""
+    return motion_of(w, start.body, earlier).angle if start.body == end.body else 0.0
+
+
+@kernel
+def span_between(w: World, start: Waypoint, end: Waypoint, earlier: bool) -> Span:
+    between = centre_of(w, end, earlier) - centre_of(w, start, earlier)
+    return tangent(between, end.radius - start.radius, start.heading + frame_angle(w, start, end, earlier))
+
+
+@small
+def passed(w: World, point: Waypoint) -> float:
+    """How much cable has gone past a waypoint that holds it."""
+    slipped = 0.0 if point.feed == NOTHING else w.bodies[point.feed].size * w.bodies[point.feed].now.angle
+    return point.radius * w.bodies[point.body].now.angle + slipped
+
+
+@small
+def passing(w: World, point: Waypoint, earlier: bool) -> float:
+    """The rate of that."""
+    slip = 0.0 if point.feed == NOTHING else w.bodies[point.feed].size * motion_of(w, point.feed, earlier).spin
+    return point.radius * motion_of(w, point.body, earlier).spin + slip
+
+
+@kernel
+def strand_value(w: World, gauge: Gauge) -> float:
+    """Its slack; negative if it is stretched."""
+    start = w.waypoints[gauge.waypoint]
+    total = passed(w, start)
+    while True:
+        end = onward(w, start)
+        span = span_between(w, start, end, False)
+        total -= span.length - (end.radius - start.radius) * span.heading
+        if end.holds:
+            return total - passed(w, end) - gauge.rest
+        start = end
+
+
+@kernel
+def strand_rate(w: World, gauge: Gauge, earlier: bool) -> float:
+    """At the present poses, with the present velocities or those from the start of the part."""
+    start = w.waypoints[gauge.waypoint]
+    total = passing(w, start, earlier)
+    while True:
+        end = onward(w, start)
+        along = span_between(w, start, end, False).along
+        total -= dot(along, velocity_of(w, end, earlier) - velocity_of(w, start, earlier))
+        if end.holds:
+            return total - passing(w, end, earlier)
+        start = end
+
+
+@kernel
+def strand_noise(w: World, gauge: Gauge) -> float:
+    start = w.waypoints[gauge.waypoint]
+    total = abs(gauge.rest) + abs(passed(w, start))
+    while True:
+        end = onward(w, start)
+        total += taxicab(centre_of(w, start, False)) + taxicab(centre_of(w, end, False))
+        heading = start.heading + frame_angle(w, start, end, False)
+        total += (abs(start.radius) + abs(end.radius)) * (2.0 + abs(heading))
+        if end.holds:
+            return ROUND_OFF * (total + abs(passed(w, end)))
+        start = end
+
+
+@small
+def strand_end(w: World, start: Waypoint) -> Waypoint:
+    end = onward(w, start)
+    while not end.holds:
+        end = onward(w, end)
+    return end

@@ -1,0 +1,81 @@
+"""What an island's cables and meshes need from each part of a step."""
+
+from atwood.kernel.cables.elastic import let_creep
+from atwood.kernel.cables.records import Cable
+from atwood.kernel.cables.routes import needs_rerouting, reroute
+from atwood.kernel.cables.strands import strand_end, strand_value
+from atwood.kernel.cables.survey import is_whole
+from atwood.kernel.declare import kernel
+from atwood.kernel.gauges import value
+from atwood.kernel.limits import TOUCH
+from atwood.kernel.meshes import is_mesh, needs_remeshing, remesh, tend_meshes
+from atwood.kernel.records import NOTHING
+from atwood.kernel.report import note
+from atwood.kernel.scratch import Island
+from atwood.kernel.world import World
+
+
+@kernel
+def creep(w: World, island: Island) -> None:
+    """Follows the drift."""
+    index = island.first_cable
+    while index != NOTHING:
+        cable = w.cables[index]
+        if cable.creeps and is_whole(w, cable):
+            let_creep(w, cable, island.part)
+        index = cable.next
+
+
+@kernel
+def have_machines_changed(w: World, island: Island) -> bool:
+    """Follows the kick: whether a cable has met or left something, or a mesh has."""
+    changed, index = island.meshed and needs_remeshing(w, island), island.first_cable
+    while index != NOTHING:
+        cable = w.cables[index]
+        if is_whole(w, cable):
+            cable.strays = needs_rerouting(w, cable)
+            changed = changed or cable.strays
+            changed = (cable.stiffness > 0.0 and has_slackened(w, cable)) or changed
+        index = cable.next
+    return changed
+
+
+@kernel
+def has_slackened(w: World, cable: Cable) -> bool:
+    """Whether an elastic strand has gone slack or taut. Its link's `slip` remembers which it was."""
+    start, changed = w.waypoints[cable.first], False
+    while start.next != NOTHING:
+        link = w.links[start.strand]
+        slack = strand_value(w, link.gauge)
+        if abs(slack) > TOUCH * link.size:
+            changed = changed or link.grip.slip * slack < 0.0
+            link.grip.slip = 1 if slack > 0.0 else -1
+        start = strand_end(w, start)
+    return changed
+
+
+@kernel
+def tend_machines(w: World, island: Island) -> bool:
+    """Follows `have_machines_changed`, for a part that is kept. Returns whether gears have just met."""
+    index = island.first_cable
+    while index != NOTHING:
+        cable = w.cables[index]
+        if is_whole(w, cable) and not reroute(w, cable, cable.strays):
+            note(w, w.progress.lapses.catches, island)
+        index = cable.next
+    return island.meshed and tend_meshes(w, island)
+
+
+@kernel
+def settle_machines(w: World) -> None:
+    """Take a new or edited state as it stands."""
+    for i in range(len(w.bodies)):
+        w.bodies[i].start = w.bodies[i].now
+    for i in range(w.joint_links):
+        if is_mesh(w.links[i]):
+            remesh(w, i, True)
+        elif w.links[i].endless:
+            w.links[i].gauge.rest += value(w, w.links[i].gauge)
+    for i in range(len(w.cables)):
+        if is_whole(w, w.cables[i]):
+            reroute(w, w.cables[i], needs_rerouting(w, w.cables[i]))

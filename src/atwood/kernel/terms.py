@@ -1,0 +1,49 @@
+"""The Jacobian and the stiffness of a row that is being made."""
+
+from atwood.kernel.declare import small
+from atwood.kernel.limits import LEAST_SOFTNESS, SOFTNESS
+from atwood.kernel.records import Mobility
+from atwood.kernel.scratch import Island, Row, Stage
+from atwood.kernel.vectors import Vec
+from atwood.kernel.world import World
+
+
+@small
+def duration_of(island: Island) -> float:
+    """The time over which forces act in the stage in hand."""
+    return 1.0 if island.stage == Stage.FORCES else 0.5 * island.part
+
+
+@small
+def open_row(w: World, island: Island, link: int) -> Row:
+    """The island's next row, without terms. Writing over the last stage's shows whether its factor still serves."""
+    row = w.rows[island.end_row]
+    first = w.rows[island.end_row - 1].end_term if island.end_row > island.first_row else island.first_term
+    island.factored = island.factored and row.link == link and row.first_term == first
+    row.link, row.first_term, row.end_term, row.last_end, row.mobility = link, first, first, row.end_term, 0.0
+    return row
+
+
+@small
+def add_term(w: World, island: Island, row: Row, body: int, along: Vec, lever: float) -> None:
+    if w.bodies[body].mobility != Mobility.FREE:
+        return
+    term, index = w.terms[row.end_term], w.seats[body].node
+    slope, mobility = term.slope, w.nodes[index].mobility
+    lever = lever if mobility[2] > 0.0 else 0.0
+    if term.node != index or slope[0] != along.real or slope[1] != along.imag or slope[2] != lever:
+        term.node, slope[0], slope[1], slope[2], island.factored = index, along.real, along.imag, lever, False
+    row.mobility += mobility[0] * (along.real * along.real + along.imag * along.imag) + mobility[2] * lever * lever
+    row.end_term += 1
+
+
+@small
+def soften(island: Island, row: Row, compliance: float) -> None:
+    """Once its terms are in, give a row the stiffness that it has within a pass."""
+    least = LEAST_SOFTNESS * row.mobility
+    softness = (
+        compliance + least if compliance > 0.0 else max(SOFTNESS * min(1.0 / island.heaviest, row.mobility), least)
+    )
+    island.factored = island.factored and row.stiffness == 1.0 / softness and row.end_term == row.last_end
+    row.stiffness, row.compliance = 1.0 / softness, compliance
+    row.mobility += compliance

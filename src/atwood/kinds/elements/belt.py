@@ -1,0 +1,114 @@
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import StrictBool
+
+from atwood.assembly.derivative import derivative
+from atwood.assembly.links import Gauge
+from atwood.assembly.meshes import add_mesh, parting, rolling
+from atwood.assembly.parts import End, Pose, Solid
+from atwood.assembly.routes import rim_point
+from atwood.assembly.site import Shown, Site
+from atwood.assembly.terms import ONE, Term, Vector, apply, term
+from atwood.base.errors import InputError
+from atwood.figure.marks import Cord, Mark
+from atwood.kernel.cables.strands import tangent
+from atwood.kernel.records import Base, Law, Op
+from atwood.kinds.element import Joint, require_give
+from atwood.kinds.wheels import PLAY, pitch_radius
+from atwood.schema.fields import About, BodyRef, Measure, Number, Quantity
+
+
+class Belt(Joint):
+    """A massless belt round two wheels, which it turns without slip. They never collide with each other.
+
+    It carries bodies that lie on it, with the surface of `a`. It never pushes: its slack side falls to zero, and
+    if the wheels close in by a tenth of the smaller radius it lets go.
+    """
+
+    kind: Literal["belt"] = "belt"
+    b: Annotated[str, BodyRef("The other wheel.")]
+    crossed: Annotated[StrictBool, About("The wheels turn opposite ways.")] = False
+    radius_a: Annotated[Number | None, Quantity("Default: its circle.", "m", above=0)] = None
+    radius_b: Annotated[Number | None, Quantity("The same for `b`.", "m", above=0)] = None
+    pretension: Annotated[Number, Quantity("The mean of its two sides' tensions, at least.", "N", least=0)] = 0
+    collides: Annotated[StrictBool, About("False: bodies pass through its spans.")] = True
+
+    measures: ClassVar[Mapping[str, Measure]] = {
+        "speed": Measure("m/s", "Along itself; positive when `a` turns counter-clockwise."),
+        "length": Measure("m", "Of its two spans and two arcs."),
+        "tension": Measure("N", "Of its tight side."),
+        "slack_tension": Measure("N", "Of its other side."),
+        "engaged": Measure("", "1 while it grips, else 0."),
+    }
+    example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "radius_a": "20 cm", "radius_b": "30 cm"}
+
+    def lower(self, site: Site) -> Mapping[str, Term]:
+        require_give(site)
+        first, second = self._radii(site)
+        distance = abs(site.b.pose.centre - site.a.pose.centre)
+        if distance < (first + abs(second)) * (1 - 1e-9):
+            raise InputError(
+                f"its wheels overlap: their centres are {distance:.6g} m apart, and their radii add up to "
+                f"{first + abs(second):.6g} m; move one away, or make one smaller"
+            )
+        cosine = tangent(distance, second - first, 0.0).length / distance
+        slip, apart, play = rolling(site, first, -second), parting(site, True, distance), PLAY * min(first, abs(second))
+        mesh = add_mesh(site, slip, apart, play, cosine, 2 * cosine * float(self.pretension), roles=False)
+        between = site.b.part.point(0j) - site.a.part.point(0j)
+        square, step = between.dot(between), second - first
+        span = apply(Op.SQRT, apply(Op.MAX, square - step**2, 0))
+        mean = apply(Op.MAX, mesh.engaged * float(self.pretension), mesh.force / 2)
+        if cosine > 1e-6:  # or else its spans, which have no length, cannot pull the wheels together
+            mean = apply(Op.SELECT, span, mesh.radial_force * between.length() / (span * 2), mean)
+        for sign in (1, -1):  # the span that leaves a counter-clockwise, and the one that comes back
+            along = between.turned(Vector(span, term(-sign * step))) * (ONE / square)
+            pull, across = along * (mean - mesh.hold.force * (sign / 2)), along.left() * -sign
+            site.shown.append(Shown(site.a.part, "tension", pull, site.a.part.point(0j) + across * first))
+            site.shown.append(Shown(site.b.part, "tension", pull * -1, site.b.part.point(0j) + across * second))
+        if self.collides and site.a.part.collides and cosine > 1e-6:
+            carry(site, first, second)
+        turning = between.cross(Vector(derivative(between.x), derivative(between.y))) / square
+        arcs = apply(Op.ATAN2, step, span) * (2 * step) + math.pi * (first + abs(second))
+        return {
+            "speed": (site.a.part.read(Op.SPIN) - turning) * first,
+            "length": span * 2 + arcs,
+            "tension": mean + mesh.force / 2,
+            "slack_tension": mean - mesh.force / 2,
+            "engaged": mesh.engaged,
+        }
+
+    def draw(self, site: Site) -> list[Mark]:
+        first, second = self._radii(site)
+        return [Cord(((site.a.part.anchor(), first), (site.b.part.anchor(), second)), closed=True)]
+
+    def _radii(self, site: Site) -> tuple[float, float]:
+        """Signed as for a cable that runs counter-clockwise round a."""
+        second = pitch_radius(site.b, "radius_b", self.radius_b)
+        return pitch_radius(site.a, "radius_a", self.radius_a), -second if self.crossed else second
+
+
+def carry(site: Site, first: float, second: float) -> None:
+    """Make each span a solid line without mass, which lies on both wheels and is a rack to the first."""
+    a, b, assembly = site.a, site.b, site.assembly
+    b.part.surface = a.part.surface[:2] + b.part.surface[2:]  # the belt covers it
+    mass = min((end.part.mass for end in (a, b) if end.part.free), default=1.0)
+    for (start, near), (end, far) in (((a, first), (b, second)), ((b, second), (a, first))):
+        span = tangent(end.pose.centre - start.pose.centre, far - near, 0.0)
+        half = span.length / 2
+        pose = Pose(rim_point(start.pose.centre, near, 1, span.heading) + half * span.along, span.heading)
+        line = site.add_part(pose, mass, mass * half**2 / 3, half, massless=True)
+        line.part.outline, line.part.collides, line.part.surface = Solid((-half, half)), True, a.part.surface
+        line.part.velocity = a.part.velocity + span.along * first * a.part.spin
+        for wheel, radius in ((a, first), (b, second)):
+            site.hold(Gauge(Base.AXIS, wheel.part, line.part, axis=1j, rest=radius), "load")
+            assembly.heirs.setdefault(wheel.part.index, []).append(line.part.index)
+        site.link(rack_gauge(a, line, first, -half if start is a else half), Law.HOLD, "load", endless=True)
+    belts = [part.index for part in assembly.parts if part.collides and part.settings.get("massless")]
+    assembly.fusions += [(belts[0], part.index) for part in site.parts]  # belts pass through each other
+
+
+def rack_gauge(wheel: End, line: End, radius: float, touch: float) -> Gauge:
+    drawn = radius * (line.pose.angle - wheel.pose.angle)
+    return Gauge(Base.AXIS, wheel.part, line.part, 0j, touch, -1, -radius, radius, drawn)

@@ -1,0 +1,173 @@
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BeforeValidator, StrictBool
+
+from atwood.assembly.parts import Pose
+from atwood.assembly.routes import Waypoint, rim_point, trace
+from atwood.assembly.site import Site
+from atwood.assembly.strands import thread
+from atwood.assembly.terms import Term
+from atwood.figure.marks import Cord, Mark, Symbol
+from atwood.kernel.cables.strands import tangent
+from atwood.kernel.records import GROUND, Op
+from atwood.kinds.element import Element, draw_bracket
+from atwood.kinds.stop import Stop
+from atwood.schema.fields import About, Measure, Number, Quantity, listed
+from atwood.schema.problems import FieldError, within
+
+MOST_STOPS = 200
+TYPED = 1e-6  # of its path: a length that is only this much too short was meant to be taut
+
+
+class Cable(Element):
+    """A line that pulls and never pushes. Its spans are straight, and its tensions exact.
+
+    It snaps taut without a rebound. It leaves a wheel that it no longer bends round, and lands on it again. An end
+    that is drawn up to a wheel or an eyelet jams there.
+    """
+
+    kind: Literal["cable"] = "cable"
+    path: Annotated[Sequence[Stop], BeforeValidator(listed), About("Its stops, from one end to the other.")]
+    length: Annotated[
+        Number | None, Quantity("Unstretched, with what is wound on drums. Default: taut as drawn.", "m", above=0)
+    ] = None
+    axial_stiffness: Annotated[
+        Number | None, Quantity("EA: tension over strain. Default: it does not stretch.", "N", above=0)
+    ] = None
+    axial_damping: Annotated[Number, Quantity("Tension over the rate of strain.", "N*s", least=0)] = 0
+    mass_per_length: Annotated[Number, Quantity("It lies along the path and moves with it.", "kg/m", least=0)] = 0
+    wraps: Annotated[StrictBool, About("It catches on the circles and corners that it meets, and slides on them.")] = (
+        False
+    )
+    break_tension: Annotated[Number | None, Quantity("It parts above this. Default: never.", "N", above=0)] = None
+
+    measures: ClassVar[Mapping[str, Measure]] = {
+        "tension": Measure("N", "At its first end. `tension_1`, `tension_2`, ... are where it leaves each stop."),
+        "end_tension": Measure("N", "At its last end."),
+        "length": Measure("m", "Of its path now, with what is wound on drums."),
+        "wound": Measure("m", "What is on its drums."),
+        "broken": Measure("", "1 once it has parted, else 0."),
+    }
+    example: ClassVar[Mapping[str, Any]] = {"path": [{"body": "left"}, {"at": [0.5, 1]}, {"body": "right"}]}
+
+    def all_measures(self) -> Mapping[str, Measure]:
+        spans = {f"tension_{n}": Measure("N", f"Where it leaves stop {n}.") for n in range(1, len(self.path))}
+        return {**self.measures, **spans}
+
+    def bodies(self) -> dict[str, str | None]:
+        return {field_of(index, stop): stop.around or stop.body for index, stop in enumerate(self.path)}
+
+    def point_on(self, field: str) -> tuple[float | str, float | str] | None:
+        return self.path[list(self.bodies()).index(field)].at
+
+    def without(self, body: str) -> Self | None:
+        kept = tuple(stop for stop in self.path if body not in (stop.around, stop.body))
+        ends_remain = kept and kept[0] is self.path[0] and kept[-1] is self.path[-1]
+        return self.model_copy(update={"path": kept}) if ends_remain else None
+
+    def lower(self, site: Site) -> Mapping[str, Term]:
+        if not 2 <= len(self.path) <= MOST_STOPS:
+            raise FieldError("path", f"it has {len(self.path)} stops; give from 2 to {MOST_STOPS}")
+        if self.axial_damping and self.axial_stiffness is None:
+            raise FieldError("axial_damping", 'a cable that does not stretch has none; give an "axial_stiffness" too')
+        points, poses = self._waypoints(site), {end.part.index: end.pose for end in site.ends.values()}
+        head = [tie(points[0], points[1], poses, 1)] if points[0].sense else []
+        tail = [tie(points[-1], points[-2], poses, -1)] if points[-1].sense else []
+        points = head + points + tail
+        points[0].holds = points[-1].holds = True
+        path = trace(points, lambda point: poses[point.part.index], as_drawn=True)
+        for point, wrap in zip(points, path.wraps, strict=True):
+            point.wrap = wrap
+        size = sum(span.length for span in path.spans) or path.length
+        length = self._length(path.length)
+        route = thread(
+            site,
+            points,
+            length,
+            max(size, length - path.length),
+            density=float(self.mass_per_length),
+            stiffness=float(self.axial_stiffness or 0.0),
+            damping=float(self.axial_damping),
+            wraps=self.wraps,
+        )
+        if self.break_tension is not None:
+            site.break_at(float(self.break_tension))
+        start, index = route.first + len(head), len(site.assembly.routes) - 1
+        spans = {f"tension_{n}": Term(Op.TENSION_OUT, index=start + n - 1) for n in range(1, len(self.path))}
+        return spans | {
+            "tension": spans["tension_1"],
+            "end_tension": Term(Op.TENSION_IN, index=start + len(self.path) - 1),
+            "length": Term(Op.LENGTH, index=index),
+            "wound": Term(Op.WOUND, index=index),
+            "broken": site.links[0].broken,
+        }
+
+    def draw(self, site: Site) -> list[Mark]:
+        assert site.route
+        points = [point for point in site.route.points if not point.lifted]
+        stops = tuple((point.part.anchor(point.anchor), point.sense * point.radius) for point in points)
+        marks: list[Mark] = [Cord(stops, slack=any(point.slack > TYPED * site.route.length for point in points))]
+        for index, point in enumerate(points):
+            anchor, is_end = stops[index][0], index in (0, len(points) - 1)
+            if point.sense == 0 and point.part.index == GROUND and is_end:
+                other = points[1 if index == 0 else -2]
+                marks.append(
+                    Symbol(anchor, "support", -1 if other.centre(other.part.pose).imag <= point.anchor.imag else 1)
+                )
+            if point.sense == 0:
+                marks += [*draw_bracket(point.part, point.anchor), Symbol(anchor, "knot" if is_end else "eyelet")]
+        return marks
+
+    def _waypoints(self, site: Site) -> list[Waypoint]:
+        points, ends = [], list(site.ends.values())
+        for index, (stop, end) in enumerate(zip(self.path, ends, strict=True)):
+            with within(f"path[{index}]"):
+                point = stop.waypoint(end, index in (0, len(ends) - 1))
+            point.wrap += float(stop.wound or 0.0) / (point.radius or 1.0)
+            points.append(point)
+        centres = [point.centre(end.pose) for point, end in zip(points, ends, strict=True)]
+        for index in range(1, len(points)):
+            refuse_clash(index, points[index - 1], points[index], abs(centres[index] - centres[index - 1]))
+        return points
+
+    def _length(self, drawn: float) -> float:
+        length = drawn if self.length is None else float(self.length)
+        if self.axial_stiffness is None and length < drawn * (1 - TYPED):
+            wound = ", with what is wound on its drums" * any(stop.wound for stop in self.path)
+            raise FieldError(
+                "length",
+                f"{length:.7g} m is shorter than its path, which is {drawn:.7g} m{wound}; give at least that, "
+                'leave "length" out to make it taut, or give an "axial_stiffness" to stretch it',
+            )
+        return length if self.axial_stiffness else max(length, drawn)
+
+
+def field_of(index: int, stop: Stop) -> str:
+    return f"path[{index}].{'body' if stop.around is None else 'around'}"
+
+
+def refuse_clash(index: int, start: Waypoint, end: Waypoint, distance: float) -> None:
+    """There must be a tangent from one waypoint to the next."""
+    step = abs(end.sense * end.radius - start.sense * start.radius)
+    if distance > 0.0 and distance >= step * (1 - 1e-9):
+        return
+    if start.sense and end.sense:
+        reason = (
+            f'no straight span runs from "{start.part.name}" to "{end.part.name}" with these turns, as they overlap'
+        )
+        raise FieldError(f"path[{index}]", f"{reason}; move them apart")
+    if start.sense or end.sense:
+        wheel, place = (start, index) if start.sense else (end, index - 1)
+        reason = f'it lies inside the wheel "{wheel.part.name}", {distance:.6g} m from its centre'
+        raise FieldError(f"path[{place}]", f"{reason}; move it out to at least {wheel.radius:.6g} m")
+    raise FieldError(f"path[{index}]", "it is at the same point as the stop before it; move one, or remove one")
+
+
+def tie(drum: Waypoint, other: Waypoint, poses: Mapping[int, Pose], onwards: int) -> Waypoint:
+    """The point of a drum's rim at which its cable ends. The path runs from drum to other if `onwards` is 1."""
+    pose, step = poses[drum.part.index], other.sense * other.radius - drum.sense * drum.radius
+    heading = tangent(onwards * (other.centre(poses[other.part.index]) - pose.centre), onwards * step, 0.0).heading
+    point = rim_point(0j, drum.radius, drum.sense, heading - onwards * drum.sense * drum.wrap)
+    drum.wrap -= 1.0  # `trace` takes the next wrap above this, which rounding then cannot make a turn too many
+    return Waypoint(drum.part, point * pose.rotor.conjugate())

@@ -1,0 +1,108 @@
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import StrictBool
+
+from atwood.assembly.meshes import add_mesh, parting, rolling
+from atwood.assembly.site import Site
+from atwood.assembly.terms import Term
+from atwood.base.errors import InputError
+from atwood.figure.marks import Mark
+from atwood.kinds.element import Joint, require_give
+from atwood.kinds.wheels import (
+    MESH_MEASURES,
+    PLAY,
+    Module,
+    PressureAngle,
+    count_teeth,
+    cut_teeth,
+    draw_teeth,
+    module_of,
+    pitch_radius,
+    spread_of,
+)
+from atwood.schema.fields import About, BodyRef, Measure, Number, Quantity
+from atwood.schema.problems import FieldError
+
+
+class Gears(Joint):
+    """Two pitch circles, about the bodies' centres of mass, that roll on each other without slip or backlash.
+
+    They never collide with each other. They leave mesh if they part by a module, and meet again in an impact.
+    """
+
+    kind: Literal["gears"] = "gears"
+    b: Annotated[str, BodyRef("The other gear.")]
+    radius_a: Annotated[Number | None, Quantity("Default: its circle; of a ring, the inner one.", "m", above=0)] = None
+    radius_b: Annotated[Number | None, Quantity("The same for `b`.", "m", above=0)] = None
+    teeth_a: Annotated[Number | None, Quantity("Instead of a radius.", least=1)] = None
+    teeth_b: Annotated[Number | None, Quantity("With both counts, the module defaults to what fits.", least=1)] = None
+    module: Module = None
+    pressure_angle: PressureAngle = 0
+    internal: Annotated[
+        StrictBool | None, About("The smaller runs inside the larger. Default: if its centre is drawn there.")
+    ] = None
+
+    measures: ClassVar[Mapping[str, Measure]] = MESH_MEASURES
+    example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "teeth_a": 16, "teeth_b": 24}
+
+    def lower(self, site: Site) -> Mapping[str, Term]:
+        require_give(site)
+        first, second = self._radii(site)
+        inside, distance = first * second < 0, abs(site.a.pose.centre - site.b.pose.centre)
+        pitch, play = abs(first + second), float(self.module or PLAY * min(abs(first), abs(second)))
+        gap = pitch - distance if inside else distance - pitch
+        fit = f"their centres are {distance:.6g} m apart, and pitch radii of {abs(first):.6g} and {abs(second):.6g} m"
+        if gap < -play:
+            raise InputError(f"{fit} need {pitch:.6g} m; move one, or give the radii that act")
+        if gap > play:
+            site.caution(f"the gears start out of mesh: {fit} need {pitch:.6g} m")
+        apart = parting(site, inside, distance if gap < 0 else pitch)
+        mesh = add_mesh(site, rolling(site, first, second), apart, play - min(gap, 0), spread_of(self.pressure_angle))
+        self._cut(site, first, second)
+        return {"force": mesh.force, "radial_force": mesh.radial_force, "engaged": mesh.engaged}
+
+    def draw(self, site: Site) -> list[Mark]:
+        first, second = self._radii(site)
+        return [draw_teeth(site, site.a, first), draw_teeth(site, site.b, second)]
+
+    def _radii(self, site: Site) -> tuple[float, float]:
+        """Negative for teeth on the inside."""
+        distance = abs(site.a.pose.centre - site.b.pose.centre)
+        if distance <= 1e-12 * abs(site.a.pose.centre):
+            raise InputError("the two have one centre, so they cannot mesh; to turn them together, use a weld")
+        in_ring = distance < max(site.a.part.outline.hollow, site.b.part.outline.hollow)
+        teeth = count_teeth("teeth_a", self.teeth_a, self.radius_a), count_teeth("teeth_b", self.teeth_b, self.radius_b)
+        module = float(self.module or 0.0)
+        if teeth[0] and teeth[1] and not module:
+            within = in_ring if self.internal is None else self.internal
+            module = 2 * distance / ((abs(teeth[0] - teeth[1]) or 1) if within else teeth[0] + teeth[1])
+        if any(teeth) and not module:
+            raise FieldError("module", 'missing; give one, such as "2 mm", or give the teeth of both gears')
+        given = [
+            count * module / 2 if count else radius
+            for count, radius in zip(teeth, (self.radius_a, self.radius_b), strict=True)
+        ]
+        first = pitch_radius(
+            site.a, "radius_a", given[0], distance < site.a.part.outline.hollow > site.b.part.outline.hollow
+        )
+        second = pitch_radius(
+            site.b, "radius_b", given[1], distance < site.b.part.outline.hollow > site.a.part.outline.hollow
+        )
+        if not (distance < max(first, second) if self.internal is None else self.internal):
+            return first, second
+        if first == second:
+            raise InputError("a gear cannot run inside one of its own size; move them apart, or give other radii")
+        return (-first, second) if first > second else (first, -second)
+
+    def _cut(self, site: Site, first: float, second: float) -> None:
+        """Where they touch, a tooth of one lies in a gap of the other."""
+        ends = [(site.a, first), (site.b, second)]
+        ends.sort(key=lambda each: module_of(site, *each) is None)
+        (leader, radius), (follower, other) = ends
+        fitted = self.teeth_a and 2 * abs(first) / float(self.teeth_a)
+        module = module_of(site, leader, radius) or float(self.module or fitted or min(abs(first), abs(second)) / 8)
+        towards = (follower.pose.centre - leader.pose.centre) * (-1 if other < 0 else 1)
+        offset = cut_teeth(site, leader, radius, module, towards, 0.0)
+        sign = 1 if first * second < 0 else -1
+        cut_teeth(site, follower, other, module, sign * towards, sign * offset + 0.5)

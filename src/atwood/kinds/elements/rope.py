@@ -1,0 +1,190 @@
+import cmath
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BeforeValidator, StrictBool
+
+from atwood.assembly.links import Gauge
+from atwood.assembly.parts import End, Pose, Solid
+from atwood.assembly.site import Site
+from atwood.assembly.terms import ZERO, Term
+from atwood.base.errors import InputError
+from atwood.figure.marks import Mark, Symbol, Trace
+from atwood.kernel.records import Base, Mobility
+from atwood.kinds import hanging
+from atwood.kinds.element import TOTALS, Span, draw_mount
+from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity, listed, vector, whole
+from atwood.schema.problems import FieldError, within
+
+TYPED = 1e-6  # of its span: a length that differs by only this much was meant to be the same
+CALMING = 0.2 * math.sqrt(9.81)  # the default damping of a rope 1 m long
+
+
+class Rope(Span):
+    """A chain of short rigid links with mass, which sags, swings, drapes and collides: a model of a real rope.
+
+    It never collides with `a`, `b` or a rope. Any element with a point may name a rope as its body, to be tied to it.
+    """
+
+    kind: Literal["rope"] = "rope"
+    length: Annotated[
+        Number | None, Quantity("Longer than its span, it starts as a catenary. Default: as drawn.", "m", above=0)
+    ] = None
+    through: Annotated[
+        Sequence[Pair], BeforeValidator(listed), Point("Instead of a length: points that it starts along.")
+    ] = ()
+    links: Annotated[Number, Quantity("How many.", least=2, most=2000)] = 30
+    mass_per_length: Annotated[Number, Quantity("Its mass.", "kg/m", above=0)] = 0.1
+    diameter: Annotated[Number | None, Quantity("Default: 1/200 of its length.", "m", above=0)] = None
+    axial_stiffness: Annotated[
+        Number | None, Quantity("EA: tension over strain. Default: it does not stretch.", "N", above=0)
+    ] = None
+    bending_stiffness: Annotated[Number, Quantity("EI: moment over curvature.", "N*m2", least=0)] = 0
+    rest_curve: Annotated[Literal["straight", "drawn"], About("The shape that it bends back to.")] = "straight"
+    clamp_a: Annotated[StrictBool, About("With a bending stiffness: it leaves `a` at the angle drawn.")] = False
+    clamp_b: Annotated[StrictBool, About("The same at `b`.")] = False
+    free_end: Annotated[StrictBool, About("Nothing holds its end at `at_b`.")] = False
+    damping: Annotated[
+        Number | None,
+        Quantity("The rate at which its longest wave dies. Default: 0.2·√(9.81 m/s² / length).", "1/s", least=0),
+    ] = None
+    friction: Annotated[Number, Quantity("As a body's.", least=0)] = 0
+    collides: Annotated[StrictBool, About("False: it touches nothing.")] = True
+    break_tension: Annotated[Number | None, Quantity("A joint parts above this. Default: never.", "N", above=0)] = None
+
+    measures: ClassVar[Mapping[str, Measure]] = {
+        "tension": Measure("N", "The size of its force on `a`."),
+        "end_tension": Measure("N", "The size of its force on `b`."),
+        "fx": TOTALS["fx"],
+        "fy": TOTALS["fy"],
+        "torque": Measure("N*m", "What a clamp applies to `a`, about `at_a`."),
+        "end_x": Measure("m", "Of its end at `b`."),
+        "end_y": Measure("m", "Of its end at `b`."),
+        "broken": Measure("", "How many of its joints have parted."),
+    }
+    example: ClassVar[Mapping[str, Any]] = {"a": "right", "at_b": [0.5, 1], "length": "1.3 m", "links": 8}
+
+    def lower(self, site: Site) -> Mapping[str, Term]:
+        self._check(site)
+        points, shrink = self._points(site)
+        chain = self._segments(site, points, shrink)
+        halves = [end.part.outline.swing for end in chain]
+        on_a, on_b = site.a.local(points[0]), site.b.local(points[-1])
+        sides = [(site.a, on_a, 0.0), *((end, half, half) for end, half in zip(chain, halves, strict=True))]
+        nexts = [*((end, -half, half) for end, half in zip(chain, halves, strict=True)), (site.b, on_b, 0.0)]
+        joints = []
+        for index in range(len(chain) + (not self.free_end)):
+            (a, anchor_a, first), (b, anchor_b, second) = sides[index], nexts[index]
+            joints.append(self._join(site.between(a, b), anchor_a, anchor_b, first + second, index, len(chain)))
+            if index < len(chain):
+                b.part.settings["segment.joint"] = joints[-1].links[0].index
+        site.between(site.a, chain[0]).never_collide()
+        site.between(site.b, chain[0]).never_collide()
+        force, end = joints[0].force(), chain[-1].part.point(halves[-1])
+        return {
+            "tension": force.length(),
+            "end_tension": ZERO if self.free_end else joints[-1].force().length(),
+            "fx": force.x,
+            "fy": force.y,
+            "torque": joints[0].couple(),
+            "end_x": end.x,
+            "end_y": end.y,
+            "broken": sum((joint.links[0].broken for joint in joints if self.break_tension), ZERO),
+        }
+
+    def draw(self, site: Site) -> list[Mark]:
+        on_a, on_b = self.ends(site)
+        marks: list[Mark] = [
+            Trace(part.name, part.outline.points, "rope", 2 * part.outline.radius) for part in site.parts
+        ]
+        marks += [Symbol(site.a.anchor(on_a), "weld" if self.clamp_a else "knot")]
+        if self.free_end:
+            return marks + draw_mount(site.between(site.a, site.a), on_a, on_a)
+        return [*marks, *draw_mount(site, on_a, on_b), Symbol(site.b.anchor(on_b), "weld" if self.clamp_b else "knot")]
+
+    def _check(self, site: Site) -> None:
+        if self.through and self.length is not None:
+            raise FieldError("length", 'the points that it runs "through" give it one already; remove one of the two')
+        if self.free_end and (self.b is not None or self.clamp_b):
+            raise FieldError("free_end", 'its end is held by "b" or "clamp_b"; remove one of them')
+        for field in ("clamp_a", "clamp_b"):
+            if getattr(self, field) and not self.bending_stiffness:
+                raise FieldError(field, 'a limp rope cannot be clamped; give it a "bending_stiffness"')
+
+    def _points(self, site: Site) -> tuple[list[complex], float]:
+        """Its joints as drawn, and its unstretched length over theirs."""
+        on_a, on_b = self.ends(site)
+        with within("links"):
+            links = whole(self.links)
+        span = abs(on_b - on_a)
+        length = span if self.length is None else float(self.length)
+        if self.through:
+            points = hanging.along_points([on_a, *map(vector, self.through), on_b], links)
+            length = sum(abs(q - p) for p, q in pairwise(points))
+        elif length > span * (1 + TYPED):
+            down = site.assembly.gravity / abs(site.assembly.gravity) if site.assembly.gravity else -1j
+            points = hanging.catenary(on_a, on_b, length, links, down)
+        else:
+            points = hanging.straight(on_a, on_b, links)
+        if any(abs(q - p) <= 1e-6 * length / links for p, q in pairwise(points)):
+            raise InputError('some of its links have no length; move its ends apart, or give it a "length"')
+        if self.axial_stiffness is not None:
+            return points, min(length / (span or length), 1.0)
+        if length < span * (1 - TYPED):
+            remedy = 'give at least that, or give an "axial_stiffness" to stretch it'
+            raise FieldError("length", f"{length:.7g} m is shorter than its span, which is {span:.7g} m; {remedy}")
+        held = not self.free_end and site.a.part.mobility == site.b.part.mobility == Mobility.FIXED
+        if held and length <= span * (1 + TYPED) and abs((site.assembly.gravity * (on_b - on_a).conjugate()).imag) > 0:
+            remedy = 'give it a longer "length" to sag by, an "axial_stiffness", or a "free_end"'
+            raise InputError(f"straight between two fixed points, it would need an infinite tension; {remedy}")
+        return points, 1.0
+
+    def _segments(self, site: Site, points: list[complex], shrink: float) -> list[End]:
+        lengths = [shrink * abs(q - p) for p, q in pairwise(points)]
+        total, density, friction = sum(lengths), float(self.mass_per_length), float(self.friction)
+        radius = float(self.diameter or total / 200) / 2
+        damping = CALMING / math.sqrt(total) if self.damping is None else float(self.damping)
+        start = velocity_at(site.a, points[0])
+        gain = 0j if self.free_end else velocity_at(site.b, points[-1]) - start
+        chain, angle = [], 0.0
+        for index, ((p, q), length) in enumerate(zip(pairwise(points), lengths, strict=True)):
+            angle += math.remainder(cmath.phase(q - p) - angle, math.tau)
+            # A wave of wavenumber k under a drag c on each length ℓ dies at the rate c·k² / 2ρℓ.
+            drag = 2 * damping * density * length * (total / math.pi) ** 2
+            settings = {"segment.length": length, "segment.leads": index == 0, "segment.drag": drag}
+            mass = density * length
+            end = site.add_part(Pose((p + q) / 2, angle), mass, mass * length**2 / 12, length / 2 + radius, **settings)
+            part = end.part
+            part.outline, part.collides = Solid((-length / 2, length / 2), radius), self.collides
+            part.surface = friction, friction, 0.0, 0.0
+            part.velocity, part.spin = start + gain * (index + 0.5) / len(lengths), (gain / len(lengths) / (q - p)).imag
+            chain.append(end)
+        assembly, indices = site.assembly, [part.index for part in site.parts]
+        assembly.heirs.update(dict.fromkeys(indices, indices))
+        first = next(part.index for part in assembly.parts if "segment.length" in part.settings)
+        assembly.fusions += [(first, index) for index in indices]  # so that no two ropes collide
+        return chain
+
+    def _join(self, site: Site, anchor_a: complex, anchor_b: complex, length: float, index: int, last: int) -> Site:
+        """A joint stands for the `length` of rope from the middle of one link to the middle of the next."""
+        first = len(site.links)
+        for axis in (1, 1j):
+            gauge = Gauge(Base.POINT, site.a.part, site.b.part, anchor_a, anchor_b, axis)
+            if self.axial_stiffness is None:
+                site.hold(gauge, "tension")
+            else:
+                site.flex(gauge, float(self.axial_stiffness) / length, "tension")
+        is_end = index in (0, last)
+        if self.bending_stiffness and (not is_end or (self.clamp_b if index else self.clamp_a)):
+            angle = site.angle() if is_end or self.rest_curve == "drawn" else replace(site.angle(), rest=0.0)
+            site.flex(angle, float(self.bending_stiffness) / length, "bending")
+        if self.break_tension is not None:
+            site.break_at(float(self.break_tension), first)
+        return replace(site, links=site.links[first:])
+
+
+def velocity_at(end: End, point: complex) -> complex:
+    return end.part.velocity + 1j * end.part.spin * (point - end.pose.centre)

@@ -1,0 +1,80 @@
+"""What gears, racks and belts share: their pitch circles, and the teeth that are drawn on them."""
+
+import cmath
+import math
+from collections.abc import Iterator
+from typing import Annotated
+
+from atwood.assembly.parts import End
+from atwood.assembly.site import Site
+from atwood.figure.marks import Trace
+from atwood.kinds.shape import ROLES
+from atwood.schema.fields import Measure, Number, Quantity, whole
+from atwood.schema.problems import FieldError, within
+
+PLAY = 0.1  # of the smaller pitch radius, if no module is given: the addendum of a gear of 20 teeth
+MOST_TEETH = 400  # that are drawn
+TOOTH = ((-0.33, -1.0), (-0.14, 1.0), (0.14, 1.0), (0.33, -1.0))  # along it in pitches, and outwards in modules
+
+Module = Annotated[
+    Number | None, Quantity("Pitch diameter over teeth. It is also how far they may part.", "m", above=0)
+]
+PressureAngle = Annotated[Number, Quantity("The teeth push apart with its tangent times their force.", "rad", least=0)]
+
+MESH_MEASURES = {
+    "force": Measure("N", "The size of the teeth's force along the pitch line."),
+    "radial_force": Measure("N", "The size of their force across it."),
+    "engaged": Measure("", "1 while in mesh, else 0."),
+}
+
+
+def pitch_radius(end: End, field: str, radius: float | str | None, inside: bool = False) -> float:
+    """As it is given, or that of the body's circle."""
+    outline = end.part.outline
+    if end.part.pointlike:
+        raise FieldError(
+            field[-1] if "_" in field else "a",
+            f'"{end.part.name}" is a particle, which does not turn; give it an inertia',
+        )
+    if radius is None and not outline.round:
+        raise FieldError(field, f'missing; "{end.part.name}" is not a circle, so give the radius that acts')
+    return float(radius or (inside and outline.hollow) or outline.radius)
+
+
+def count_teeth(field: str, teeth: float | str | None, radius: float | str | None) -> int | None:
+    if teeth is not None and radius is not None:
+        raise FieldError(field, "it has a pitch radius already; give one or the other")
+    with within(field):
+        return None if teeth is None else whole(teeth)
+
+
+def spread_of(pressure_angle: float | str) -> float:
+    if float(pressure_angle) > math.radians(60):
+        raise FieldError("pressure_angle", f'{pressure_angle:g} rad is above 60 deg; give one such as "20 deg"')
+    return math.tan(float(pressure_angle))
+
+
+def cut_teeth(site: Site, end: End, radius: float, module: float, towards: complex, offset: float) -> float:
+    """Give a wheel that has none teeth, `offset` pitches to the left of a direction. Returns their offset."""
+    bearing, teeth = cmath.phase(end.local_direction(towards)), site.assembly.teeth
+    count = min(max(round(2 * abs(radius) / module), 6), MOST_TEETH)
+    count, angle = teeth.setdefault((end.part.index, radius), (count, bearing + offset * math.tau / count))
+    return (angle - bearing) * count / math.tau
+
+
+def module_of(site: Site, end: End, radius: float) -> float | None:
+    """That of the teeth that a wheel has been given already."""
+    teeth = site.assembly.teeth.get((end.part.index, radius))
+    return teeth and 2 * abs(radius) / teeth[0]
+
+
+def profile(count: int) -> Iterator[tuple[float, float]]:
+    return ((tooth + along, out) for tooth in range(count) for along, out in TOOTH)
+
+
+def draw_teeth(site: Site, end: End, radius: float) -> Trace:
+    """A negative radius has its teeth inwards."""
+    count, angle = site.assembly.teeth[end.part.index, radius]
+    size, pitch = abs(radius), math.tau / count
+    points = [cmath.rect(size + 1.8 * radius / count * out, angle + pitch * along) for along, out in profile(count)]
+    return Trace(end.part.anchor().body, (*points, points[0]), ROLES[end.part.mobility])

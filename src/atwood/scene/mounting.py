@@ -1,0 +1,44 @@
+"""Elements that are tied to a rope, instead of a body."""
+
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from atwood.assembly.parts import End
+from atwood.base.errors import InputError
+from atwood.kernel.cables.hands import distance_to_span
+from atwood.scene.document import Document
+from atwood.schema.fields import vector
+from atwood.schema.problems import FieldError
+
+
+def mounting_order(document: Document) -> list[str]:
+    """As written, except that an element follows any that it names."""
+    elements = document.elements
+    needs = {name: [body for body in each.bodies().values() if body in elements] for name, each in elements.items()}
+    if not any(needs.values()):
+        return list(elements)
+    try:
+        return [str(name) for name in TopologicalSorter(needs).static_order()]
+    except CycleError as error:
+        loop = error.args[1]
+        reason = f"{' to '.join(loop)} are tied in a loop; tie the later of two ropes to the earlier"
+        raise FieldError(f"elements.{loop[0]}", reason) from None
+
+
+def nearest_link(name: str, parts: Sequence[End], point: tuple[float | str, float | str] | None) -> End:
+    links = [end for end in parts if "segment.length" in end.part.settings]
+    if not links:
+        raise InputError(f'"{name}" is an element, not a body; name a body or a rope')
+    if point is None:
+        raise InputError(f'"{name}" is a rope, so this needs the point at which it is tied on')
+
+    def distance(end: End) -> float:
+        half = end.part.outline.swing
+        return distance_to_span(end.local(vector(point)) + half, 1 + 0j, 2 * half)
+
+    nearest = min(links, key=distance)
+    if distance(nearest) > nearest.part.size:
+        half = nearest.part.outline.swing
+        near = nearest.world(min(max(nearest.local(vector(point)).real, -half), half))
+        raise InputError(f'its point is off the rope "{name}"; the nearest on it is [{near.real:.6g}, {near.imag:.6g}]')
+    return nearest

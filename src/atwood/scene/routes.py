@@ -1,0 +1,44 @@
+"""A cable's waypoints as they stand in a saved state."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from atwood.assembly.parts import Part, Pose
+from atwood.assembly.routes import Path, Route, Waypoint, trace
+from atwood.scene.document import Bend
+from atwood.schema.problems import FieldError
+
+
+def saved_points(route: Route, bends: Sequence[Bend], parts: Mapping[str, Part]) -> list[Waypoint]:
+    if not bends:
+        return [replace(point) for point in route.points]
+    named = [bend for bend in bends if bend.corner is None]
+    fits = len(named) == len(route.points) and bends[0] is named[0] and bends[-1] is named[-1]
+    points, waiting = [], iter(route.points)
+    for bend in bends if fits else ():
+        part = parts.get(bend.body)
+        if bend.corner is None:
+            point = replace(next(waiting), lifted=bend.lifted)
+            fits = fits and point.part is part and bool(point.sense) == bool(bend.sense) >= bend.lifted
+        elif part and bend.corner < len(part.outline.points) and bend.sense:
+            point = Waypoint(part, part.outline.points[bend.corner], part.outline.radius, corner=bend.corner)
+        else:
+            fits = False
+            break
+        points.append(replace(point, sense=bend.sense, wrap=bend.wrap, slack=bend.slack))
+    if not fits:
+        raise FieldError("route", "it does not fit the cable's path; remove it to thread the cable afresh")
+    return points
+
+
+def fit_slack(route: Route, points: Sequence[Waypoint], pose_of: Callable[[Waypoint], Pose]) -> Path:
+    """Make the strands' slacks add up to what the cable's length leaves, sharing any difference by their lengths."""
+    lying = [point for point in points if not point.lifted]
+    path = trace(lying, pose_of, as_drawn=False)
+    spare = route.length - path.length - sum(point.slack for point in lying[:-1] if point.holds)
+    if abs(spare) > 1e-13 * route.length:
+        holder = lying[0]
+        for point, length in zip(lying, path.lengths, strict=False):
+            holder = point if point.holds else holder
+            holder.slack += spare * length / path.length
+    return path
