@@ -171,7 +171,8 @@ CASES = [
     (shape(None), "bodies.heavy.shape.kind: unknown kind null; use one of circle, ring, box, capsule, polygon, plane"),
     (
         element("hinge"),
-        'elements.it.kind: unknown kind "hinge"; use one of pin, weld, slider, rod, spring, cable, rope, gears, rack, belt, force, torque',
+        'elements.it.kind: unknown kind "hinge"; use one of pin, weld, slider, rod, spring, cable, rope, gears, '
+        "rack, belt, force, torque",
     ),
     (
         body(shape={"radius": 1}),

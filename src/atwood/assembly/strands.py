@@ -49,7 +49,9 @@ def thread(site: Site, points: list[Waypoint], length: float, size: float, **set
             knot = Gauge(Base.POINT, world, world, axis=1)
             stop = link(knot, Law.STOP, index)
             friction = link(knot, Law.DRIVE, index, leans=True, friction=KNOT_FRICTION, kinetic_friction=KNOT_FRICTION)
-            stop.role, friction.role, point.links["jam"] = "jam", "jam", stop.index
+            rim = link(knot, Law.STOP, index)
+            stop.role = friction.role = rim.role = "jam"
+            point.links["jam"] = stop.index
     site.links[0].settings["group"] = len(site.links)
     hub = next(iter(free + site.parts), None) or feed()
     more = {"size": size, "lightest": lightest, "rubs": rough and not creeps, "creeps": creeps}

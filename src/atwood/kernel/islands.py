@@ -196,6 +196,7 @@ def describe_node(node: Node, body: Body) -> None:
         # No row or load reaches the angle of a body that does not turn, so any positive mass serves there.
         mass = body.mass if k < 2 else body.inertia
         node.mobility[k], mass = (1.0 / mass, mass) if mass > 0.0 else (0.0, 1.0)
+        node.lever[k] = 1.0 if k < 2 else body.size
         node.mass[k], node.least[k] = (0.0, LEAST_PIVOT * mass) if body.massless else (mass, mass)
 
 

@@ -13,6 +13,7 @@ TORN = 1e-6  # a joint that an edit has opened by more than this cannot be close
 JAMMED = 1e-4  # a joint that a failed solve leaves open by more than this cannot be held
 
 PRECISION = 1e-10  # of a solve, as a share of the change of velocity
+ROPE_PRECISION = 1e-7  # the same with a rope, whose links are themselves only a model
 RESTING = 1e-14  # its floor, where nothing changes
 SOFTNESS = 1e-7  # a row's compliance within one pass, over the heaviest body's mobility
 LEAST_SOFTNESS = 1e-13  # the same over the row's own mobility: below this the factor loses the masses

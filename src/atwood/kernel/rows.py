@@ -106,7 +106,8 @@ def add_row(w: World, island: Island, index: int, first_normal: int, end_normal:
     else:
         row.target = velocity_target(w, link, reading)
     if link.cable != NOTHING and link.gauge.base == Base.NONE:
-        w.waypoints[link.gauge.waypoint].drag_row = island.end_row - 1
+        # A feed's own mobility is nominal. With the least, a slipping feed's residual is linear in its impulse.
+        w.waypoints[link.gauge.waypoint].drag_row, row.mobility = island.end_row - 1, 1.0 / island.heaviest
 
 
 @kernel

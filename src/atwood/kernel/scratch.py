@@ -154,6 +154,7 @@ class Node(Record):
     body: int
     mass: Three
     mobility: Three
+    lever: Three  # turns each velocity into a speed
     least: Three  # what stands for its mass in the factor
     velocity: Three
     before: Three  # the velocity that the stage starts from
@@ -170,6 +171,7 @@ class Block(Record):
     """Part of the factor below the diagonal, in a node's column."""
 
     node: int
+    filled: bool  # else it is zero, as for a pair that does not touch, and `entries` is stale
     entries: Nine
 
 

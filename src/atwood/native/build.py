@@ -59,6 +59,8 @@ def optimise(parts: list[bytes]) -> bytes:
     for symbol in [*module.functions, *module.global_variables]:
         if not symbol.is_declaration and symbol.name not in exported:
             symbol.linkage = "internal"
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = tuning.loop_interleaving = False  # loops over records are too short and strided to gain
+    passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))

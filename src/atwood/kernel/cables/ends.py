@@ -1,11 +1,14 @@
 """Jams an end or an eyelet that is drawn up to the next waypoint, as a knot would: by a rough stop across it."""
 
+import math
+
 from atwood.kernel.cables.records import Cable, Waypoint
 from atwood.kernel.cables.strands import onward
 from atwood.kernel.cables.survey import is_first
 from atwood.kernel.collide.contacts import release
 from atwood.kernel.declare import kernel
-from atwood.kernel.records import NOTHING
+from atwood.kernel.limits import SEAM
+from atwood.kernel.records import NOTHING, Base
 from atwood.kernel.vectors import left
 from atwood.kernel.world import World
 
@@ -34,13 +37,19 @@ def aim_jams(w: World, cable: Cable) -> None:
 
 @kernel
 def aim_jam(w: World, cable: Cable, start: Waypoint, end: Waypoint, index: int, needed: bool) -> None:
-    stop, friction = w.links[index], w.links[index + 1]
-    stop.grip.broken = not needed
+    stop, friction, rim = w.links[index], w.links[index + 1], w.links[index + 2]
+    stop.grip.broken, rim.grip.broken = not needed, not needed or start.radius == end.radius
+    if rim.grip.broken:
+        release(rim.grip)
     if not needed:
         release(stop.grip)
         return
     gauge = stop.gauge
     gauge.a, gauge.anchor_a, gauge.b, gauge.anchor_b = end.body, end.anchor, start.body, start.anchor
-    gauge.axis, gauge.rest = start.along, min(KNOT * cable.size, start.span)
-    friction.gauge = gauge
+    knot = KNOT * cable.size
+    gauge.axis, gauge.rest = start.along, min(knot if start.span > (1.0 - SEAM) * knot else 0.5 * knot, start.span)
+    friction.gauge = rim.gauge = gauge
     friction.gauge.axis = left(start.along)
+    # An end that winds itself up comes in across its span, past that stop, and meets the wheel itself.
+    rim.gauge.base = Base.DISTANCE
+    rim.gauge.rest = math.hypot(end.radius - start.radius, min(0.9 * knot, start.span))

@@ -4,7 +4,7 @@ With V a waypoint's velocity and u the cable's speed past it, the cable in a spa
 it in proportion between the two ends; two Gauss points in each direction make that exact. On an arc it moves at
 V + u·t, and with t̄ the mean of the tangent t, the energy is that of V + u·t̄ plus a share 1 - |t̄|² of that of u.
 
-A slack strand pulls nothing sideways, and hangs from its upper end.
+A slack strand hangs by one span from its upper end, and pulls on nothing else.
 """
 
 import math
@@ -29,6 +29,7 @@ from atwood.kernel.world import World
 
 # A waypoint's lumps: three for its arc, then two along its span and two across.
 ARC_X, ARC_Y, ARC_FLOW, ALONG, ACROSS, LUMPS = 0, 1, 2, 3, 5, 7
+LIMP = 0.01  # of an elastic strand: with less slack its mass lies as if taut, so that it can ring about zero strain
 GAUSS = 0.5 - math.sqrt(1 / 12)
 
 
@@ -66,7 +67,7 @@ def describe_strand(w: World, cable: Cable, start: Waypoint) -> None:
     link, end = w.links[start.strand], strand_end(w, start)
     slack = strand_value(w, link.gauge)
     start.stretching, start.stretch_bias = -strand_rate(w, link.gauge, False), strand_curvature(w, start)
-    start.taut = slack < TOUCH * cable.size if cable.stiffness > 0.0 else link.grip.engaged
+    start.taut = slack < LIMP * start.reach if cable.stiffness > 0.0 else link.grip.engaged
     start.density = cable.density * max(1.0 + slack / max(start.reach, 1e-3 * cable.size), 0.0)
     # So the strand's own row carries the tension at its lower end, which is the first to fall to zero.
     rise = dot(w.gravity, leaving(start) - arriving(end))
@@ -99,6 +100,12 @@ def arc_density(w: World, cable: Cable, point: Waypoint) -> float:
 
 
 @small
+def moving_density(w: World, cable: Cable, point: Waypoint) -> float:
+    """Of a waypoint's arc, as far as it takes part in the motion."""
+    return arc_density(w, cable, point) if point.holds or w.waypoints[point.holder].taut else 0.0
+
+
+@small
 def mean_tangent(point: Waypoint) -> Vec:
     arc = arc_of(point)
     return scaled(leaving(point) - arriving(point), 1.0 / arc) if arc > 1e-6 * abs(point.radius) else point.along
@@ -114,7 +121,7 @@ def fraction_of(slot: int) -> float:
 def lump_of(w: World, cable: Cable, point: Waypoint, slot: int) -> Lump:
     holder = w.waypoints[point.holder]
     if slot < ALONG:
-        mass, mean = arc_density(w, cable, point) * arc_of(point), mean_tangent(point)
+        mass, mean = moving_density(w, cable, point) * arc_of(point), mean_tangent(point)
         share = arc_share(w, cable, point)
         if slot == ARC_FLOW:
             return Lump(mass * (1.0 - dot(mean, mean)), 0j, 0j, 1.0, share, 0.0)
@@ -122,6 +129,8 @@ def lump_of(w: World, cable: Cable, point: Waypoint, slot: int) -> Lump:
         return Lump(mass, axis, 0j, dot(axis, mean), share, 0.0)
     mass, fraction, turning = 0.5 * holder.density * point.span, fraction_of(slot), point.turning
     if slot < ACROSS:
+        hangs = onward(w, point).holds if holder.hangs_from_end else point.holds
+        mass = mass if holder.taut or hangs else 0.0
         share = share_at(cable, holder, point.distance + fraction * point.span)
         return Lump(mass, point.along, 0j, 1.0, share, -fraction * point.span * turning * turning)
     end, across = onward(w, point), left(point.along)
@@ -145,7 +154,7 @@ def unforced(w: World, point: Waypoint, lump: Lump) -> float:
 def turn_force(w: World, cable: Cable, point: Waypoint) -> Vec:
     """What it takes out of a waypoint to turn the cable that streams past it."""
     flow = true_flow(w, cable, point)
-    return scaled(point.arrival - point.along, arc_density(w, cable, point) * flow * flow)
+    return scaled(point.arrival - point.along, moving_density(w, cable, point) * flow * flow)
 
 
 @kernel

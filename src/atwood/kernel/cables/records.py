@@ -22,7 +22,7 @@ class Waypoint(Record):
     feed: int  # a massless body whose arc is how far the cable has slipped over it
     drag: int  # the link of the friction on that
     friction: float
-    jam: int  # the link of a stop that keeps its span from vanishing; the next is that stop's friction
+    jam: int  # the first of three links that keep its span from vanishing (ends.py)
     heading: float  # of the span that leaves it, never wrapped; from its body's angle if the span stays on that body
     # Results of `survey`, for it and the span that leaves it.
     arm: Vec

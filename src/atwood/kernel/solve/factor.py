@@ -23,8 +23,7 @@ def factor(w: World, island: Island) -> None:
         for k in range(9):
             node.diagonal[k] = node.least[k // 4] if k % 4 == 0 else 0.0
         for j in range(node.first_block, node.end_block):
-            for k in range(9):
-                w.blocks[j].entries[k] = 0.0
+            w.blocks[j].filled = False
     for i in range(island.first_row, island.end_row):
         if w.rows[i].in_factor:
             add_row(w, w.rows[i])
@@ -43,10 +42,19 @@ def add_row(w: World, row: Row) -> None:
         for j in range(row.first_term, row.end_term):
             lower = w.terms[j]
             if lower.node > term.node:
-                block = w.blocks[find_block(w, node.first_block, lower.node)]
+                block = fill(w.blocks[find_block(w, node.first_block, lower.node)])
                 for r in range(3):
                     for c in range(3):
                         block.entries[3 * r + c] += row.stiffness * lower.slope[r] * term.slope[c]
+
+
+@small
+def fill(block: Block) -> Block:
+    if not block.filled:
+        block.filled = True
+        for k in range(9):
+            block.entries[k] = 0.0
+    return block
 
 
 @small
@@ -66,12 +74,16 @@ def eliminate_node(w: World, node: Node) -> None:
             for r in range(c, 3):
                 d[3 * r + c] -= d[3 * r + k] * (d[3 * c + k] * node.pivots[k])
     for i in range(node.first_block, node.end_block):
+        if not w.blocks[i].filled:
+            continue
         e = w.blocks[i].entries
         for r in range(3):
             e[3 * r + 1] -= e[3 * r] * (d[3] * node.pivots[0])
             e[3 * r + 2] -= e[3 * r] * (d[6] * node.pivots[0]) + e[3 * r + 1] * (d[7] * node.pivots[1])
     for i in range(node.first_block, node.end_block):
         upper = w.blocks[i]
+        if not upper.filled:
+            continue
         column = w.nodes[upper.node]
         for r in range(3):
             for c in range(r + 1):
@@ -79,8 +91,9 @@ def eliminate_node(w: World, node: Node) -> None:
         found = column.first_block
         for j in range(i + 1, node.end_block):
             lower = w.blocks[j]
-            found = find_block(w, found, lower.node)
-            subtract(node, lower, upper, w.blocks[found])
+            if lower.filled:
+                found = find_block(w, found, lower.node)
+                subtract(node, lower, upper, fill(w.blocks[found]))
     w.effort += 1 + (node.end_block - node.first_block) * (node.end_block - node.first_block) // 2
 
 
@@ -111,6 +124,8 @@ def substitute(w: World, island: Island) -> None:
         z = (s[2] - d[6] * x - d[7] * y) * p[2]
         s[0], s[1], s[2] = x, y, z
         for j in range(node.first_block, node.end_block):
+            if not w.blocks[j].filled:
+                continue
             e, lower = w.blocks[j].entries, w.nodes[w.blocks[j].node].step
             for r in range(3):
                 lower[r] -= e[3 * r] * x + e[3 * r + 1] * y + e[3 * r + 2] * z
@@ -119,6 +134,8 @@ def substitute(w: World, island: Island) -> None:
         s, d, p = node.step, node.diagonal, node.pivots
         x = y = z = 0.0
         for j in range(node.first_block, node.end_block):
+            if not w.blocks[j].filled:
+                continue
             e, lower = w.blocks[j].entries, w.nodes[w.blocks[j].node].step
             for r in range(3):
                 x, y, z = x + e[3 * r] * lower[r], y + e[3 * r + 1] * lower[r], z + e[3 * r + 2] * lower[r]

@@ -73,6 +73,7 @@ def combine(w: World, count: int, slot: int, a: int, weight: float, b: int) -> N
 def mix(w: World, island: Island, latest: int) -> bool:
     """Move to the combination of the recent passes with the least residual (Gram-Schmidt). False: there is none."""
     count, newest, columns = unknowns(island), recent(latest), 0
+    least = 1e-20 if island.rubs else 1e-6  # a pass brings a capstan only e^(-μθ) of the way, but along a true line
     combine(w, count, MIXED, newest, 0.0, newest)
     for back in range(1, min(latest, DEPTH) + 1):
         column = BASIS + columns
@@ -82,7 +83,7 @@ def mix(w: World, island: Island, latest: int) -> bool:
             share = overlap(w, count, column, earlier) / overlap(w, count, earlier, earlier)
             combine(w, count, column, column, -share, earlier)
         square = overlap(w, count, column, column)
-        if square > max(1e-10 * whole, 1e-6 * overlap(w, count, newest, newest)) and math.isfinite(square):
+        if square > max(1e-10 * whole, least * overlap(w, count, newest, newest)) and math.isfinite(square):
             combine(w, count, MIXED, MIXED, -overlap(w, count, column, MIXED) / square, column)
             columns += 1
     if columns > 0:

@@ -54,8 +54,9 @@ def proximal_pass(w: World, island: Island) -> None:
         holds = newton_step(w, island)
         share = 1.0 if holds or attempt == 0 else best_share(w, island)
         for i in range(island.first_node, island.end_node):
+            node = w.nodes[i]
             for k in range(3):
-                w.nodes[i].velocity[k] += share * w.nodes[i].step[k]
+                node.velocity[k] += share * node.step[k]
         for i in range(island.first_row, island.end_row):
             row = w.rows[i]
             row.trial -= share * row.stiffness * row.change
@@ -71,28 +72,30 @@ def proximal_pass(w: World, island: Island) -> None:
 @kernel
 def newton_step(w: World, island: Island) -> bool:
     """Find the step for the present sides, and whether those sides still hold after it."""
+    nodes, terms = w.nodes, w.terms
     for i in range(island.first_node, island.end_node):
-        for k in range(3):
-            w.nodes[i].step[k] = -unbalanced(w.nodes[i], k)
+        node = nodes[i]
+        node.step[0], node.step[1], node.step[2] = -unbalanced(node, 0), -unbalanced(node, 1), -unbalanced(node, 2)
     for i in range(island.first_row, island.end_row):
         row = w.rows[i]
         impulse = assumed(row)
         for j in range(row.first_term, row.end_term):
-            term = w.terms[j]
-            for k in range(3):
-                w.nodes[term.node].step[k] += term.slope[k] * impulse
+            slope, step = terms[j].slope, nodes[terms[j].node].step
+            x, y, z = step[0] + slope[0] * impulse, step[1] + slope[1] * impulse, step[2] + slope[2] * impulse
+            step[0], step[1], step[2] = x, y, z
     factor(w, island)
     substitute(w, island)
     holds = True
     for i in range(island.first_row, island.end_row):
-        row = w.rows[i]
-        row.change = 0.0
+        row, change = w.rows[i], 0.0
         for j in range(row.first_term, row.end_term):
-            row.change += along_step(w.terms[j], w.nodes[w.terms[j].node])
+            change += along_step(terms[j], nodes[terms[j].node])
+        row.change = change
         trial = row.trial - row.stiffness * row.change
         if row.side == 0:
-            slack = 0.1 * row.tolerance / row.mobility + ROUND_OFF * abs(row.trial)
-            holds = holds and row.low - slack <= trial <= row.high + slack
+            if not row.low <= trial <= row.high:
+                slack = 0.1 * row.tolerance / row.mobility + ROUND_OFF * abs(row.trial)
+                holds = holds and row.low - slack <= trial <= row.high + slack
         elif row.low < row.high:  # it stays on its bound while its rate is within tolerance, or piles would flicker
             holds = holds and row.side * (assumed(row) - trial) <= 0.5 * row.tolerance * row.stiffness
     w.effort += island.end_row - island.first_row

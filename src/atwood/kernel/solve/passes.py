@@ -5,7 +5,7 @@ import math
 from atwood.kernel.cables.survey import is_whole
 from atwood.kernel.cables.tensions import bound_capstans
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.limits import MOST_PASSES, PRECISION, RESTING, ROUND_OFF, STUCK
+from atwood.kernel.limits import MOST_PASSES, PRECISION, RESTING, ROPE_PRECISION, ROUND_OFF, STUCK
 from atwood.kernel.records import NOTHING, Law
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.solve.cones import coefficients, cone_pass
@@ -61,6 +61,7 @@ def converge(w: World, island: Island) -> bool:
     sliding has no solution (Painlevé's paradox), which the others would approach only slowly.
     """
     goal = FORCE_GOAL if island.stage == Stage.FORCES else 1.0
+    precision = ROPE_PRECISION if island.roped and island.stage != Stage.FORCES else PRECISION
     if assess(w, island, GUESS_PRECISION) <= goal:
         return True
     last_error = last_square = least_square = math.inf
@@ -72,7 +73,7 @@ def converge(w: World, island: Island) -> bool:
             proximal_pass(w, island)
         else:
             cone_pass(w, island, number == CONES_FROM, number != JAM_FROM)
-        error = assess(w, island, PRECISION)
+        error = assess(w, island, precision)
         stalled = error > 0.5 * last_error
         if error <= goal or (stalled and number > 1 and error <= (1.0 if rested else STALLED * goal)):
             return True
@@ -85,18 +86,18 @@ def converge(w: World, island: Island) -> bool:
             least_square = square
             remember(w, island, BEST)
         if square > 1e-4 * last_square and mix(w, island, number - first):
-            if assess(w, island, PRECISION) <= goal:
+            if assess(w, island, precision) <= goal:
                 return True
             if not residual_square(w, island) < square:
                 recall(w, island, recent(number - first))
-                assess(w, island, PRECISION)
+                assess(w, island, precision)
         last_error, last_square = error, square
     if least_square < math.inf:
         recall(w, island, BEST)
-    if assess(w, island, PRECISION) <= STALLED:
+    if assess(w, island, precision) <= STALLED:
         return True
     proximal_pass(w, island)  # whatever its bounds, a plain pass leaves nothing closing and adds no energy
-    assess(w, island, PRECISION)
+    assess(w, island, precision)
     return False
 
 
@@ -153,50 +154,47 @@ def assess(w: World, island: Island, precision: float) -> float:
         if w.cables[index].rubs and is_whole(w, w.cables[index]):
             bound_capstans(w, w.cables[index], duration_of(island))
         index = w.cables[index].next
+    nodes, terms, history = w.nodes, w.terms, w.history
     change = taxicab(w.gravity) * duration_of(island)
     for i in range(island.first_node, island.end_node):
-        node = w.nodes[i]
+        node = nodes[i]
         for k in range(3):
-            lever = w.bodies[node.body].size if k == 2 else 1.0
-            change = max(change, lever * abs(node.velocity[k] - node.before[k]))
-            node.step[k] = -unbalanced(node, k)
-            node.gross[k] = abs(node.applied[k])
-    island.tolerance = precision * change + RESTING * island.size
+            change = max(change, node.lever[k] * abs(node.velocity[k] - node.before[k]))
+            node.step[k], node.gross[k] = -unbalanced(node, k), abs(node.applied[k])
+    island.tolerance = tolerance = precision * change + RESTING * island.size
     worst, at = 0.0, unknowns(island)
     for i in range(island.first_row, island.end_row):
         row = w.rows[i]
-        row.rate, gross = row.compliance * row.impulse - row.target, abs(row.target)
-        if i < island.first_linked:
-            row.rate -= rate_before(w, row)
+        impulse, gross = row.impulse, abs(row.target)
+        rate = row.compliance * impulse - row.target - (rate_before(w, row) if i < island.first_linked else 0.0)
         for j in range(row.first_term, row.end_term):
-            term, node = w.terms[j], w.nodes[w.terms[j].node]
+            slope, node = terms[j].slope, nodes[terms[j].node]
+            x, y, z = slope[0] * node.velocity[0], slope[1] * node.velocity[1], slope[2] * node.velocity[2]
+            rate, gross = rate + (x + y + z), gross + (abs(x) + abs(y) + abs(z))
             for k in range(3):
-                row.rate += term.slope[k] * node.velocity[k]
-                gross += abs(term.slope[k] * node.velocity[k])
-                node.step[k] += term.slope[k] * row.impulse
-                node.gross[k] += abs(term.slope[k] * row.impulse)
-        row.floor = row.noise + ROUND_OFF * gross
-        row.tolerance = island.tolerance + 2.0 * row.floor
+                share = slope[k] * impulse
+                node.step[k], node.gross[k] = node.step[k] + share, node.gross[k] + abs(share)
+        floor = row.noise + ROUND_OFF * gross
+        row.rate, row.floor, row.tolerance = rate, floor, tolerance + 2.0 * floor
         if row.bounded:
             set_bounds(w, row)
         # Zero if the rate is zero between the bounds, or the impulse is on the bound that the rate presses it to.
-        residual = clamp(row.rate, row.mobility * (row.impulse - row.high), row.mobility * (row.impulse - row.low))
-        slack = 0.0 if residual == row.rate else 0.01 * PRECISION * row.mobility * abs(row.impulse)
-        worst = worse(worst, abs(residual) / (row.tolerance + slack))
-        w.history[at], at = residual, at + 1
+        residual = clamp(rate, row.mobility * (impulse - row.high), row.mobility * (impulse - row.low))
+        slack = 0.0 if residual == rate else 0.01 * PRECISION * row.mobility * abs(impulse)
+        worst = worse(worst, residual, tolerance + 2.0 * floor + slack)
+        history[at], at = residual, at + 1
     for i in range(island.first_node, island.end_node):
-        node = w.nodes[i]
+        node = nodes[i]
         for k in range(3):
-            lever = w.bodies[node.body].size if k == 2 else 1.0
-            residual = lever * node.mobility[k] * node.step[k]
-            gross = lever * (abs(node.velocity[k]) + 8.0 * node.mobility[k] * node.gross[k])
-            worst = worse(worst, abs(residual) / (island.tolerance + 2.0 * ROUND_OFF * gross))
-            w.history[at], at = residual, at + 1
+            residual = node.lever[k] * node.mobility[k] * node.step[k]
+            gross = node.lever[k] * (abs(node.velocity[k]) + 8.0 * node.mobility[k] * node.gross[k])
+            worst = worse(worst, residual, tolerance + 2.0 * ROUND_OFF * gross)
+            history[at], at = residual, at + 1
     w.effort += unknowns(island)
     return worst
 
 
 @small
-def worse(a: float, b: float) -> float:
-    """The larger, or NaN if either is."""
-    return a if a >= b or math.isnan(a) else b
+def worse(worst: float, residual: float, tolerance: float) -> float:
+    """The larger of `worst` and a residual in tolerances, or NaN if either is."""
+    return worst if abs(residual) <= worst * tolerance or math.isnan(worst) else abs(residual) / tolerance
