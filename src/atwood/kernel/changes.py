@@ -4,9 +4,9 @@ import math
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import arms
-from atwood.kernel.limits import SEAM, STILL
+from atwood.kernel.limits import CABLE_HALVINGS, SEAM, STILL
 from atwood.kernel.paths import first_driven, follow, place_island
-from atwood.kernel.records import Base, Law, Link, Mobility, Switches
+from atwood.kernel.records import NOTHING, Base, Law, Link, Mobility, Switches
 from atwood.kernel.scratch import Island
 from atwood.kernel.splitting import phase_of
 from atwood.kernel.stops import is_loaded, is_on_rope
@@ -23,6 +23,8 @@ def has_changed_mode(w: World, island: Island) -> bool:
     for i in range(island.first_link, island.end_link):
         link, kept = w.links[w.island_links[i]], w.kept_links[w.island_links[i]]
         if not kept.grip.engaged or (island.roped and is_on_rope(w, link)):
+            continue
+        if link.cable != NOTHING and island.pace.depth >= CABLE_HALVINGS:
             continue
         if link.law == Law.DRIVE and link.grip.engaged and link.grip.slip != kept.grip.slip:
             # Just after a jolt its force is not known yet, and if it was stuck it may well slip at once.

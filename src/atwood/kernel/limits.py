@@ -28,6 +28,7 @@ TUMBLE = 0.25  # rad: the most that a polygon near another shape turns in one pa
 MOST_SPLITS = 10  # a substep has at most 2^10 equal parts
 CALM_STEPS = 120  # substeps before it is first split less; changing often makes the energy drift
 MOST_HALVINGS = 14  # a change of mode is located to 2^-14 of a substep
+CABLE_HALVINGS = 8  # the same for a cable's friction: in shorter parts round-off hides the curving of its path
 SHORTEST_PART = 1e-14  # of a substep
 
 # An island's budgets shrink as its rows grow: a mechanism has every event located, and a pile still gets on.

@@ -21,7 +21,7 @@ def creep(w: World, island: Island) -> None:
     index = island.first_cable
     while index != NOTHING:
         cable = w.cables[index]
-        if cable.creeps and is_whole(w, cable):
+        if cable.stiffness > 0.0 and is_whole(w, cable):
             let_creep(w, cable, island.part)
         index = cable.next
 

@@ -3,15 +3,23 @@
 import math
 
 from atwood.kernel.cables.records import Cable, Waypoint
-from atwood.kernel.cables.strands import strand_end, strand_rate, strand_value
+from atwood.kernel.cables.strands import passing, strand_end, strand_rate, strand_value
 from atwood.kernel.cables.survey import free_length, survey
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.records import NOTHING
+from atwood.kernel.vectors import clamp
 from atwood.kernel.world import World
 
+SHORTEST, SHORTEST_HEAVY = 1e-3, 1e-2  # of the cable's size: a shorter strand stretches as if it were this long
 MOST_SWEEPS = 2000
 MOST_GRIP = 30.0  # of μ·θ: beyond it the weaker side's tension is lost in round-off
+
+
+@small
+def unstretched(w: World, cable: Cable, start: Waypoint, stretch: float) -> float:
+    """A strand that vanishes would be infinitely stiff, and with mass it would ring infinitely fast."""
+    return max(free_length(w, start) - stretch, (SHORTEST_HEAVY if cable.density > 0.0 else SHORTEST) * cable.size)
 
 
 @kernel
@@ -19,8 +27,8 @@ def tension_of(w: World, cable: Cable, start: Waypoint) -> float:
     """Of a surveyed strand, whose link is given its present stiffness and damping."""
     link = w.links[start.strand]
     stretch = -strand_value(w, link.gauge)
-    unstretched = max(free_length(w, start) - stretch, 1e-3 * cable.size)
-    link.stiffness, link.damping = cable.stiffness / unstretched, cable.damping / unstretched
+    length = unstretched(w, cable, start, stretch)
+    link.stiffness, link.damping = cable.stiffness / length, cable.damping / length
     if stretch <= 0.0:
         return 0.0
     return max(link.stiffness * stretch + link.damping * stretch_rate(w, start), 0.0)
@@ -38,22 +46,33 @@ def elastic_energy(w: World, cable: Cable) -> float:
     start, total = w.waypoints[cable.first], 0.0
     while start.next != NOTHING:
         stretch = max(-strand_value(w, w.links[start.strand].gauge), 0.0)
-        total += 0.5 * cable.stiffness * stretch * stretch / max(free_length(w, start) - stretch, 1e-3 * cable.size)
+        total += 0.5 * cable.stiffness * stretch * stretch / unstretched(w, cable, start, stretch)
         start = strand_end(w, start)
     return total
 
 
 @kernel
 def let_creep(w: World, cable: Cable, part: float) -> None:
-    """Follows the drift. Pass cable over each rough waypoint until its two tensions are within e^(μθ) of each other.
+    """Follows the drift. Pass cable over each waypoint that holds it, as its stretch demands.
 
-    With no mass the slip takes no time, so it follows from the poses alone, as in plasticity.
+    On a rough one it slips until the two tensions are within e^(μθ) of each other. With no mass that takes no time, so
+    it follows from the poses alone, as in plasticity.
     """
     survey(w, cable)
-    point = w.waypoints[cable.first]
+    start = w.waypoints[cable.first]
+    point = strand_end(w, start)
     while point.next != NOTHING:
-        w.links[point.strand].grip.creep, point = 0.0, strand_end(w, point)
-    for _ in range(MOST_SWEEPS):
+        # A wheel takes cable on as it is stretched where it arrives, and so passes less of it than its rim's speed.
+        rim = passing(w, point, False)
+        source = start if rim > 0.0 else point
+        stretch = max(-strand_value(w, w.links[source.strand].gauge), 0.0)
+        point.carried = -rim * stretch / (unstretched(w, cable, source, stretch) + stretch)
+        if point.friction > 0.0:
+            share_arc(w, cable, start, point)
+        w.links[point.strand].grip.creep = 0.0
+        pass_over(w, start, point, point.carried, part)
+        start, point = point, strand_end(w, point)
+    for _ in range(MOST_SWEEPS if cable.creeps else 0):
         start, most = w.waypoints[cable.first], 0.0
         point = strand_end(w, start)
         while point.next != NOTHING:
@@ -65,10 +84,20 @@ def let_creep(w: World, cable: Cable, part: float) -> None:
 
 
 @kernel
+def share_arc(w: World, cable: Cable, start: Waypoint, point: Waypoint) -> None:
+    """Tension that grows as e^(λs) along a rough arc stretches it as if 1/λ - 1/(e^λ - 1) of it had the far end's."""
+    behind, ahead = tension_of(w, cable, start), tension_of(w, cable, point)
+    most = min(point.friction * point.wrap, MOST_GRIP)
+    growth = clamp(math.log(ahead / behind), -most, most) if ahead + behind > 0.0 else 0.0
+    lean = 1.0 / growth - 0.5 / math.tanh(0.5 * growth) if abs(growth) > 1e-3 else -growth / 12.0
+    w.links[point.strand].grip.lean = lean
+
+
+@kernel
 def slip_over(w: World, cable: Cable, start: Waypoint, point: Waypoint, part: float) -> float:
     """Set how far the cable has slipped forwards over one waypoint in this part, and return the change."""
     behind, ahead = w.links[start.strand], w.links[point.strand]
-    so_far = ahead.grip.creep * part
+    so_far = (ahead.grip.creep - point.carried) * part
     tension_of(w, cable, start)
     tension_of(w, cable, point)
     # Before any of that slip, and allowed to be negative: a slack strand gives up its slack for nothing.
@@ -81,7 +110,13 @@ def slip_over(w: World, cable: Cable, start: Waypoint, point: Waypoint, part: fl
         slip = min((front - ratio * back) / (firm_ahead + ratio * firm_behind), front / firm_ahead)
     elif back > ratio * max(front, 0.0):
         slip = -min((back - ratio * front) / (firm_behind + ratio * firm_ahead), back / firm_behind)
-    behind.gauge.rest += slip - so_far
-    ahead.gauge.rest -= slip - so_far
-    ahead.grip.creep = slip / part
+    pass_over(w, start, point, point.carried + slip / part, part)
     return slip - so_far
+
+
+@small
+def pass_over(w: World, start: Waypoint, point: Waypoint, speed: float, part: float) -> None:
+    """Change the speed at which cable has crept from one strand to the next in this part."""
+    behind, ahead = w.links[start.strand], w.links[point.strand]
+    change = (speed - ahead.grip.creep) * part
+    behind.gauge.rest, ahead.gauge.rest, ahead.grip.creep = behind.gauge.rest + change, ahead.gauge.rest - change, speed

@@ -4,7 +4,7 @@ With V a waypoint's velocity and u the cable's speed past it, the cable in a spa
 it in proportion between the two ends; two Gauss points in each direction make that exact. On an arc it moves at
 V + u·t, and with t̄ the mean of the tangent t, the energy is that of V + u·t̄ plus a share 1 - |t̄|² of that of u.
 
-A slack strand hangs by one span from its upper end, and pulls on nothing else.
+A limp strand hangs by one span from its upper end, and pulls on nothing else.
 """
 
 import math
@@ -29,7 +29,7 @@ from atwood.kernel.world import World
 
 # A waypoint's lumps: three for its arc, then two along its span and two across.
 ARC_X, ARC_Y, ARC_FLOW, ALONG, ACROSS, LUMPS = 0, 1, 2, 3, 5, 7
-LIMP = 0.01  # of an elastic strand: with less slack its mass lies as if taut, so that it can ring about zero strain
+LIMP = 0.02  # of a strand: with less slack its mass lies as if it were taut, so that a flutter changes no energy
 GAUSS = 0.5 - math.sqrt(1 / 12)
 
 
@@ -67,7 +67,7 @@ def describe_strand(w: World, cable: Cable, start: Waypoint) -> None:
     link, end = w.links[start.strand], strand_end(w, start)
     slack = strand_value(w, link.gauge)
     start.stretching, start.stretch_bias = -strand_rate(w, link.gauge, False), strand_curvature(w, start)
-    start.taut = slack < LIMP * start.reach if cable.stiffness > 0.0 else link.grip.engaged
+    start.taut = slack < LIMP * start.reach
     start.density = cable.density * max(1.0 + slack / max(start.reach, 1e-3 * cable.size), 0.0)
     # So the strand's own row carries the tension at its lower end, which is the first to fall to zero.
     rise = dot(w.gravity, leaving(start) - arriving(end))

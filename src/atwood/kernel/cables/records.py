@@ -48,6 +48,7 @@ class Waypoint(Record):
     first_lump: int  # rows
     strand_row: int
     drag_row: int
+    carried: float  # the part of an elastic cable's creep over it that is no slip
     load: float  # its strand's own tension or impulse
     # Results of `weigh`.
     tension_in: float

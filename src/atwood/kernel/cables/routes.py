@@ -152,6 +152,6 @@ def divide(w: World, cable: Cable, behind: Link, point: Waypoint, slack: float) 
     set_slack(w, start.strand, (1.0 - share) * slack)
     behind.grip.engaged, behind.grip.touching = False, behind.grip.touching and behind.law == Law.STOP
     ahead.grip = behind.grip
-    ahead.grip.creep = 0.0
+    ahead.grip.creep = ahead.grip.lean = 0.0
     if point.drag != NOTHING:
         w.links[point.drag].grip.engaged = True

@@ -107,8 +107,10 @@ def is_drum(w: World, before: Waypoint, point: Waypoint) -> bool:
 
 @kernel
 def free_length(w: World, start: Waypoint) -> float:
-    """How much of a strand can stretch: half the arcs at its ends too, but nothing that is wound on a drum."""
-    total = start.reach + 0.5 * (arc_of(start) + arc_of(strand_end(w, start)))
+    """How much of a strand can stretch: about half the arcs at its ends too, but nothing that is wound on a drum."""
+    last = strand_end(w, start)
+    total = start.reach + (0.5 + w.links[start.strand].grip.lean) * arc_of(start)
+    total += 0.0 if last.next == NOTHING else (0.5 - w.links[last.strand].grip.lean) * arc_of(last)
     while True:
         end = onward(w, start)
         if end.holds:
