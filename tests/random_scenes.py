@@ -19,7 +19,11 @@ def xy(point):
 
 
 def random_shape(rng):
-    kind, size = rng.choice(["circle", "box", "polygon"]), rng.uniform(0.1, 0.2)
+    kind, size = rng.choice(["circle", "box", "polygon", "rounded"]), rng.uniform(0.1, 0.2)
+    if kind == "rounded":
+        ring, capsule = {"kind": "ring", "inner_radius": 0.8 * size}, {"kind": "capsule", "length": size}
+        box = {"kind": "box", "width": 1.6 * size, "height": size, "rounding": size * rng.uniform(0.02, 0.4)}
+        return [ring | {"radius": size}, capsule | {"radius": 0.4 * size}, box, box][rng.integers(4)]
     if kind == "circle":
         return {"kind": "circle", "radius": size}
     if kind == "box":

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -71,6 +71,26 @@ def trace(points: Sequence[Waypoint], pose_of: Callable[[Waypoint], Pose], as_dr
     wraps.append(0.0)
     arcs = [point.radius * wrap for point, wrap in zip(points, wraps, strict=True)]
     return Path(spans, wraps, [span.length + (arcs[i] + arcs[i + 1]) / 2 for i, span in enumerate(spans)])
+
+
+def first_crossed(
+    parts: Sequence[Part], points: Sequence[Waypoint], path: Path, poses: Mapping[int, Pose]
+) -> Part | None:
+    """A solid body that a span runs through without ending on it, or in it."""
+    for (start, end), span in zip(pairwise(points), path.spans, strict=True):
+        origin = rim_point(start.centre(poses[start.part.index]), start.radius, start.sense, span.heading)
+        for part in parts:
+            if part.collides and not (part.owner or part.outline.plane or part is start.part or part is end.part):
+                corners = [
+                    (part.pose.centre + part.pose.rotor * each - origin) / span.along for each in part.outline.points
+                ]
+                reach = part.outline.radius - STRAIGHT * part.size
+                across = min(each.imag for each in corners) < reach and max(each.imag for each in corners) > -reach
+                if across and all(
+                    part.outline.radius < each.real < span.length - part.outline.radius for each in corners
+                ):
+                    return part
+    return None
 
 
 def rim_point(centre: complex, radius: float, sense: int, heading: float) -> complex:

@@ -27,6 +27,7 @@ from atwood.kernel.world import Status, World
 MOST_FAILURES = 4  # halvings for failed solves, in one substep
 MOST_BRACINGS = 8
 MOST_PATIENCE = 3  # times that the calm needed is quadrupled
+HASTE = 32  # an island with this many times too many parts calms as many times faster
 CALM_SHARE = 0.4  # of the present parts
 
 
@@ -52,9 +53,10 @@ def close_pace(w: World, island: Island) -> None:
     """Each change of split leaves a small error of one sign, so a motion that keeps needing more learns to keep it."""
     pace, calm, lowerings = island.pace, 0, 0
     is_calm = pace.splits > 0 and pace.most_parts <= max(1.0, CALM_SHARE * (1 << pace.splits))
+    gain = HASTE if HASTE * max(pace.most_parts, 1.0) <= 1 << pace.splits else 1
     for i in range(island.first_member, first_driven(island)):
         habit = w.bodies[w.members[i]].habit
-        calm = max(calm, habit.calm + 1 if is_calm and habit.splits == pace.splits else 0)
+        calm = max(calm, habit.calm + gain if is_calm and habit.splits == pace.splits else 0)
         lowerings = max(lowerings, habit.lowerings)
     if calm > CALM_STEPS << (2 * min(lowerings, MOST_PATIENCE)):
         pace.splits, calm, lowerings = splits_for(pace.most_parts), 0, lowerings + 1

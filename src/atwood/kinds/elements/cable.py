@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, StrictBool
 
 from atwood.assembly.parts import Pose
-from atwood.assembly.routes import Waypoint, rim_point, trace
+from atwood.assembly.routes import Waypoint, first_crossed, rim_point, trace
 from atwood.assembly.site import Site
 from atwood.assembly.strands import thread
 from atwood.assembly.terms import Term
@@ -91,6 +91,10 @@ class Cable(Element):
             damping=float(self.axial_damping),
             wraps=self.wraps,
         )
+        if self.wraps and (crossed := first_crossed(site.assembly.parts, points, path, poses)):
+            site.caution(
+                f'it starts through "{crossed.name}", and catches on that only once clear; add a stop round it'
+            )
         if self.break_tension is not None:
             site.break_at(float(self.break_tension))
         start, index = route.first + len(head), len(site.assembly.routes) - 1
