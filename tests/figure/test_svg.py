@@ -25,6 +25,7 @@ from atwood.figure.marks import (
     Outline,
     Rail,
     Symbol,
+    Teeth,
     Trace,
     Turn,
 )
@@ -55,6 +56,7 @@ def every_mark(size):
         Disc(ON_BODY, size / 2, "moving"),
         Outline("body", (0, size, size * 1j), "driven"),
         Trace("body", (0, size), "rope", size / 20),
+        Teeth("body", (0, size * (0.2 + 1j), size * (0.4 + 1j), 0.6 * size), "fixed", closed=False),
         Cord(((ORIGIN, 0), (far, size / 3), (ON_BODY, 0))),
         Ground(Anchor(None, -size * 1j), 1),
         Line(ORIGIN, far, "link"),

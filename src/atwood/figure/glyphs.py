@@ -20,6 +20,8 @@ def symbol(page: Page, glyph: Glyph, at: complex, heading: complex) -> None:
     match glyph:
         case "particle":
             page.circle(at, 7, style.STROKE["moving"], style.PAPER, 1)
+        case "post":
+            page.circle(at, 6, style.FILL["fixed"], style.STROKE["fixed"], 1.6)
         case "pin":
             page.circle(at, 3.8, style.PAPER, style.INK, 1.6)
         case "knot":

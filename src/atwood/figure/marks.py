@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Role = Literal["moving", "fixed", "driven", "link", "rope", "load", "velocity"]
-Glyph = Literal["particle", "pin", "motor", "weld", "support", "spiral", "knot", "eyelet"]
+Glyph = Literal["particle", "pin", "motor", "weld", "support", "spiral", "knot", "eyelet", "post"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +40,22 @@ class Outline:
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """An open line, whose points are given as an anchor's is. Unless it is `framed` it may run off the page."""
+    """An open line, whose points are given as an anchor's is."""
 
     body: str | None
     points: tuple[complex, ...]
     role: Role
     width: float = 0.0  # in metres
+
+
+@dataclass(frozen=True, slots=True)
+class Teeth:
+    """Cut into a body's edge. Each has four points: root, tip, tip, root. Unless `framed` they may run off the page."""
+
+    body: str | None
+    points: tuple[complex, ...]
+    role: Role
+    closed: bool
     framed: bool = True
 
 
@@ -131,4 +141,4 @@ class Label:
     text: str
 
 
-Mark = Disc | Outline | Trace | Cord | Ground | Line | Coil | Symbol | Rail | Arrow | Turn | Label
+Mark = Disc | Outline | Trace | Teeth | Cord | Ground | Line | Coil | Symbol | Rail | Arrow | Turn | Label

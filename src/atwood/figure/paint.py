@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from atwood.figure import glyphs, style
 from atwood.figure.labels import Caption
@@ -18,6 +19,7 @@ from atwood.figure.marks import (
     Outline,
     Rail,
     Symbol,
+    Teeth,
     Trace,
     Turn,
 )
@@ -28,7 +30,10 @@ from atwood.figure.view import Box, View
 _LAYERS = (
     "Rail",
     "Outline",
+    "Gaps",
+    "Teeth",
     "Trace",
+    "post",
     "support",
     "Line",
     "Cord",
@@ -43,6 +48,12 @@ _LAYERS = (
     "motor",
     "pin",
 )
+
+
+class Gaps(NamedTuple):
+    """The band that teeth stand in is cleared before any are drawn, as it holds those of the other gear too."""
+
+    teeth: Teeth
 
 
 class Painter:
@@ -60,18 +71,19 @@ class Painter:
         for index, edge in enumerate(grounds):
             if exposed := _exposed(edge, grounds[:index] + grounds[index + 1 :]):
                 glyphs.hatched_edge(self.page, *exposed)
-        for mark in sorted(marks, key=self._depth):
+        gaps = [Gaps(mark) for mark in marks if isinstance(mark, Teeth)]
+        for mark in sorted([*marks, *gaps], key=self._depth):
             self._draw(mark)
         return [self._caption(mark) for mark in marks if isinstance(mark, Label | Arrow | Turn)]
 
-    def _depth(self, mark: Mark) -> tuple[int, float]:
+    def _depth(self, mark: Mark | Gaps) -> tuple[int, float]:
         if isinstance(mark, Disc | Outline):  # a small body goes in front of a large one, which could hide it
             size = Box.around(mark.points or [0]).size if isinstance(mark, Outline) else 2 * mark.radius * (1 + 1j)
             return _LAYERS.index("Outline"), -size.real * size.imag
         layer = mark.glyph if isinstance(mark, Symbol) else type(mark).__name__
         return _LAYERS.index(layer) if layer in _LAYERS else 0, 0
 
-    def _draw(self, mark: Mark) -> None:
+    def _draw(self, mark: Mark | Gaps) -> None:
         match mark:
             case Disc():
                 self._disc(mark)
@@ -81,6 +93,8 @@ class Painter:
             case Trace(points=points, role=role, width=width) if points:
                 line = [self.view(point) for point in self.poses.corners(mark)]
                 self.page.lines([line], style.STROKE[role], max(width * self.view.scale, 2.5) if width else 1)
+            case Gaps(teeth) | (Teeth() as teeth) if teeth.points:
+                self._teeth(teeth, isinstance(mark, Gaps))
             case Cord(slack=slack):
                 line = [self.view(point) for point in self.poses.path(mark)]
                 self.page.lines([line], style.STROKE["rope"], 2.6 if mark.closed else 1.8, "5 5" * slack)
@@ -107,6 +121,14 @@ class Painter:
         self.page.circle(centre, radius, "none" if hole else style.FILL[disc.role], colour, _rim(2 * radius))
         if radius > 4 and disc.role != "fixed":
             self.page.lines([(centre + hole * heading, centre + radius * heading)], colour, 1)
+
+    def _teeth(self, teeth: Teeth, clear: bool) -> None:
+        line = [self.view(point) for point in self.poses.corners(teeth)]
+        roots, tips = ([point for i, point in enumerate(line) if i % 4 in places] for places in ((0, 3), (1, 2)))
+        edge, roots = (each + each[: teeth.closed] for each in (tips if clear else line, roots))
+        self.page.polygon([*edge, *reversed(roots)], style.PAPER if clear else style.FILL[teeth.role])
+        if not clear:
+            self.page.lines([edge], style.STROKE[teeth.role], 1.1)
 
     def _rail(self, rail: Rail) -> None:
         along = self.poses.heading(rail.at, rail.direction)

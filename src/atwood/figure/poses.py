@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from atwood.base.errors import InputError, nearest
-from atwood.figure.marks import Anchor, Arrow, Cord, Outline, Trace
+from atwood.figure.marks import Anchor, Arrow, Cord, Outline, Teeth, Trace
 from atwood.kernel.cables.strands import tangent
 
 
@@ -20,7 +20,7 @@ class Poses:
         centre, turn = self._frame(anchor.body)
         return centre + turn * anchor.point
 
-    def corners(self, outline: Outline | Trace) -> list[complex]:
+    def corners(self, outline: Outline | Trace | Teeth) -> list[complex]:
         centre, turn = self._frame(outline.body)
         return [centre + turn * point for point in outline.points]
 

@@ -8,7 +8,22 @@ from typing import NamedTuple
 
 from atwood.base.errors import InputError
 from atwood.figure import style
-from atwood.figure.marks import Arrow, Coil, Cord, Disc, Ground, Label, Line, Mark, Outline, Rail, Symbol, Trace, Turn
+from atwood.figure.marks import (
+    Arrow,
+    Coil,
+    Cord,
+    Disc,
+    Ground,
+    Label,
+    Line,
+    Mark,
+    Outline,
+    Rail,
+    Symbol,
+    Teeth,
+    Trace,
+    Turn,
+)
 from atwood.figure.poses import Poses, foot
 
 
@@ -75,9 +90,9 @@ def _extent(mark: Mark, poses: Poses) -> list[complex]:
     match mark:
         case Disc(centre, radius):
             return [poses.point(centre) + radius * corner for corner in (1 + 1j, -1 - 1j)]
-        case Outline():
+        case Outline() | Trace():
             return poses.corners(mark)
-        case Trace():
+        case Teeth():
             return poses.corners(mark) if mark.framed else []
         case Cord():
             return poses.path(mark)

@@ -90,11 +90,11 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
         return start
     check_pace(w, island, parts)
     add_travel(w, island)
-    met = tend_machines(w, island)
+    jolts = tend_machines(w, island)
     if breaks:
         break_overloaded(w, island)
-    if met or has_arrivals(w, island):
-        rounds = resolve_impacts(w, island, met, ROUNDS_PER_LANDING * max(pace.landings, 0))
+    if jolts or has_arrivals(w, island):
+        rounds = resolve_impacts(w, island, jolts, ROUNDS_PER_LANDING * max(pace.landings, 0))
         pace.landings -= rounds // ROUNDS_PER_LANDING
     lengthen(pace, end)
     return end

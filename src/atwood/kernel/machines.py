@@ -1,22 +1,18 @@
 """What an island's cables and meshes need from each part of a step."""
 
 from atwood.kernel.cables.elastic import let_creep
-from atwood.kernel.cables.lumps import mass_energy, survey_flow
 from atwood.kernel.cables.records import Cable
 from atwood.kernel.cables.routes import needs_rerouting, reroute
 from atwood.kernel.cables.strands import strand_end, strand_value
 from atwood.kernel.cables.survey import is_whole
-from atwood.kernel.declare import kernel, small
+from atwood.kernel.declare import kernel
 from atwood.kernel.gauges import value
 from atwood.kernel.limits import TOUCH
 from atwood.kernel.meshes import is_mesh, needs_remeshing, remesh, tend_meshes
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import note
 from atwood.kernel.scratch import Island
-from atwood.kernel.vectors import length
 from atwood.kernel.world import World
-
-NOTABLE = 1e-5  # of the energy of a cable that falls by its own size
 
 
 @kernel
@@ -60,33 +56,16 @@ def has_slackened(w: World, cable: Cable) -> bool:
 
 @kernel
 def tend_machines(w: World, island: Island) -> bool:
-    """Follows `have_machines_changed`, for a part that is kept. Returns whether gears have just met."""
-    index = island.first_cable
+    """Follows `have_machines_changed`, for a part that is kept. Returns whether an impact must follow."""
+    index, jolts = island.first_cable, island.meshed and tend_meshes(w, island)
     while index != NOTHING:
         cable = w.cables[index]
         if is_whole(w, cable):
-            tend_cable(w, island, cable)
+            if not reroute(w, cable, cable.strays):
+                note(w, w.progress.lapses.catches, island)
+            jolts = jolts or (cable.strays and cable.density > 0.0)
         index = cable.next
-    return island.meshed and tend_meshes(w, island)
-
-
-@kernel
-def tend_cable(w: World, island: Island, cable: Cable) -> None:
-    """A span is straight at once when it meets or leaves something, where a real one's mass would lag in a wave."""
-    before = energy_of_mass(w, cable) if cable.strays else 0.0
-    if not reroute(w, cable, cable.strays):
-        note(w, w.progress.lapses.catches, island)
-    scale = cable.density * cable.size * cable.size * (length(w.gravity) + cable.size)
-    if cable.strays and abs(energy_of_mass(w, cable) - before) > NOTABLE * scale:
-        note(w, w.progress.lapses.spans, island)
-
-
-@small
-def energy_of_mass(w: World, cable: Cable) -> float:
-    if cable.density == 0.0:
-        return 0.0
-    survey_flow(w, cable)
-    return mass_energy(w, cable)
+    return jolts
 
 
 @kernel

@@ -139,6 +139,7 @@ def close_row(island: Island, row: Row, link: Link, first_normal: int, end_norma
     row.bounded = follows or (link.law == Law.DRIVE and link.limit < math.inf)
     row.limit, row.bias, row.first_normal, row.end_normal = link.limit * duration, 0.0, first_normal, end_normal
     row.impulse, row.side, row.slip, row.noise = link.grip.force * duration, link.grip.side, link.grip.slip, 0.0
+    row.leverage = 0.0
     row.locked = follows or (island.stage == Stage.FORCES and row.bounded and row.slip != 0)
     if island.stage == Stage.FORCES and row.low < 0.0 and not row.bounded:
         row.impulse = 0.0  # with no past, redundant joints share a load as evenly as they can

@@ -203,6 +203,7 @@ class Row(Record):
     bounded: bool  # a drive, whose bounds follow from the next fields
     limit: float
     bias: float  # of both bounds
+    leverage: float  # a capstan: an error in its bound makes one this many times as large in the answer; else 0
     first_normal: int
     end_normal: int
     slip: int

@@ -38,7 +38,6 @@ class Lapses(Record):
     splits: Lapse  # motion too fast for the finest split
     rounds: Lapse  # impacts cut short
     catches: Lapse  # a cable met more than it could catch on
-    spans: Lapse  # a cable with mass changed its route, and so its energy
     reaches: Lapse  # a body may have passed through another
 
 

@@ -11,6 +11,7 @@ from atwood.assembly.parts import Part, Pose, Solid
 from atwood.assembly.terms import Term, Vector, apply, term
 from atwood.base.errors import InputError
 from atwood.figure.marks import Arrow, Ground, Label, Mark, Symbol
+from atwood.kernel.limits import STILL
 from atwood.kernel.records import Mobility, Op
 from atwood.kinds import AnyShape
 from atwood.kinds.shape import ROLES, Geometry
@@ -98,10 +99,13 @@ class Body(Declared):
 
     def draw(self, part: Part, velocity: complex) -> list[Mark]:
         centre = part.anchor()
-        outline = self.shape.draw(centre, ROLES[part.mobility]) if self.shape else Symbol(centre, "particle")
+        outline = self.shape.draw(centre, ROLES[part.mobility]) if self.shape else None
+        outline = outline or Symbol(centre, "post" if part.mobility == Mobility.FIXED else "particle")
         if isinstance(outline, Ground):  # its origin is often under what rests on it, and it needs no introduction
             return [outline]
-        return [outline, Arrow(centre, velocity, "velocity"), Label(centre, part.name)]
+        velocity = velocity if abs(velocity) > STILL * part.size else 0j
+        on_it = part.anchor(1j * (part.outline.hollow + part.outline.radius) / 2) if part.outline.hollow else centre
+        return [outline, Arrow(centre, velocity, "velocity"), Label(on_it, part.name)]
 
     def _mobility(self, geometry: Geometry) -> Mobility:
         if geometry.solid.plane and (self.motion or ("fixed" in self.model_fields_set and not self.fixed)):

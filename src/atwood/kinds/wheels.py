@@ -5,9 +5,9 @@ import math
 from collections.abc import Iterator
 from typing import Annotated
 
-from atwood.assembly.parts import End
+from atwood.assembly.parts import End, Part
 from atwood.assembly.site import Site
-from atwood.figure.marks import Trace
+from atwood.figure.marks import Role, Teeth, Trace
 from atwood.kinds.shape import ROLES
 from atwood.schema.fields import Measure, Number, Quantity, whole
 from atwood.schema.problems import FieldError, within
@@ -72,9 +72,18 @@ def profile(count: int) -> Iterator[tuple[float, float]]:
     return ((tooth + along, out) for tooth in range(count) for along, out in TOOTH)
 
 
-def draw_teeth(site: Site, end: End, radius: float) -> Trace:
+def draw_teeth(site: Site, end: End, radius: float) -> Teeth:
     """A negative radius has its teeth inwards."""
     count, angle = site.assembly.teeth[end.part.index, radius]
     size, pitch = abs(radius), math.tau / count
     points = [cmath.rect(size + 1.8 * radius / count * out, angle + pitch * along) for along, out in profile(count)]
-    return Trace(end.part.anchor().body, (*points, points[0]), ROLES[end.part.mobility])
+    return Teeth(end.part.name, tuple(points), ROLES[end.part.mobility], closed=True)
+
+
+def draw_circle(part: Part, radius: float, role: Role, width: float = 0.0) -> Trace:
+    return Trace(part.name, tuple(cmath.rect(radius, math.tau * i / 72) for i in range(73)), role, width)
+
+
+def draw_step(part: Part, radius: float) -> list[Trace]:
+    """The circle that a cable or a belt runs on, unless it is the body's own."""
+    return [] if radius == part.outline.radius else [draw_circle(part, radius, ROLES[part.mobility])]

@@ -2,11 +2,11 @@
 
 from atwood.kernel.cables.elastic import tension_of
 from atwood.kernel.cables.lumps import LUMPS, lump_of, survey_flow, turn_force, unforced
-from atwood.kernel.cables.records import Cable
+from atwood.kernel.cables.records import Cable, Waypoint
 from atwood.kernel.cables.strands import onward
 from atwood.kernel.cables.sums import add_centre, add_slack
 from atwood.kernel.cables.survey import survey
-from atwood.kernel.declare import kernel
+from atwood.kernel.declare import kernel, small
 from atwood.kernel.records import NOTHING
 from atwood.kernel.vectors import scaled
 from atwood.kernel.world import World
@@ -25,7 +25,15 @@ def sum_loads(w: World, cable: Cable, duration: float) -> None:
             add_slack(w, point, point.load)
         if cable.density > 0.0:
             add_centre(w, point, scaled(turn_force(w, cable, point), duration))
+            deliver(w, point)
         point = onward(w, point)
+    deliver(w, point)
+
+
+@small
+def deliver(w: World, point: Waypoint) -> None:
+    add_centre(w, point, point.shove)
+    point.shove = 0j
 
 
 @kernel

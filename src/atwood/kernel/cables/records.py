@@ -44,6 +44,7 @@ class Waypoint(Record):
     density: float
     taut: bool
     hangs_from_end: bool
+    shove: Vec  # the impulse that a change of route has left for the next impact
     # Its place in the solve.
     first_lump: int  # rows
     strand_row: int

@@ -9,6 +9,7 @@ from atwood.kernel.collide.contacts import release
 from atwood.kernel.declare import entry, kernel, small
 from atwood.kernel.limits import MOST_CATCHES, TOUCH
 from atwood.kernel.records import NOTHING, Law, Link
+from atwood.kernel.vectors import Vec, dot, left, scaled
 from atwood.kernel.world import World
 
 MOST_CHANGES = 4 * MOST_CATCHES  # after one part
@@ -89,7 +90,10 @@ def read_slack(w: World, strand: int) -> float:
 def lift(w: World, cable: Cable, index: int) -> None:
     before = w.waypoints[index]
     point = onward(w, before)
-    heading = span_between(w, before, point, False).heading
+    heading, after = span_between(w, before, point, False).heading, onward(w, point)
+    kink = kink_momentum(cable, before, point, after)
+    before.shove += scaled(kink, (before.span + 2.0 * point.span) / 6.0)
+    after.shove += scaled(kink, (2.0 * before.span + point.span) / 6.0)
     if point.named:
         point.lifted = True
     else:
@@ -119,9 +123,27 @@ def land(w: World, cable: Cable) -> bool:
     point.lifted, point.radius, point.sense = False, catch.radius, catch.sense
     set_heading(w, before, heading)
     set_heading(w, point, heading)
+    survey(w, cable)
+    after = onward(w, point)
+    kink = kink_momentum(cable, before, point, after)
+    before.shove -= scaled(kink, before.span / 6.0)
+    point.shove = scaled(kink, -(before.span + point.span) / 3.0)
+    after.shove -= scaled(kink, point.span / 6.0)
     if point.holds:
-        divide(w, cable, behind, point, slack)
+        divide(w, behind, point, slack)
     return True
+
+
+@small
+def kink_momentum(cable: Cable, before: Waypoint, point: Waypoint, after: Waypoint) -> Vec:
+    """The momentum per length with which two spans in line move sideways at their joint, beyond what one span would.
+
+    It falls to nothing at their far ends. Spans are straight, so meeting or leaving something changes how their mass
+    can move; its momentum is shared among their ends, and kept in a plastic impact.
+    """
+    share, across = before.span / max(before.span + point.span, TOUCH * cable.size), left(before.along)
+    straight = scaled(before.velocity, 1.0 - share) + scaled(after.velocity, share)
+    return scaled(across, cable.density * dot(across, point.velocity - straight))
 
 
 @kernel
@@ -143,10 +165,9 @@ def insert(w: World, cable: Cable) -> int:
 
 
 @kernel
-def divide(w: World, cable: Cable, behind: Link, point: Waypoint, slack: float) -> None:
+def divide(w: World, behind: Link, point: Waypoint, slack: float) -> None:
     """Share a strand's slack between its two parts. An impact then brings the wheel to the cable's speed."""
     start, ahead = w.waypoints[behind.gauge.waypoint], w.links[point.strand]
-    survey(w, cable)
     share = point.reach / (point.reach + start.reach)
     set_slack(w, point.strand, share * slack)
     set_slack(w, start.strand, (1.0 - share) * slack)

@@ -66,5 +66,6 @@ def add_lump(w: World, island: Island, cable: Cable, point: Waypoint, lump: Lump
     row.carried = take_terms(w, island, cable, row, True)
     soften(island, row, 1.0 / lump.mass if counts else 1.0)
     row.low, row.high, row.side = -math.inf if counts else 0.0, math.inf if counts else 0.0, 0 if counts else 1
-    row.impulse, row.noise, row.restitution, row.slip, row.bounded = 0.0, 0.0, 0.0, 0, False
+    row.impulse = row.noise = row.restitution = row.leverage = 0.0
+    row.slip, row.bounded = 0, False
     island.end_row += 1

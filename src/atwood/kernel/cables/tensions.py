@@ -120,6 +120,7 @@ def bound_capstans(w: World, cable: Cable, duration: float) -> None:
             low = -full_friction(w, cable, point, point.friction, duration)
             high = -full_friction(w, cable, point, -point.friction, duration)
             row = w.rows[point.drag_row]
+            row.leverage = math.exp(min(point.friction * point.wrap, MOST_GRIP))
             row.bias, row.limit = 0.5 * (low + high) if low < high else 0.0, max(0.5 * (high - low), 0.0)
         point = onward(w, point)
 

@@ -69,6 +69,8 @@ def converge(w: World, island: Island) -> bool:
     for number in range(MOST_PASSES):
         first = 0 if number < CONES_FROM else CONES_FROM if number < JAM_FROM else JAM_FROM
         rested = may_rest and number < RESTED_PASSES and rest_idle_friction(w, island)
+        if island.rubs and number < 2:
+            hold_capstans(w, island)
         if first == 0:
             proximal_pass(w, island)
         else:
@@ -115,6 +117,15 @@ def rest_idle_friction(w: World, island: Island) -> bool:
         if row.bounded and not row.locked and idle:
             row.low, row.high, rested = 0.0, 0.0, True
     return rested
+
+
+@small
+def hold_capstans(w: World, island: Island) -> None:
+    """Try those that are stuck without bounds. From too low a tension, a bound grows only by e^(-μθ) of the way."""
+    for i in range(island.first_linked, island.end_row):
+        row = w.rows[i]
+        if row.leverage > 0.0 and row.slip == 0 and row.low < row.high:
+            row.low, row.high = -math.inf, math.inf
 
 
 @small
@@ -180,8 +191,13 @@ def assess(w: World, island: Island, precision: float) -> float:
             set_bounds(w, row)
         # Zero if the rate is zero between the bounds, or the impulse is on the bound that the rate presses it to.
         residual = clamp(rate, row.mobility * (impulse - row.high), row.mobility * (impulse - row.low))
-        slack = 0.0 if residual == rate else 0.01 * PRECISION * row.mobility * abs(impulse)
-        worst = worse(worst, residual, tolerance + 2.0 * floor + slack)
+        allowed = row.tolerance
+        if residual != rate:
+            effect = row.mobility * abs(impulse)
+            allowed += 0.01 * PRECISION * effect
+            if row.leverage > 0.0:
+                allowed = allowed / row.leverage + 16.0 * ROUND_OFF * effect
+        worst = worse(worst, residual, allowed)
         history[at], at = residual, at + 1
     for i in range(island.first_node, island.end_node):
         node = nodes[i]

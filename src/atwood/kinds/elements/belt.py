@@ -16,7 +16,7 @@ from atwood.figure.marks import Cord, Mark
 from atwood.kernel.cables.strands import tangent
 from atwood.kernel.records import Base, Law, Op
 from atwood.kinds.element import Joint, require_give
-from atwood.kinds.wheels import PLAY, pitch_radius
+from atwood.kinds.wheels import PLAY, draw_step, pitch_radius
 from atwood.schema.fields import About, BodyRef, Measure, Number, Quantity
 
 
@@ -81,7 +81,8 @@ class Belt(Joint):
 
     def draw(self, site: Site) -> list[Mark]:
         first, second = self._radii(site)
-        return [Cord(((site.a.part.anchor(), first), (site.b.part.anchor(), second)), closed=True)]
+        belt = Cord(((site.a.part.anchor(), first), (site.b.part.anchor(), second)), closed=True)
+        return [*draw_step(site.a.part, first), *draw_step(site.b.part, abs(second)), belt]
 
     def _radii(self, site: Site) -> tuple[float, float]:
         """Signed as for a cable that runs counter-clockwise round a."""

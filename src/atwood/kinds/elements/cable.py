@@ -1,3 +1,4 @@
+import math
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -13,6 +14,7 @@ from atwood.kernel.cables.strands import tangent
 from atwood.kernel.records import GROUND, Op
 from atwood.kinds.element import Element, draw_bracket
 from atwood.kinds.stop import Stop
+from atwood.kinds.wheels import draw_circle, draw_step
 from atwood.schema.fields import About, Measure, Number, Quantity, listed
 from atwood.schema.problems import FieldError, within
 
@@ -24,7 +26,7 @@ class Cable(Element):
     """A line that pulls and never pushes. Its spans are straight, and its tensions exact.
 
     It snaps taut without a rebound. It leaves a wheel that it no longer bends round, and lands on it again. An end
-    that is drawn up to a wheel or an eyelet jams there.
+    that is drawn up to a wheel or an eyelet jams there, a thousandth of its spans' total length short.
     """
 
     kind: Literal["cable"] = "cable"
@@ -119,6 +121,10 @@ class Cable(Element):
                 marks.append(
                     Symbol(anchor, "support", -1 if other.centre(other.part.pose).imag <= point.anchor.imag else 1)
                 )
+            if point.sense and point.corner is None:
+                marks += draw_step(point.part, point.radius)
+            if point.wrap > math.tau and point.radius:
+                marks.append(draw_circle(point.part, point.radius, "rope", point.radius / 12))
             if point.sense == 0:
                 marks += [*draw_bracket(point.part, point.anchor), Symbol(anchor, "knot" if is_end else "eyelet")]
         return marks

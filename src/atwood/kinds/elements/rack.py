@@ -8,7 +8,7 @@ from atwood.assembly.meshes import add_mesh
 from atwood.assembly.site import Site
 from atwood.assembly.terms import Term
 from atwood.base.errors import InputError
-from atwood.figure.marks import Mark, Trace
+from atwood.figure.marks import Mark, Teeth
 from atwood.kernel.records import Base
 from atwood.kernel.vectors import cross, dot
 from atwood.kinds.element import Joint, require_give
@@ -86,7 +86,7 @@ class Rack(Joint):
         first = -reach + pitch / 3 + (tooth + reach - pitch / 3) % pitch
         count = min(math.floor((reach - pitch / 3 - first) / pitch) + 1, 10 * MOST_TEETH)
         points = (face.middle + along * complex(first + pitch * x, 0.9 * module * y) for x, y in profile(count))
-        teeth = Trace(site.b.part.name, tuple(points), ROLES[site.b.part.mobility], framed=face.half < math.inf)
+        teeth = Teeth(site.b.part.name, tuple(points), ROLES[site.b.part.mobility], False, framed=face.half < math.inf)
         return [draw_teeth(site, site.a, radius), teeth]
 
     def _radius(self, site: Site) -> float:

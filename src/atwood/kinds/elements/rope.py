@@ -49,7 +49,9 @@ class Rope(Span):
     free_end: Annotated[StrictBool, About("Nothing holds its end at `at_b`.")] = False
     damping: Annotated[
         Number | None,
-        Quantity("The rate at which its longest wave dies. Default: 0.2·√(9.81 m/s² / length).", "1/s", least=0),
+        Quantity(
+            "The rate at which half a wave dies on it when taut. Default: 0.2·√(9.81 m/s² / length).", "1/s", least=0
+        ),
     ] = None
     friction: Annotated[Number, Quantity("As a body's.", least=0)] = 0
     collides: Annotated[StrictBool, About("False: it touches nothing.")] = True
