@@ -5,10 +5,14 @@ from typing import Any
 
 from atwood.kinds.body import Body
 from atwood.kinds.element import Element
+from atwood.kinds.elements.cable import Cable
+from atwood.kinds.elements.pin import Pin
 from atwood.kinds.shapes.box import Box
 from atwood.kinds.shapes.circle import Circle
 from atwood.kinds.shapes.plane import Plane
 from atwood.kinds.shapes.polygon import Polygon
+from atwood.kinds.shapes.ring import Ring
+from atwood.kinds.stop import Stop
 from atwood.scene.document import World
 from atwood.scene.scene import Scene
 
@@ -48,6 +52,14 @@ def ball(radius: float, at: complex, **fields: Any) -> Body:
     return Body(shape=Circle(radius=radius, sphere=True), position=xy(at), **fields)
 
 
+def ring(radius: float, inner_radius: float, at: complex, **fields: Any) -> Body:
+    return Body(shape=Ring(radius=radius, inner_radius=inner_radius), position=xy(at), **fields)
+
+
+def rounded(width: float, height: float, rounding: float, at: complex, **fields: Any) -> Body:
+    return Body(shape=Box(width=width, height=height, rounding=rounding), position=xy(at), **fields)
+
+
 def polygon(*corners: complex, **fields: Any) -> Body:
     return Body(shape=Polygon(vertices=[xy(corner) for corner in corners]), **fields)
 
@@ -63,3 +75,26 @@ def bar(start: complex, end: complex, mass: float, **fields: Any) -> Body:
     corners = [side * length * corner for side in (1, -1) for corner in half]
     pose = {"position": xy((start + end) / 2), "angle": cmath.phase(end - start)}
     return polygon(*corners, mass=mass, inertia=mass * length**2 / 12, **pose, **fields)
+
+
+def axle(wheel: str, at: complex, **fields: Any) -> Pin:
+    return Pin(a=wheel, at=xy(at), **fields)
+
+
+def cable(*path: str | complex | Stop, **fields: Any) -> Cable:
+    """A name stands for a body's centre of mass, and a number for a fixed point."""
+    return Cable(path=[_stop(each) for each in path], **fields)
+
+
+def _stop(place: str | complex | Stop) -> Stop:
+    if isinstance(place, Stop):
+        return place
+    return Stop(body=place) if isinstance(place, str) else Stop(at=xy(place))
+
+
+def cw(wheel: str, **fields: Any) -> Stop:
+    return Stop(around=wheel, turn="cw", **fields)
+
+
+def ccw(wheel: str, **fields: Any) -> Stop:
+    return Stop(around=wheel, turn="ccw", **fields)

@@ -1,17 +1,30 @@
 """Every benchmark, a file to a topic, in the order of the page."""
 
 from atwood.validation.topics import (
+    belts,
+    cables,
+    capstans,
     collisions,
     contact,
     convergence,
     driven,
     friction,
+    gears,
     gravity,
+    heavy_cables,
     mechanisms,
     oscillations,
+    pulleys,
     robustness,
+    ropes,
+    shapes,
     statics,
+    wrapping,
 )
 
-MODULES = gravity, oscillations, friction, contact, collisions, mechanisms, statics, driven, robustness, convergence
+MODULES = (
+    *(gravity, oscillations, friction, contact, shapes, collisions, mechanisms, statics, driven),
+    *(pulleys, cables, wrapping, capstans, heavy_cables, ropes, gears, belts),
+    *(robustness, convergence),
+)
 BENCHMARKS = tuple(benchmark for module in MODULES for benchmark in module.topic.benchmarks)

@@ -13,8 +13,11 @@ from atwood.validation.lab import Lab, Series
 from atwood.validation.reference import integrate
 from atwood.validation.topics.contact import ladder
 from atwood.validation.topics.friction import rubbing_motion, rubbing_oscillator
+from atwood.validation.topics.heavy_cables import RHO, machine_runs
 from atwood.validation.topics.mechanisms import two_bars, two_bars_turn
 from atwood.validation.topics.oscillations import oscillator
+from atwood.validation.topics.pulleys import LEFT, machine
+from atwood.validation.topics.wrapping import interrupted, round_peg, swing_to
 
 topic = Topic("Convergence")
 
@@ -70,3 +73,16 @@ def dry_friction_order(lab: Lab) -> Checks:
     """Friction reverses four times, and then sticks."""
     problem = 2, 40, 0.1, 0.52
     yield study(lab, rubbing_oscillator(*problem), 4, "block.x", "m", lambda t: rubbing_motion(*problem, t))
+
+
+@topic.benchmark("A heavy cable", "x = x₀ (cosh λ t − 1)")
+def heavy_cable_order(lab: Lab) -> Checks:
+    """The weight of an Atwood machine's cable passes from one side to the other."""
+    scene = machine(3, 2, mass_per_length=RHO)
+    yield study(lab, scene, 1.4, "-left.y", "m", lambda t: LEFT + machine_runs(3, 2, t)[0])
+
+
+@topic.benchmark("A cable that wraps", "Lagrange's equation, integrated on each side of the catch")
+def wrapping_order(lab: Lab) -> Checks:
+    """A pendulum's cable catches on a round peg, winds onto it and leaves it."""
+    yield study(lab, interrupted(round_peg(0.2)), 2, "bob.x", "m", lambda t: swing_to(t, 0.2).real)
