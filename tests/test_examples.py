@@ -70,6 +70,49 @@ def test_double_pendulum():
     assert np.ptp(run("double_pendulum", 10, "world.energy")) < 0.01
 
 
+def test_atwood_machine():
+    assert run("atwood_machine", 1, "left.ay")[-1] == pytest.approx(-0.1 * G / 2.3, rel=1e-9)
+    assert run("atwood_machine", 3, "left.y").min() == pytest.approx(0.1, abs=1e-8)
+
+
+def test_block_and_tackle():
+    assert run("block_and_tackle", 1, "block.speed", pull="25 kg").max() < 1e-9
+    rise, drop = (np.ptp(run("block_and_tackle", 1, measure)) for measure in ("block.y", "weight.y"))
+    assert drop > 0.1 and rise == pytest.approx(drop / 4, rel=1e-9)
+
+
+def test_winch():
+    assert run("winch", 1, "motor.torque")[-1] == pytest.approx(-80 * G * 0.025, rel=1e-9)
+    assert run("winch", 0.5, "crate.vy", strength="19 N*m")[-1] < 0
+
+
+def test_interrupted_pendulum():
+    x, y = (run("interrupted_pendulum", 1.5, measure) for measure in ("bob.x", "bob.y"))
+    assert x.max() < 0.9 * -x[0]
+    assert y[x.argmax()] == pytest.approx(y[0], rel=1e-5)
+
+
+def test_rope_bridge():
+    assert run("rope_bridge", 3, "barrel.x").max() > 0.1
+    taut, loose = (run("rope_bridge", 3, "bridge.fx", slack=slack).mean() for slack in ("10 cm", "60 cm"))
+    assert taut > 2 * loose
+
+
+def test_planetary():
+    assert run("planetary", 1, "carrier.angle")[-1] == pytest.approx(tau / 5, rel=1e-9)
+
+
+def test_rack_and_pinion():
+    assert run("rack_and_pinion", 2, "bar.x").max() == pytest.approx(0.3, rel=1e-5)
+    assert run("rack_and_pinion", 2, "bar.x", swing="6 rad")[-1] > 1
+
+
+def test_conveyor():
+    assert run("conveyor", 1, "parcel.speed")[-1] == pytest.approx(0.8, rel=1e-9)
+    assert run("conveyor", 5, "parcel.y")[-1] < 0
+    assert run("conveyor", 0.3, "parcel.vx", grip=0.2)[-1] < 0
+
+
 def test_the_pendulum_script(capsys):
     runpy.run_path(str(FOLDER / "pendulum.py"))
     assert capsys.readouterr().out == f"Greatest tension: {3 * 2 * G:.2f} N\n"
