@@ -81,6 +81,11 @@ def test_block_and_tackle():
     assert drop > 0.1 and rise == pytest.approx(drop / 4, rel=1e-9)
 
 
+def test_capstan():
+    assert run("capstan", 1, "crate.speed").max() < 1e-9
+    assert run("capstan", 1, "crate.y", turns=1)[-1] == pytest.approx(0.225, abs=1e-6)
+
+
 def test_winch():
     assert run("winch", 1, "motor.torque")[-1] == pytest.approx(-80 * G * 0.025, rel=1e-9)
     assert run("winch", 0.5, "crate.vy", strength="19 N*m")[-1] < 0

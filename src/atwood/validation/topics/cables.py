@@ -5,10 +5,10 @@ import numpy as np
 from atwood.kinds.elements.force import Force
 from atwood.validation.benchmark import Topic
 from atwood.validation.checks import EXACT, SMOOTH, Checks, absolute, relative
-from atwood.validation.kit import build, cable, disk, g
+from atwood.validation.kit import build, cable, disk, g, particle
 from atwood.validation.lab import Lab
 from atwood.validation.reference import integrate
-from atwood.validation.topics.pulleys import LEFT, machine
+from atwood.validation.topics.pulleys import LEFT, RIGHT, machine
 
 topic = Topic("Cables: slack, stretch and jams")
 
@@ -99,3 +99,15 @@ def parting(lab: Lab) -> Checks:
     yield relative(
         "speed at 2 s", lab.at(scene, 2, "weight.speed")[0], g * (2 - time) + 3.75 * (4 - time**2), "m/s", SMOOTH
     )
+
+
+@topic.benchmark("An end jams", "the fall ends when the other side runs out")
+def jam(lab: Lab) -> Checks:
+    """The light weight of an Atwood machine is drawn up to the wheel, or to an eyelet, and both stop dead."""
+    eyelets = build(
+        left=particle(-1j * LEFT, mass=5), right=particle(1 - 1j * RIGHT, mass=3), line=cable("left", 0, 1, "right")
+    )
+    for name, scene in (("a wheel", machine(5, 3)), ("an eyelet", eyelets)):
+        y, tension = lab.at(scene, 2, "left.y", "line.tension")
+        yield relative(f"drop, at {name}", -y - LEFT, RIGHT, "m", EXACT)
+        yield relative(f"tension, at {name}", tension, 5 * g, "N", EXACT)

@@ -1,10 +1,12 @@
 from cmath import rect
-from math import radians, sqrt, tan, tau
+from math import cos, radians, sin, sqrt, tan, tau
 from typing import Any
 
 from atwood.kinds.body import Motion
 from atwood.kinds.elements.gears import Gears
 from atwood.kinds.elements.pin import PinMotor
+from atwood.kinds.elements.rack import Rack
+from atwood.kinds.elements.slider import Slider
 from atwood.kinds.elements.torque import Torque
 from atwood.scene.scene import Scene
 from atwood.validation.benchmark import Topic
@@ -155,6 +157,19 @@ def swinging_planet(lab: Lab) -> Checks:
     yield relative("the planet's angle", planet, arm * 0.8 / 0.3, "rad", EXACT)
 
 
+@topic.benchmark("A loose gear in a ring", "T = 2π √(1.5 (r₂ − r₁) / g),  lengthened as a pendulum's")
+def loose_gear(lab: Lab) -> Checks:
+    """It has no axle: only its weight keeps it in mesh as it rolls to and fro."""
+    scene = build(
+        annulus=ring(1.1, 1, 0, fixed=True),
+        gear=disk(0.25, hanging(0.75, 0.9), mass=2),
+        mesh=Gears(a="gear", b="annulus"),
+    )
+    t, x, y = lab.run(scene, 6, "t", "gear.x", "gear.y")
+    yield relative("period", period(t, x), tau * sqrt(1.5 * 0.75 / g) * lengthening(0.9), "s", SMOOTH)
+    yield relative("distance between centres", abs(x + 1j * y), 0.75, "m", EXACT)
+
+
 @topic.benchmark("Out of mesh and back", "I₁ ω₁ − I₂ ω₂ r₁ / r₂ = τ t,  through the clash too")
 def clash(lab: Lab) -> Checks:
     """A torque drives the pinion. The gear is drawn away and coasts once the gap is a module; then it is put back."""
@@ -173,3 +188,39 @@ def clash(lab: Lab) -> Checks:
     yield absolute("in mesh at 0, 1 and 2 s", engaged, [1, 0, 1], "", 0)
     yield relative("the gear's spin while apart", spin[1], alpha * 0.5, "rad/s", SMOOTH)
     yield relative("and after the clash", spin[2], alpha * 2, "rad/s", EXACT)
+
+
+@topic.benchmark("Rack and pinion", "v = ω r,  a = τ / r (m + I / r²)")
+def rack_and_pinion(lab: Lab) -> Checks:
+    """A torque drives the rack until its end has passed the pinion. It coasts on, and the pinion runs away."""
+    scene = build(
+        pinion=disk(0.2, 0.2j, mass=4),
+        bar=box(2, 0.12, -0.5 - 0.06j, mass=10),
+        pin=axle("pinion", 0.2j),
+        guide=Slider(a="bar", axis=(1, 0)),
+        drive=Torque(a="pinion", torque=3),
+        mesh=Rack(a="pinion", b="bar"),
+    )
+    a = 3 / 0.2 / (10 + 2)
+    *speeds, force = lab.at(scene, 1, "bar.vx", "pinion.spin * 0.2 m", "mesh.force")
+    yield relative("rack and rim at 1 s", speeds, a, "m/s", EXACT)
+    yield relative("tooth force", force, 10 * a, "N", EXACT)
+    yield relative("speed past the end", lab.at(scene, 2, "bar.vx"), sqrt(2 * a * 1.5), "m/s", EXACT)
+
+
+@topic.benchmark("A pinion rolls down a rack", "a = ⅔ g sin θ")
+def rolling_pinion(lab: Lab) -> Checks:
+    """The rack is fixed at 25°. After 1.8 m the pinion flies off its end, and keeps its spin."""
+    angle, r = radians(25), 0.2
+    down = rect(1, -angle)
+    scene = build(
+        pinion=disk(r, 1j * r * down, mass=3),
+        bar=box(2, 0.12, (0.8 - 0.06j) * down, angle=-angle, fixed=True),
+        mesh=Rack(a="pinion", b="bar"),
+    )
+    a = 2 / 3 * g * sin(angle)
+    speed, spin, *forces = lab.at(scene, 1, "pinion.speed", "pinion.spin", "mesh.force", "mesh.radial_force")
+    yield relative("centre and rim at 1 s", [speed, -spin * r], a, "m/s", EXACT)
+    yield relative("along and across", forces, [g * sin(angle), 3 * g * cos(angle)], "N", EXACT)
+    vx, spin = lab.at(scene, 1.6, "pinion.vx", "pinion.spin")
+    yield relative("speed at the end", [vx / cos(angle), -spin * r], sqrt(2 * a * 1.8), "m/s", EXACT)
