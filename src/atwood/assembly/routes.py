@@ -8,9 +8,13 @@ from itertools import pairwise
 
 from atwood.assembly.parts import Part, Pose
 from atwood.kernel.cables.strands import Span, tangent
+from atwood.kernel.limits import TOUCH
 from atwood.kernel.records import NOTHING
 
-STRAIGHT = 1e-6  # rad: a cable that is drawn to bend less than this the wrong way runs straight, not once round
+MISSED = (
+    0.05  # rad: a cable that is drawn to bend less than this the wrong way passes a wheel by, and not once round it
+)
+GRAZE = 1e-6  # of a body's size
 
 
 @dataclass(slots=True)
@@ -63,7 +67,7 @@ def trace(points: Sequence[Waypoint], pose_of: Callable[[Waypoint], Pose], as_dr
     for start, end in pairwise(points):
         between = end.centre(pose_of(end)) - start.centre(pose_of(start))
         heading = spans[-1].heading if spans else 0.0
-        expected = start.wrap + (math.pi - STRAIGHT if as_drawn else 0.0)
+        expected = start.wrap + (math.pi - MISSED if as_drawn else 0.0)
         span = tangent(between, end.sense * end.radius - start.sense * start.radius, heading + start.sense * expected)
         if spans:
             wraps.append(start.sense * (span.heading - heading))
@@ -73,18 +77,32 @@ def trace(points: Sequence[Waypoint], pose_of: Callable[[Waypoint], Pose], as_dr
     return Path(spans, wraps, [span.length + (arcs[i] + arcs[i + 1]) / 2 for i, span in enumerate(spans)])
 
 
+def lay(points: Sequence[Waypoint], poses: Mapping[int, Pose]) -> Path:
+    """Give waypoints the wraps that they are drawn with, and lift the cable off any wheel that it just misses."""
+    as_drawn = True
+    while True:
+        lying = [point for point in points if not point.lifted]
+        path, as_drawn = trace(lying, lambda point: poses[point.part.index], as_drawn), False
+        for point, wrap in zip(lying, path.wraps, strict=True):
+            point.wrap = wrap
+        missed = min(lying, key=lambda point: point.wrap)
+        if missed.wrap >= -TOUCH:
+            return path
+        missed.lifted = True
+
+
 def first_crossed(
     parts: Sequence[Part], points: Sequence[Waypoint], path: Path, poses: Mapping[int, Pose]
 ) -> Part | None:
     """A solid body that a span runs through without ending on it, or in it."""
-    for (start, end), span in zip(pairwise(points), path.spans, strict=True):
+    for (start, end), span in zip(pairwise(point for point in points if not point.lifted), path.spans, strict=True):
         origin = rim_point(start.centre(poses[start.part.index]), start.radius, start.sense, span.heading)
         for part in parts:
             if part.collides and not (part.owner or part.outline.plane or part is start.part or part is end.part):
                 corners = [
                     (part.pose.centre + part.pose.rotor * each - origin) / span.along for each in part.outline.points
                 ]
-                reach = part.outline.radius - STRAIGHT * part.size
+                reach = part.outline.radius - GRAZE * part.size
                 across = min(each.imag for each in corners) < reach and max(each.imag for each in corners) > -reach
                 if across and all(
                     part.outline.radius < each.real < span.length - part.outline.radius for each in corners

@@ -11,16 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atwood.assembly.assembly import Assembly
-from atwood.assembly.clearance import give_clearance
 from atwood.assembly.derivative import derivative
 from atwood.assembly.links import Gauge, Link
+from atwood.assembly.mounts import give_clearance, root_wheels
 from atwood.assembly.particles import lend_inertia
 from atwood.assembly.parts import Part, Solid, clusters
 from atwood.assembly.routes import Route
 from atwood.assembly.switches import switches_of
 from atwood.assembly.tape import Tape
 from atwood.assembly.terms import FORCE_READS, MOTION_READS, Term, walk, with_leaves
-from atwood.kernel.records import NOTHING, Base, Law, Mobility, Op
+from atwood.kernel.records import LANES, NOTHING, Base, Law, Mobility, Op
 from atwood.native.memory import ITEMS
 
 Fields = dict[str, Any]
@@ -49,9 +49,10 @@ class Tables:
 
     def __post_init__(self) -> None:
         parts, links = self.assembly.parts, self.assembly.links
-        give_clearance(links)
         give_sizes(parts, links)
         lend_inertia(parts, links)
+        give_clearance(parts, links)
+        root_wheels(parts, links, self.assembly.heirs)
         formulas = [self._formula_of(link) for link in list(links)]
         formulas += [{"formula": NOTHING}] * (len(links) - len(formulas))
         self.arrays["links"] = table("links", (link_fields(a) | b for a, b in zip(links, formulas, strict=True)))
@@ -192,7 +193,8 @@ def shape_tables(parts: list[Part]) -> tuple[NDArray[Any], NDArray[Any]]:
             solid = part.outline
             place = {"body": part.index, "first": len(vertices), "count": len(solid.points), "surface": part.surface}
             size = math.inf if solid.plane else solid.swing + solid.radius
-            shapes.append(place | {"radius": solid.radius, "plane": solid.plane, "hollow": solid.hollow, "size": size})
+            place |= {"radius": solid.radius, "plane": solid.plane, "hollow": solid.hollow, "size": size}
+            shapes += [place | {"lane": lane} for lane in range(LANES if solid.hollow else 1)]
             vertices += vertices_of(solid)
     return table("shapes", shapes), np.array(vertices, ITEMS["vertices"])
 

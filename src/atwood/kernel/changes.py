@@ -24,7 +24,7 @@ def has_changed_mode(w: World, island: Island) -> bool:
         link, kept = w.links[w.island_links[i]], w.kept_links[w.island_links[i]]
         if not kept.grip.engaged or (island.roped and is_on_rope(w, link)):
             continue
-        if link.cable != NOTHING and island.pace.depth >= CABLE_HALVINGS:
+        if link.cable != NOTHING and (link.leans or island.pace.depth >= CABLE_HALVINGS):
             continue
         if link.law == Law.DRIVE and link.grip.engaged and link.grip.slip != kept.grip.slip:
             # Just after a jolt its force is not known yet, and if it was stuck it may well slip at once.

@@ -52,6 +52,7 @@ class Body(Record):
     swing: float  # how far its outline moves as it turns by a radian; 0 for a circle
     massless: bool  # its mass and inertia only set the scale of its tolerances
     watched: bool  # it must keep within its reach, as it or a cable on it may meet something
+    rooted: bool  # its outline cannot move, so that it has nothing to do with fixed ones
     segment: Segment
     driver: int
     cluster: int  # the same for bodies that are welded into one, which never collide
@@ -103,6 +104,9 @@ class Vertex(Record):
     edge: float  # that edge's length
 
 
+LANES = 6
+
+
 class Shape(Record):
     """All that lies within `radius` of a convex polygon, a line or a point; or a point with an endless edge."""
 
@@ -111,6 +115,7 @@ class Shape(Record):
     count: int
     radius: float
     hollow: float  # a ring's inner radius
+    lane: int  # a ring is LANES shapes, each of which meets its own vertices of what is in the hole
     plane: bool
     size: float
     surface: Surface
@@ -203,6 +208,8 @@ class Link(Record):
     extent: float  # half the length of the face that a contact or a pinion lies on
     play: float  # of a mesh: how far its two sides may part before it lets go (meshes.py)
     endless: bool  # b is a belt's span, which is moved back as fast as this link carries it on
+    idle: bool  # the joints keep it from doing work, so it matters to their forces but not to the motion
+    carries: bool  # a belt's pull on its shafts, if the two links before its mesh are those of its spans
     cable: int
     goal: float  # the least gap that a stop allows at the end of this part
     lift: float  # and the least rate, if it starts below that

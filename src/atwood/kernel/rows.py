@@ -56,7 +56,7 @@ def load_rows(w: World, island: Island) -> None:
         index, first = w.island_links[i], island.end_row
         link = w.links[index]
         if link.leans:
-            if last < first:
+            if last < first and not (link.idle and island.stage <= Stage.KICK):
                 add_row(w, island, index, last, first)
         elif takes_part(w, island, link):
             if link.gauge.base == Base.PATH:

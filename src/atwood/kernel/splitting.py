@@ -23,6 +23,7 @@ from atwood.kernel.world import World
 
 POWER_ITERATIONS = 4
 ROPE_PHASE = 0.2  # rad: the most that a rope's segment turns in one part
+RINGING_PHASE = 0.15  # rad: for an elastic cable's modes, as of a light sheave, beyond what the motion excites
 GROWTH = 1.3  # of the cheap bound, before the mode is worked out again
 
 
@@ -133,7 +134,8 @@ def stiffen(w: World, island: Island, multiply: bool) -> float:
         if not is_active(link):
             continue
         if gauge.base == Base.PATH:
-            trace += stiffen_strand(w, w.cables[link.cable], link, accurate, stable, multiply)
+            ringing = (w.substep / max(phase_of(w), RINGING_PHASE)) ** 2
+            trace += stiffen_strand(w, w.cables[link.cable], link, ringing, stable, multiply)
             continue
         if link.law == Law.SPRING or link.law == Law.PUSH:
             reading = read(w, gauge)

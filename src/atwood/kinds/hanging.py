@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -42,6 +43,25 @@ def catenary(start: complex, end: complex, length: float, links: int, down: comp
     before = [complex(point) for point in start + np.concatenate([[0], np.cumsum(steps[: fold - 1])])]
     after = [complex(point) for point in end - np.concatenate([np.cumsum(steps[:fold:-1])[::-1], [0]])]
     return [*before, apex(before[-1], after[0], link, before[-1] + complex(steps[fold - 1])), *after]
+
+
+def lying(start: complex, end: complex, length: float, links: int, origin: complex, along: complex) -> list[complex]:
+    """Straight down to a floor and along it, folded back on itself if it is longer than that needs."""
+    feet = [origin + along * ((point - origin) / along).real for point in (start, end)]
+    middle, heading = (feet[0] + feet[1]) / 2, along * (1 if ((feet[1] - feet[0]) / along).real >= 0 else -1)
+
+    def corners(spread: float) -> list[complex]:
+        """From a V at 0 to square corners at 1, and then a fold that grows."""
+        first, last = (middle + (foot - middle) * min(spread, 1.0) for foot in feet)
+        fold = heading * max(spread - 1.0, 0.0) * length
+        points = [start, first, *[middle + fold, middle - fold] * (spread > 1), last, end]
+        return [start, *(q for p, q in pairwise(points) if abs(q - p) > 1e-6 * length)]
+
+    legs = list(pairwise(corners(bisect(lambda spread: abs(np.diff(corners(spread))).sum() - length, 0.0, 2.0))))
+    counts = [1] * len(legs)
+    while sum(counts) < links:
+        counts[max(range(len(legs)), key=lambda i: abs(legs[i][1] - legs[i][0]) / counts[i])] += 1
+    return [start, *(point for leg, count in zip(legs, counts, strict=True) for point in straight(*leg, count)[1:])]
 
 
 def apex(first: complex, second: complex, side: float, near: complex) -> complex:

@@ -40,5 +40,5 @@ def fit_slack(route: Route, points: Sequence[Waypoint], pose_of: Callable[[Waypo
         holder = lying[0]
         for point, length in zip(lying, path.lengths, strict=False):
             holder = point if point.holds else holder
-            holder.slack += spare * length / path.length
+            holder.slack += spare * (length / path.length if path.length else 1 / len(path.lengths))
     return path

@@ -77,7 +77,7 @@ def solver_memory(engine: Engine) -> dict[str, Any]:
     joints, parts = int(engine.world["joint_links"]), model.assembly.parts
     grips = numbers(memory["links"]["grip"][: joints + CONTACT_LINKS * len(contacts)])
     rotors, habits = numbers(bodies["now"]["rotor"]), numbers(bodies["habit"])
-    owners = [parts[body].name for body in memory["shapes"]["body"]]
+    owners, lanes = [parts[body].name for body in memory["shapes"]["body"]], memory["shapes"]["lane"].tolist()
     return {
         "origin": float(engine.world["origin"]),
         "bodies": {part.name: [rotors[part.index], habits[part.index]] for part in parts[1:]},
@@ -89,6 +89,7 @@ def solver_memory(engine: Engine) -> dict[str, Any]:
                 bool(contact["touching"]),
                 axis,
                 grips[at : at + CONTACT_LINKS],
+                [lanes[contact["a"]], lanes[contact["b"]]],
             ]
             for contact, axis, at in zip(
                 contacts, numbers(contacts["axis"]), range(joints, len(grips), CONTACT_LINKS), strict=True
@@ -182,12 +183,13 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
 
 def restore_contacts(engine: Engine, saved: list[Any]) -> None:
     memory, joints = engine.memory, int(engine.world["joint_links"])
-    shapes = {engine.model.assembly.parts[body].name: index for index, body in enumerate(memory["shapes"]["body"])}
+    parts, places = engine.model.assembly.parts, memory["shapes"][["body", "lane"]].tolist()
+    shapes = {(parts[body].name, lane): index for index, (body, lane) in enumerate(places)}
     for prefix in ("", "saved_"):
         memory.resize(f"{prefix}contacts", len(saved))
         memory.resize(f"{prefix}links", joints + CONTACT_LINKS * len(saved))
     contacts = memory["contacts"]
-    contacts["a"], contacts["b"] = ([shapes[each[end]] for each in saved] for end in (0, 1))
+    contacts["a"], contacts["b"] = ([shapes[each[end], each[5][end]] for each in saved] for end in (0, 1))
     contacts["touching"], engine.progress["contacts"] = [each[2] for each in saved], len(saved)
     mobility = memory["bodies"]["mobility"][memory["shapes"]["body"]]
     if ((mobility[contacts["a"]] != Mobility.FREE) & (mobility[contacts["b"]] != Mobility.FREE)).any():

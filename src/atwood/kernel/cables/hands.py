@@ -75,7 +75,7 @@ def distance_to_span(offset: Vec, along: Vec, span: float) -> float:
 @kernel
 def is_near(w: World, cable: Cable, shape: Shape, reach: float) -> bool:
     body = w.bodies[shape.body]
-    if shape.plane or body.massless or body.segment.length > 0.0:
+    if shape.plane or shape.lane > 0 or body.massless or body.segment.length > 0.0:
         return False
     point, margin = w.waypoints[cable.first], 1.02 * shape.size + reach + w.seats[shape.body].reach
     while point.next != NOTHING:

@@ -57,9 +57,19 @@ def find_lift(w: World, cable: Cable) -> int:
         if not point.lifted:
             if point.wrap < least:
                 found, least = before, point.wrap
+            if not point.named and is_pierced(w, w.waypoints[before], point):
+                return before
             before = index
         index = point.next
     return found
+
+
+@small
+def is_pierced(w: World, before: Waypoint, point: Waypoint) -> bool:
+    """Whether an eyelet has passed into a circle that the cable has caught on, so that no tangent leads to it."""
+    after = onward(w, point)
+    first = before.span == 0.0 and before.sense == 0 and before.body != point.body
+    return first or (point.span == 0.0 and after.sense == 0 and after.body != point.body)
 
 
 @kernel

@@ -5,7 +5,7 @@ import math
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.gauges import arms, value
 from atwood.kernel.limits import ROUND_OFF, SEAM, TOUCH
-from atwood.kernel.records import NOTHING, Axis, Base, Carrier, Contact, Shape, Vertex
+from atwood.kernel.records import LANES, NOTHING, Axis, Base, Carrier, Contact, Shape, Vertex
 from atwood.kernel.scratch import Feature, Manifold
 from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length, scaled, taxicab
 from atwood.kernel.world import World
@@ -46,7 +46,7 @@ def separation_along(w: World, contact: Contact, axis: Axis) -> float:
     """The gap between the shapes' shadows on an axis: never more than their distance."""
     a, b = w.shapes[contact.a], w.shapes[contact.b]
     if axis.carrier >= Carrier.HOLE_A:
-        return room_in_hole(w, a, b) if axis.carrier == Carrier.HOLE_A else room_in_hole(w, b, a)
+        return room_in_hole(w, a, b, LANES) if axis.carrier == Carrier.HOLE_A else room_in_hole(w, b, a, LANES)
     here, there, normal = w.bodies[a.body].now, w.bodies[b.body].now, world_normal(w, contact, axis)
     shadows = support(w, a, -into(here.rotor, normal)) + support(w, b, into(there.rotor, normal))
     return dot(normal, here.position - there.position) - shadows - a.radius - b.radius
@@ -98,6 +98,9 @@ def collide(w: World, contact: Contact, manifold: Manifold) -> None:
     manifold.count, manifold.cornered = 0, False
     if is_in_hole(w, a, b) or is_in_hole(w, b, a):
         in_hole(w, manifold, a, b)
+        return
+    if a.lane + b.lane > 0:  # the first lane is the ring's outside too
+        manifold.separation = math.inf
         return
     # Faces that lie flat on each other tie, so a touching pair keeps the face that it has.
     last, bonus = contact.axis, 0.25 * manifold.tolerance if contact.touching else 0.0
@@ -156,30 +159,31 @@ def meets_at_corners(w: World, manifold: Manifold, a: Shape, b: Shape, face_gap:
 
 
 @small
-def room_in_hole(w: World, ring: Shape, inner: Shape) -> float:
+def room_in_hole(w: World, ring: Shape, inner: Shape, stride: int) -> float:
+    """That which the ring's own lane of vertices has; or, with a stride of 1, all of them."""
     origin, rotor = frame(w, ring, inner)
     farthest = 0.0
-    for i in range(inner.count):
+    for i in range(ring.lane % stride, inner.count, stride):
         farthest = max(farthest, length(origin + rotor * vertex(w, inner, i).point))
     return ring.hollow - farthest - inner.radius
 
 
 @small
 def is_in_hole(w: World, ring: Shape, other: Shape) -> bool:
-    return ring.hollow > 0.0 and not other.plane and room_in_hole(w, ring, other) > ring.hollow - ring.radius
+    return ring.hollow > 0.0 and not other.plane and room_in_hole(w, ring, other, 1) > ring.hollow - ring.radius
 
 
 @kernel
 def in_hole(w: World, manifold: Manifold, a: Shape, b: Shape) -> None:
-    """The two vertices that are farthest out may touch the ring."""
+    """Each vertex has a normal of its own, and so needs a friction of its own: a lane seldom has more than one."""
     holds = is_in_hole(w, a, b)
     ring, inner = (a, b) if holds else (b, a)
     origin, rotor = frame(w, ring, inner)
     first, second, most, next_most = 0, NOTHING, -1.0, -1.0
-    for i in range(inner.count):
+    for i in range(ring.lane, inner.count, LANES):
         distance = length(origin + rotor * vertex(w, inner, i).point)
         if distance > most:
-            first, second, most, next_most = i, first if i else NOTHING, distance, most
+            first, second, most, next_most = i, first if most >= 0.0 else NOTHING, distance, most
         elif distance > next_most:
             second, next_most = i, distance
     manifold.axis.carrier = Carrier.HOLE_A if holds else Carrier.HOLE_B

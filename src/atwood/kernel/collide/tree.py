@@ -164,7 +164,10 @@ def search(w: World, a: int, branches: int) -> None:
 @kernel
 def offer(w: World, a: int, b: int, first: int) -> None:
     """Add a pair if it can collide, in order among those from `first` on. Past the table's end, only count it."""
-    if not can_collide(w, w.shapes[a].body, w.shapes[b].body):
+    first_shape, second_shape = w.shapes[a], w.shapes[b]
+    if first_shape.lane >= second_shape.count or second_shape.lane >= first_shape.count:
+        return
+    if not can_collide(w, first_shape.body, second_shape.body):
         return
     i = w.candidate_count
     w.candidate_count += 1
@@ -179,6 +182,8 @@ def offer(w: World, a: int, b: int, first: int) -> None:
 def can_collide(w: World, a: int, b: int) -> bool:
     here, there = w.bodies[a], w.bodies[b]
     if here.cluster == there.cluster or (here.mobility != Mobility.FREE and there.mobility != Mobility.FREE):
+        return False
+    if here.rooted and there.rooted and Mobility.FIXED in (here.mobility, there.mobility):
         return False
     key, low, high = min(a, b) * len(w.bodies) + max(a, b), 0, len(w.exclusions)
     while low < high:

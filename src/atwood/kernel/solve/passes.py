@@ -65,19 +65,18 @@ def converge(w: World, island: Island) -> bool:
     if assess(w, island, GUESS_PRECISION) <= goal:
         return True
     last_error = last_square = least_square = math.inf
-    may_rest = True
+    may_rest, patience = True, 6 if island.rubs else 1  # a capstan's passes are slow until they are mixed
     for number in range(MOST_PASSES):
         first = 0 if number < CONES_FROM else CONES_FROM if number < JAM_FROM else JAM_FROM
         rested = may_rest and number < RESTED_PASSES and rest_idle_friction(w, island)
-        if island.rubs and number < 2:
-            hold_capstans(w, island)
+        held = island.rubs and number < 3 and hold_capstans(w, island)
         if first == 0:
             proximal_pass(w, island)
         else:
             cone_pass(w, island, number == CONES_FROM, number != JAM_FROM)
         error = assess(w, island, precision)
         stalled = error > 0.5 * last_error
-        if error <= goal or (stalled and number > 1 and error <= (1.0 if rested else STALLED * goal)):
+        if error <= goal or (stalled and number > patience and error <= (1.0 if rested else STALLED * goal)):
             return True
         may_rest = may_rest and not (stalled and error <= IDLE)
         square = residual_square(w, island)
@@ -87,7 +86,7 @@ def converge(w: World, island: Island) -> bool:
         if square < least_square:
             least_square = square
             remember(w, island, BEST)
-        if square > 1e-4 * last_square and mix(w, island, number - first):
+        if square > 1e-4 * last_square and not held and mix(w, island, number - first):
             if assess(w, island, precision) <= goal:
                 return True
             if not residual_square(w, island) < square:
@@ -120,12 +119,14 @@ def rest_idle_friction(w: World, island: Island) -> bool:
 
 
 @small
-def hold_capstans(w: World, island: Island) -> None:
+def hold_capstans(w: World, island: Island) -> bool:
     """Try those that are stuck without bounds. From too low a tension, a bound grows only by e^(-μθ) of the way."""
+    held = False
     for i in range(island.first_linked, island.end_row):
         row = w.rows[i]
         if row.leverage > 0.0 and row.slip == 0 and row.low < row.high:
-            row.low, row.high = -math.inf, math.inf
+            row.low, row.high, row.side, held = -math.inf, math.inf, 0, True
+    return held
 
 
 @small
@@ -136,7 +137,12 @@ def residual_square(w: World, island: Island) -> float:
 @small
 def set_bounds(w: World, row: Row) -> None:
     if w.links[row.link].law == Law.FOLLOW:
-        row.low = row.high = max(row.limit, w.links[row.link].friction * abs(w.rows[row.first_normal].impulse))
+        link, mesh = w.links[row.link], row.first_normal
+        needed = abs(w.rows[mesh].impulse)
+        if link.carries:  # what lies on a span adds to its tension at one end, and no end may push
+            needed = max(needed, w.rows[mesh].impulse + 2.0 * w.rows[mesh - 2].impulse)
+            needed = max(needed, -w.rows[mesh].impulse - 2.0 * w.rows[mesh - 1].impulse)
+        row.low = row.high = max(row.limit, link.friction * needed)
         return
     (backward, forward), normal = coefficients(w, row), 0.0
     for i in range(row.first_normal, row.end_normal):

@@ -1,11 +1,12 @@
 import math
 from collections.abc import Mapping
+from functools import partial, reduce
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import StrictBool
 
 from atwood.assembly.derivative import derivative
-from atwood.assembly.links import Gauge
+from atwood.assembly.links import Gauge, Link
 from atwood.assembly.meshes import add_mesh, parting, rolling
 from atwood.assembly.parts import End, Pose, Solid
 from atwood.assembly.routes import rim_point
@@ -38,8 +39,8 @@ class Belt(Joint):
     measures: ClassVar[Mapping[str, Measure]] = {
         "speed": Measure("m/s", "Along itself; positive when `a` turns counter-clockwise."),
         "length": Measure("m", "Of its two spans and two arcs."),
-        "tension": Measure("N", "Of its tight side."),
-        "slack_tension": Measure("N", "Of its other side."),
+        "tension": Measure("N", "Where it is tightest."),
+        "slack_tension": Measure("N", "Where it is slackest."),
         "engaged": Measure("", "1 while it grips, else 0."),
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "radius_a": "20 cm", "radius_b": "30 cm"}
@@ -55,27 +56,30 @@ class Belt(Joint):
             )
         cosine = tangent(distance, second - first, 0.0).length / distance
         slip, apart, play = rolling(site, first, -second), parting(site, True, distance), PLAY * min(first, abs(second))
+        racks = carry(site, first, second) if self.collides and site.a.part.collides and cosine > 1e-6 else []
         mesh = add_mesh(site, slip, apart, play, cosine, 2 * cosine * float(self.pretension), roles=False)
+        mesh.push.settings["carries"] = bool(racks)
         between = site.b.part.point(0j) - site.a.part.point(0j)
         square, step = between.dot(between), second - first
         span = apply(Op.SQRT, apply(Op.MAX, square - step**2, 0))
         mean = apply(Op.MAX, mesh.engaged * float(self.pretension), mesh.force / 2)
         if cosine > 1e-6:  # or else its spans, which have no length, cannot pull the wheels together
             mean = apply(Op.SELECT, span, mesh.radial_force * between.length() / (span * 2), mean)
-        for sign in (1, -1):  # the span that leaves a counter-clockwise, and the one that comes back
+        tensions: list[Term] = []
+        for side, sign in enumerate((1, -1)):  # the span that leaves a counter-clockwise, and the one that comes back
             along = between.turned(Vector(span, term(-sign * step))) * (ONE / square)
-            pull, across = along * (mean - mesh.hold.force * (sign / 2)), along.left() * -sign
-            site.shown.append(Shown(site.a.part, "tension", pull, site.a.part.point(0j) + across * first))
-            site.shown.append(Shown(site.b.part, "tension", pull * -1, site.b.part.point(0j) + across * second))
-        if self.collides and site.a.part.collides and cosine > 1e-6:
-            carry(site, first, second)
+            at_b = mean - mesh.hold.force * (sign / 2)
+            at_a, across = at_b - racks[side].force * sign if racks else at_b, along.left() * -sign
+            site.shown.append(Shown(site.a.part, "tension", along * at_a, site.a.part.point(0j) + across * first))
+            site.shown.append(Shown(site.b.part, "tension", along * -at_b, site.b.part.point(0j) + across * second))
+            tensions += at_a, at_b
         turning = between.cross(Vector(derivative(between.x), derivative(between.y))) / square
         arcs = apply(Op.ATAN2, step, span) * (2 * step) + math.pi * (first + abs(second))
         return {
             "speed": (site.a.part.read(Op.SPIN) - turning) * first,
             "length": span * 2 + arcs,
-            "tension": mean + mesh.force / 2,
-            "slack_tension": mean - mesh.force / 2,
+            "tension": reduce(partial(apply, Op.MAX), tensions),
+            "slack_tension": reduce(partial(apply, Op.MIN), tensions),
             "engaged": mesh.engaged,
         }
 
@@ -90,11 +94,12 @@ class Belt(Joint):
         return pitch_radius(site.a, "radius_a", self.radius_a), -second if self.crossed else second
 
 
-def carry(site: Site, first: float, second: float) -> None:
+def carry(site: Site, first: float, second: float) -> list[Link]:
     """Make each span a solid line without mass, which lies on both wheels and is a rack to the first."""
     a, b, assembly = site.a, site.b, site.assembly
     b.part.surface = a.part.surface[:2] + b.part.surface[2:]  # the belt covers it
     mass = min((end.part.mass for end in (a, b) if end.part.free), default=1.0)
+    racks = []
     for (start, near), (end, far) in (((a, first), (b, second)), ((b, second), (a, first))):
         span = tangent(end.pose.centre - start.pose.centre, far - near, 0.0)
         half = span.length / 2
@@ -105,9 +110,10 @@ def carry(site: Site, first: float, second: float) -> None:
         for wheel, radius in ((a, first), (b, second)):
             site.hold(Gauge(Base.AXIS, wheel.part, line.part, axis=1j, rest=radius), "load")
             assembly.heirs.setdefault(wheel.part.index, []).append(line.part.index)
-        site.link(rack_gauge(a, line, first, -half if start is a else half), Law.HOLD, "load", endless=True)
+        racks.append(rack_gauge(a, line, first, -half if start is a else half))
     belts = [part.index for part in assembly.parts if part.collides and part.settings.get("massless")]
     assembly.fusions += [(belts[0], part.index) for part in site.parts]  # belts pass through each other
+    return [site.link(gauge, Law.HOLD, "", endless=True) for gauge in racks]
 
 
 def rack_gauge(wheel: End, line: End, radius: float, touch: float) -> Gauge:

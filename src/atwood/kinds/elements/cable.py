@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, StrictBool
 
 from atwood.assembly.parts import Pose
-from atwood.assembly.routes import Waypoint, first_crossed, rim_point, trace
+from atwood.assembly.routes import Waypoint, first_crossed, lay, rim_point
 from atwood.assembly.site import Site
 from atwood.assembly.strands import thread
 from atwood.assembly.terms import Term
@@ -78,9 +78,7 @@ class Cable(Element):
         tail = [tie(points[-1], points[-2], poses, -1)] if points[-1].sense else []
         points = head + points + tail
         points[0].holds = points[-1].holds = True
-        path = trace(points, lambda point: poses[point.part.index], as_drawn=True)
-        for point, wrap in zip(points, path.wraps, strict=True):
-            point.wrap = wrap
+        path = lay(points, poses)
         size = sum(span.length for span in path.spans) or path.length
         length = self._length(path.length)
         route = thread(
@@ -138,7 +136,8 @@ class Cable(Element):
             points.append(point)
         centres = [point.centre(end.pose) for point, end in zip(points, ends, strict=True)]
         for index in range(1, len(points)):
-            refuse_clash(index, points[index - 1], points[index], abs(centres[index] - centres[index - 1]))
+            if points[index - 1].sense or points[index].sense or self.length is None:
+                refuse_clash(index, points[index - 1], points[index], abs(centres[index] - centres[index - 1]))
         return points
 
     def _length(self, drawn: float) -> float:
@@ -171,7 +170,9 @@ def refuse_clash(index: int, start: Waypoint, end: Waypoint, distance: float) ->
         wheel, place = (start, index) if start.sense else (end, index - 1)
         reason = f'it lies inside the wheel "{wheel.part.name}", {distance:.6g} m from its centre'
         raise FieldError(f"path[{place}]", f"{reason}; move it out to at least {wheel.radius:.6g} m")
-    raise FieldError(f"path[{index}]", "it is at the same point as the stop before it; move one, or remove one")
+    raise FieldError(
+        f"path[{index}]", "it is at the same point as the stop before it; move one, remove one, or give a length"
+    )
 
 
 def tie(drum: Waypoint, other: Waypoint, poses: Mapping[int, Pose], onwards: int) -> Waypoint:

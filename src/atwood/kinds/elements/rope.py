@@ -31,7 +31,8 @@ class Rope(Span):
 
     kind: Literal["rope"] = "rope"
     length: Annotated[
-        Number | None, Quantity("Longer than its span, it starts as a catenary. Default: as drawn.", "m", above=0)
+        Number | None,
+        Quantity("Longer than its span, it starts as a catenary, or on a plane. Default: as drawn.", "m", above=0),
     ] = None
     through: Annotated[
         Sequence[Pair], BeforeValidator(listed), Point("Instead of a length: points that it starts along.")
@@ -127,8 +128,7 @@ class Rope(Span):
             points = hanging.along_points([on_a, *map(vector, self.through), on_b], links)
             length = sum(abs(q - p) for p, q in pairwise(points))
         elif length > span * (1 + TYPED):
-            down = site.assembly.gravity / abs(site.assembly.gravity) if site.assembly.gravity else -1j
-            points = hanging.catenary(on_a, on_b, length, links, down)
+            points = self._slack(site, on_a, on_b, length, links)
         else:
             points = hanging.straight(on_a, on_b, links)
         if any(abs(q - p) <= 1e-6 * length / links for p, q in pairwise(points)):
@@ -143,6 +143,17 @@ class Rope(Span):
             remedy = 'give it a longer "length" to sag by, an "axial_stiffness", or a "free_end"'
             raise InputError(f"straight between two fixed points, it would need an infinite tension; {remedy}")
         return points, 1.0
+
+    def _slack(self, site: Site, on_a: complex, on_b: complex, length: float, links: int) -> list[complex]:
+        gravity, radius = site.assembly.gravity, float(self.diameter or length / 200) / 2
+        points = hanging.catenary(on_a, on_b, length, links, gravity / abs(gravity) if gravity else -1j)
+        planes = (part for part in site.assembly.parts if part.collides and part.outline.plane and self.collides)
+        for floor in (part.pose for part in planes if part not in (site.a.part, site.b.part)):
+            origin = floor.centre + 1j * floor.rotor * radius
+            heights = [((point - origin) / floor.rotor).imag for point in points]
+            if min(heights) < 0 <= min(heights[0], heights[-1]):
+                return hanging.lying(on_a, on_b, length, links, origin, floor.rotor)
+        return points
 
     def _segments(self, site: Site, points: list[complex], shrink: float) -> list[End]:
         lengths = [shrink * abs(q - p) for p, q in pairwise(points)]
