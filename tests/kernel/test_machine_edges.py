@@ -8,6 +8,8 @@ import pytest
 from random_machines import scene_of, wheel
 from random_scenes import start, xy
 
+import atwood
+
 G = 9.81
 
 
@@ -148,4 +150,6 @@ def test_a_slack_rope_starts_on_the_floor_with_its_whole_length(length):
         "pull": {"kind": "force", "a": "b", "force": [30, 0]},
     }
     scene = scene_of(crates | {"floor": {"shape": {"kind": "plane"}, "friction": 1}}, elements)
-    assert after(2, scene, "b.x - a.x") == pytest.approx([length], rel=2e-3)
+    assert atwood.simulate(atwood.Scene.from_dict(scene), 2, 0.002, "b.x - a.x")["b.x - a.x"].max() == pytest.approx(
+        length, rel=2e-3
+    )

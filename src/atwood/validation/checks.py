@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 # The method is exact for constant forces, impacts and statics: only round-off and the solver's tolerance are left.
 EXACT = 1e-9
 # Elsewhere it errs by about (ω h)², which at h = 1/1200 s is this for motion of a few radians a second.
+LOCATED = 1e-7  # after a change that halving finds only to 2⁻¹⁴ of a substep, which is 5e-8 s
 SMOOTH = 1e-5
 # A slope fitted over a finite range of steps feels the next order too.
 LEAST_ORDER = 1.9

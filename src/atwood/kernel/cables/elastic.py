@@ -85,11 +85,18 @@ def let_creep(w: World, cable: Cable, part: float) -> None:
 
 @kernel
 def share_arc(w: World, cable: Cable, start: Waypoint, point: Waypoint) -> None:
-    """Tension that grows as e^(λs) along a rough arc stretches it as if 1/λ - 1/(e^λ - 1) of it had the far end's."""
+    """Divide a rough arc between its two strands, so that it stretches as if its strain grew by e^λ along it.
+
+    A length at the strain ε is stretched by the share q = ε / (1 + ε), whose mean over the arc is Δ ln(1 + ε) / λ.
+    """
     behind, ahead = tension_of(w, cable, start), tension_of(w, cable, point)
     most = min(point.friction * point.wrap, MOST_GRIP)
     growth = clamp(math.log(ahead / behind), -most, most) if ahead + behind > 0.0 else 0.0
-    lean = 1.0 / growth - 0.5 / math.tanh(0.5 * growth) if abs(growth) > 1e-3 else -growth / 12.0
+    lean, first = -growth / 12.0, (ahead + behind) / cable.stiffness / (1.0 + math.exp(growth))
+    if abs(growth) > 1e-3:
+        last = first * math.exp(growth)
+        mean, least = (math.log1p(last) - math.log1p(first)) / growth, first / (1.0 + first)
+        lean = (mean - least) / (last / (1.0 + last) - least) - 0.5
     w.links[point.strand].grip.lean = lean
 
 

@@ -7,9 +7,9 @@ from atwood.kernel.cables.strands import frame_angle, onward, span_between, stra
 from atwood.kernel.cables.survey import survey
 from atwood.kernel.collide.contacts import release
 from atwood.kernel.declare import entry, kernel, small
-from atwood.kernel.limits import MOST_CATCHES, TOUCH
+from atwood.kernel.limits import MOST_CATCHES, SEAM, TOUCH
 from atwood.kernel.records import NOTHING, Law, Link
-from atwood.kernel.vectors import Vec, dot, left, scaled
+from atwood.kernel.vectors import Vec, dot, left, length, scaled
 from atwood.kernel.world import World
 
 MOST_CHANGES = 4 * MOST_CATCHES  # after one part
@@ -67,9 +67,9 @@ def find_lift(w: World, cable: Cable) -> int:
 @small
 def is_pierced(w: World, before: Waypoint, point: Waypoint) -> bool:
     """Whether an eyelet has passed into a circle that the cable has caught on, so that no tangent leads to it."""
-    after = onward(w, point)
-    first = before.span == 0.0 and before.sense == 0 and before.body != point.body
-    return first or (point.span == 0.0 and after.sense == 0 and after.body != point.body)
+    after, inside = onward(w, point), (1.0 - SEAM) * abs(point.radius)
+    first = before.sense == 0 and length(before.centre - point.centre) < inside
+    return first or (after.sense == 0 and length(after.centre - point.centre) < inside)
 
 
 @kernel

@@ -103,11 +103,15 @@ def parting(lab: Lab) -> Checks:
 
 @topic.benchmark("An end jams", "the fall ends when the other side runs out")
 def jam(lab: Lab) -> Checks:
-    """The light weight of an Atwood machine is drawn up to the wheel, or to an eyelet, and both stop dead."""
+    """The light weight of an Atwood machine is drawn up to the wheel, or to an eyelet, and both stop dead.
+
+    It jams as a knot would whose size is a thousandth of the spans.
+    """
     eyelets = build(
         left=particle(-1j * LEFT, mass=5), right=particle(1 - 1j * RIGHT, mass=3), line=cable("left", 0, 1, "right")
     )
-    for name, scene in (("a wheel", machine(5, 3)), ("an eyelet", eyelets)):
+    for name, scene, between in (("a wheel", machine(5, 3), 0), ("an eyelet", eyelets, 1)):
+        knot = (LEFT + between + RIGHT) / 1000
         y, tension = lab.at(scene, 2, "left.y", "line.tension")
-        yield relative(f"drop, at {name}", -y - LEFT, RIGHT, "m", EXACT)
+        yield relative(f"drop, at {name}", -y - LEFT, RIGHT - knot, "m", EXACT)
         yield relative(f"tension, at {name}", tension, 5 * g, "N", EXACT)

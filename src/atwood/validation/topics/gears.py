@@ -10,7 +10,7 @@ from atwood.kinds.elements.slider import Slider
 from atwood.kinds.elements.torque import Torque
 from atwood.scene.scene import Scene
 from atwood.validation.benchmark import Topic
-from atwood.validation.checks import EXACT, SMOOTH, Checks, absolute, relative
+from atwood.validation.checks import EXACT, LOCATED, SMOOTH, Checks, absolute, relative
 from atwood.validation.kit import WEIGHTLESS, axle, bar, box, build, cable, cw, disk, g, hanging, particle, ring, xy
 from atwood.validation.lab import Lab, period
 from atwood.validation.topics.oscillations import lengthening
@@ -205,7 +205,7 @@ def rack_and_pinion(lab: Lab) -> Checks:
     *speeds, force = lab.at(scene, 1, "bar.vx", "pinion.spin * 0.2 m", "mesh.force")
     yield relative("rack and rim at 1 s", speeds, a, "m/s", EXACT)
     yield relative("tooth force", force, 10 * a, "N", EXACT)
-    yield relative("speed past the end", lab.at(scene, 2, "bar.vx"), sqrt(2 * a * 1.5), "m/s", EXACT)
+    yield relative("speed past the end", lab.at(scene, 2, "bar.vx"), sqrt(2 * a * 1.5), "m/s", LOCATED)
 
 
 @topic.benchmark("A pinion rolls down a rack", "a = ⅔ g sin θ")
@@ -223,4 +223,4 @@ def rolling_pinion(lab: Lab) -> Checks:
     yield relative("centre and rim at 1 s", [speed, -spin * r], a, "m/s", EXACT)
     yield relative("along and across", forces, [g * sin(angle), 3 * g * cos(angle)], "N", EXACT)
     vx, spin = lab.at(scene, 1.6, "pinion.vx", "pinion.spin")
-    yield relative("speed at the end", [vx / cos(angle), -spin * r], sqrt(2 * a * 1.8), "m/s", EXACT)
+    yield relative("speed at the end", [vx / cos(angle), -spin * r], sqrt(2 * a * 1.8), "m/s", LOCATED)
