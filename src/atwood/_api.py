@@ -23,7 +23,8 @@ from atwood.kinds.shapes.ring import Ring
 from atwood.kinds.stop import Stop
 from atwood.scene.document import Parameter, World
 from atwood.scene.scene import Scene, load
-from atwood.simulation.forces import AppliedForce, Contact, FreeBody, Impact
+from atwood.simulation.forces import AppliedForce, Contact, FreeBody
+from atwood.simulation.impacts import Impact
 from atwood.simulation.run import Run, simulate
 from atwood.simulation.simulation import Simulation
 

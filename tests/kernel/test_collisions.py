@@ -15,16 +15,20 @@ from atwood import Body, Box, Circle, Pin, Plane, Polygon, Scene, Simulation, We
 
 
 def corners(shape, pose):
-    """Of a shape at a pose. A circle is one point with a radius."""
-    if shape["kind"] == "circle":
-        return np.array([complex(*pose[:2])]), shape["radius"]
-    if shape["kind"] == "box":
-        local = np.array([complex(x * shape["width"], y * shape["height"]) / 2 for x in (-1, 1) for y in (-1, 1)])
+    """Of a shape at a pose, with the radius by which it reaches beyond them."""
+    radius = shape.get("radius", shape.get("rounding", 0.0))
+    if shape["kind"] in ("circle", "ring"):
+        local = np.zeros(1)
+    elif shape["kind"] == "capsule":
+        local = np.array([-0.5, 0.5]) * shape["length"]
+    elif shape["kind"] == "box":
+        width, height = shape["width"] - 2 * radius, shape["height"] - 2 * radius
+        local = np.array([complex(x * width, y * height) / 2 for x in (-1, 1) for y in (-1, 1)])
     else:
         local = np.array([complex(*vertex) for vertex in shape["vertices"]])
         areas = (local.conj() * np.roll(local, -1)).imag
         local -= (areas * (local + np.roll(local, -1))).sum() / (3 * areas.sum())
-    return complex(*pose[:2]) + local * cmath.rect(1, pose[2]), 0.0
+    return complex(*pose[:2]) + local * cmath.rect(1, pose[2]), radius
 
 
 def depth(a, b):
@@ -32,11 +36,16 @@ def depth(a, b):
     points, radius = (a[0][:, None] - b[0]).ravel(), a[1] + b[1]
     if len(points) == 1:
         return radius - abs(points[0])
+    if len(points) == 2:
+        return radius - distance_to_edges(*points)
     hull = ConvexHull(np.column_stack([points.real, points.imag]))
     if hull.equations[:, 2].max() <= 0:
         return radius - hull.equations[:, 2].max()
-    p, q = points[hull.simplices.T]
-    return radius - abs(p + np.clip((-p / (q - p)).real, 0, 1) * (q - p)).min()
+    return radius - distance_to_edges(*points[hull.simplices.T])
+
+
+def distance_to_edges(p, q):
+    return abs(p + np.clip((-p / (q - p)).real, 0, 1) * (q - p)).min()
 
 
 @settings(max_examples=25)

@@ -7,11 +7,11 @@ square of substep / (the phase that one part may span), so the largest eigenvalu
 
 import math
 
-from atwood.kernel.cables.records import Cable, Waypoint
+from atwood.kernel.cables.modes import stiffen_strand
+from atwood.kernel.cables.records import Waypoint
 from atwood.kernel.cables.strands import onward
-from atwood.kernel.cables.sums import add_centre, add_slack, take
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.gauges import anchor_velocity, arms, read, value
+from atwood.kernel.gauges import anchor_velocity, arms, read
 from atwood.kernel.limits import COARSEST_PHASE, FAST, FINEST_PHASE, SLOW, STABLE_PHASE
 from atwood.kernel.loads import load_of
 from atwood.kernel.paths import first_driven
@@ -176,53 +176,6 @@ def mode(w: World, gauge: Gauge, along: Vec, lever_a: float, lever_b: float, wei
                 node.step[0] += weight * stretch * slope.real
                 node.step[1] += weight * stretch * slope.imag
                 node.step[2] += weight * stretch * lever if node.mobility[2] > 0.0 else 0.0
-    return weight * mobility
-
-
-@kernel
-def stiffen_strand(w: World, cable: Cable, link: Link, accurate: float, stable: float, multiply: bool) -> float:
-    start, trace, force = w.waypoints[link.gauge.waypoint], 0.0, link.grip.force
-    if link.law == Law.SPRING:
-        if link.grip.slip > 0:  # slack
-            return 0.0
-        force = link.stiffness * abs(value(w, link.gauge))
-        add_slack(w, start, 1.0)
-        mobility = summed_mode(w, cable, 1.0, False)
-        add_slack(w, start, 1.0)
-        weight = accurate * (link.stiffness + link.damping * link.damping * mobility / 16.0)
-        trace += summed_mode(w, cable, weight, multiply)
-    while True:
-        end = onward(w, start)
-        if start.body != end.body and force != 0.0:
-            add_centre(w, start, left(start.along))
-            add_centre(w, end, -left(start.along))
-            trace += summed_mode(w, cable, stable * force / max(start.span, 1e-3 * cable.size), multiply)
-            for point in (start, end):
-                if point.anchor != 0j and w.bodies[point.body].mobility == Mobility.FREE:
-                    w.seats[point.body].twist = 1.0
-                    trace += summed_mode(w, cable, stable * force * taxicab(point.arm), multiply)
-        if end.holds:
-            return trace
-        start = end
-
-
-@kernel
-def summed_mode(w: World, cable: Cable, weight: float, multiply: bool) -> float:
-    """The same as `mode`, for a j that has been summed over a cable's bodies."""
-    mobility = stretch = 0.0
-    for i in range(cable.first_hand, cable.end_hand):
-        seat = w.seats[w.hands[i]]
-        if w.bodies[w.hands[i]].mobility == Mobility.FREE:
-            node = w.nodes[seat.node]
-            mobility += node.mobility[0] * dot(seat.pull, seat.pull) + node.mobility[2] * seat.twist * seat.twist
-            stretch += seat.pull.real * node.before[0] + seat.pull.imag * node.before[1] + seat.twist * node.before[2]
-    for i in range(cable.first_hand, cable.end_hand):
-        pull, twist = take(w.seats[w.hands[i]])
-        if multiply and w.bodies[w.hands[i]].mobility == Mobility.FREE:
-            node = w.nodes[w.seats[w.hands[i]].node]
-            node.step[0] += weight * stretch * pull.real
-            node.step[1] += weight * stretch * pull.imag
-            node.step[2] += weight * stretch * twist if node.mobility[2] > 0.0 else 0.0
     return weight * mobility
 
 

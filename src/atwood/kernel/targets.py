@@ -12,6 +12,8 @@ from atwood.kernel.tape import evaluate
 from atwood.kernel.vectors import dot
 from atwood.kernel.world import World
 
+SHORT = 0.01  # of a substep: in a shorter part, round-off may be as large as a gauge's bend
+
 
 @small
 def driven_rate(w: World, gauge: Gauge, reading: Reading) -> float:
@@ -77,7 +79,7 @@ def aim_drift(w: World, island: Island) -> None:
             if w.links[row.link].varies:
                 row.closing = evaluate(w, w.links[row.link].formula)
     place_island(w, island, island.part)
-    per_time, bent = 1.0 / island.part, False
+    per_time, bent, is_short = 1.0 / island.part, False, island.part < SHORT * w.substep
     for i in range(island.first_linked, island.end_row):
         row = w.rows[i]
         link = w.links[row.link]
@@ -86,9 +88,10 @@ def aim_drift(w: World, island: Island) -> None:
         gap = value(w, link.gauge) if link.gauge.base == Base.PATH else read(w, link.gauge).value
         wanted = 0.5 * (row.closing + evaluate(w, link.formula)) if link.varies else row.closing
         bend = (gap - row.gap) * per_time - free_rate(w, row) - row.carried
-        # A bend that is lost in round-off is left out, so that straight motion and very short parts stay exact.
-        row.target = wanted - row.carried - (bend if abs(bend) > row.least_bend else 0.0)
-        bent = bent or abs(bend) > row.least_bend
+        # A bend that round-off cannot tell from the expected one is that, so that short parts stay exact.
+        expected = 0.5 * island.part * curvature(w, link.gauge) if is_short and link.gauge.base != Base.PATH else 0.0
+        differs = abs(bend - expected) > row.least_bend
+        row.target, bent = wanted - row.carried - (bend if differs else expected), bent or differs
     for i in range(island.first_linked, island.end_row):
         if w.rows[i].compliance == 0.0:
             w.rows[i].noise = w.rows[i].least_bend if bent else 0.0

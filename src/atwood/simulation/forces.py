@@ -1,4 +1,4 @@
-"""Free-body diagrams, contacts and impacts, as data. Vectors are (x, y) in world axes, in SI."""
+"""Free-body diagrams and contacts, as data. Vectors are (x, y) in world axes, in SI."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ import numpy as np
 from atwood.assembly.parts import Part
 from atwood.assembly.site import Site
 from atwood.kernel.records import CONTACT_LINKS, ROLLING, SLIDING, Carrier
-from atwood.simulation.engine import MOST_IMPULSES, Engine
+from atwood.simulation.engine import Engine
 from atwood.simulation.routes import waypoints_of
 
 Vector = tuple[float, float]
@@ -71,19 +71,6 @@ class Contact:
     normal_force: float
     friction: Vector
     sliding: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Impact:
-    """An impulse (N·s) at a point and an angular one (N·m·s) that a body took in no time at all."""
-
-    time: float
-    body: str
-    source: str
-    role: str
-    impulse: Vector
-    point: Vector
-    angular_impulse: float = 0.0
 
 
 def pair(vector: complex) -> Vector:
@@ -237,29 +224,3 @@ def contacts(engine: Engine) -> list[Contact]:
                 Contact(parts[a].label, parts[b].label, *where, float(stop["reaction"]), pair(share * friction), slips)
             )
     return found
-
-
-def impacts(engine: Engine) -> list[Impact]:
-    """Each logged impulse, once for each of its bodies. An element's x and y make one."""
-    parts, links = engine.model.assembly.parts, engine.model.assembly.links
-    found: list[Impact] = []
-    merged: dict[tuple[float, int, str, str], int] = {}
-    for entry in engine.memory["impulses"][: min(engine.progress["impulses"], MOST_IMPULSES)]:
-        time, link, a, b = (entry[field].item() for field in ("time", "link", "a", "b"))
-        for body, other in ((a, b), (b, a)) if a != b else ():
-            source, role = (
-                (links[link].owner, links[link].role or "tension")
-                if link >= 0
-                else (parts[other].label, CONTACT_ROLES[-1 - link])
-            )
-            impulse, point, angular = seen_from(body, a, entry["wrench"])
-            place = merged.setdefault((time, body, source, role), len(found)) if link >= 0 else len(found)
-            if place < len(found):
-                earlier = found[place]
-                kept = complex(*earlier.point) if any(earlier.impulse) else point
-                angular += earlier.angular_impulse + moment(point - kept, impulse)
-                impulse, point = impulse + complex(*earlier.impulse), kept
-            found[place : place + 1] = [
-                Impact(time, parts[body].name, source, role, pair(impulse), pair(point), angular)
-            ]
-    return [impact for impact in found if impact.body in engine.model.bodies]

@@ -21,6 +21,7 @@ from atwood.scene.scene import Scene
 from atwood.schema.fields import shown
 from atwood.simulation import forces
 from atwood.simulation.engine import MOST_IMPULSES, Engine
+from atwood.simulation.impacts import Impact, impacts
 from atwood.simulation.routes import thread_cables
 from atwood.simulation.state import capture, is_untouched, key_of, restore_motion, restore_solver
 from atwood.simulation.troubles import hovering_message, lapse_messages, overlap_message, particle_message
@@ -80,13 +81,13 @@ class Simulation:
     def contacts(self) -> list[forces.Contact]:
         return forces.contacts(self._engine)
 
-    def impacts(self, body: str | None = None) -> list[forces.Impact]:
+    def impacts(self, body: str | None = None) -> list[Impact]:
         """The impulses since the last call of `step` began, on one body or on all. Before any, those at the start."""
         name = None if body is None else self._engine.model.part(body).name
         if self._engine.progress["impulses"] > MOST_IMPULSES:
             message = f"only the first {MOST_IMPULSES} impulses were kept; take fewer steps at a time"
             warnings.warn(message, AccuracyWarning, stacklevel=2)
-        return [impact for impact in forces.impacts(self._engine) if name in (None, impact.body)]
+        return [impact for impact in impacts(self._engine) if name in (None, impact.body)]
 
     def set(self, name: str, value: float | str) -> None:
         """Change a parameter that only fields which may vary in time use."""

@@ -1,0 +1,45 @@
+"""The impulses that bodies have taken, as data."""
+
+from dataclasses import dataclass
+
+from atwood.simulation.engine import MOST_IMPULSES, Engine
+from atwood.simulation.forces import CONTACT_ROLES, Vector, moment, pair, seen_from
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    """An impulse (N·s) at a point and an angular one (N·m·s) that a body took in no time at all."""
+
+    time: float
+    body: str
+    source: str
+    role: str
+    impulse: Vector
+    point: Vector
+    angular_impulse: float = 0.0
+
+
+def impacts(engine: Engine) -> list[Impact]:
+    """Each logged impulse, once for each of its bodies. An element's x and y make one."""
+    parts, links = engine.model.assembly.parts, engine.model.assembly.links
+    found: list[Impact] = []
+    merged: dict[tuple[float, int, str, str], int] = {}
+    for entry in engine.memory["impulses"][: min(engine.progress["impulses"], MOST_IMPULSES)]:
+        time, link, a, b = (entry[field].item() for field in ("time", "link", "a", "b"))
+        for body, other in ((a, b), (b, a)) if a != b else ():
+            source, role = (
+                (links[link].owner, links[link].role or "tension")
+                if link >= 0
+                else (parts[other].label, CONTACT_ROLES[-1 - link])
+            )
+            impulse, point, angular = seen_from(body, a, entry["wrench"])
+            place = merged.setdefault((time, body, source, role), len(found)) if link >= 0 else len(found)
+            if place < len(found):
+                earlier = found[place]
+                kept = complex(*earlier.point) if any(earlier.impulse) else point
+                angular += earlier.angular_impulse + moment(point - kept, impulse)
+                impulse, point = impulse + complex(*earlier.impulse), kept
+            found[place : place + 1] = [
+                Impact(time, parts[body].name, source, role, pair(impulse), pair(point), angular)
+            ]
+    return [impact for impact in found if impact.body in engine.model.bodies]
