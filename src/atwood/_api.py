@@ -21,6 +21,7 @@ from atwood.kinds.shapes.plane import Plane
 from atwood.kinds.shapes.polygon import Polygon
 from atwood.kinds.shapes.ring import Ring
 from atwood.kinds.stop import Stop
+from atwood.lusine.run.program import Program
 from atwood.scene.document import Parameter, World
 from atwood.scene.scene import Scene, load
 from atwood.simulation.forces import AppliedForce, Contact, FreeBody
@@ -31,6 +32,6 @@ from atwood.simulation.simulation import Simulation
 __all__ = [
     "AccuracyWarning", "AppliedForce", "AtwoodError", "Belt", "Body", "Box", "Cable", "Capsule", "Circle", "Contact",
     "Force", "FreeBody", "Gears", "Impact", "InputError", "Motion", "Parameter", "Pin", "PinMotor", "Plane", "Polygon",
-    "Rack", "Ring", "Rod", "Rope", "Run", "Scene", "Simulation", "SimulationError", "Slider", "SliderMotor", "Spring",
-    "Stop", "Torque", "Weld", "World", "load", "simulate",
+    "Program", "Rack", "Ring", "Rod", "Rope", "Run", "Scene", "Simulation", "SimulationError", "Slider", "SliderMotor",
+    "Spring", "Stop", "Torque", "Weld", "World", "load", "simulate",
 ]  # fmt: skip

@@ -59,6 +59,7 @@ _NAMES = {
     _KG: ("kg", "a mass"),
     _M: ("m", "a length"),
     _S: ("s", "a time"),
+    base_dimension("K"): ("K", "a temperature"),
     _M**2: ("m2", "an area"),
     _M**3: ("m3", "a volume"),
     _S**-1: ("1/s", "a rate"),

@@ -19,14 +19,14 @@ class Span:
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
-    def excerpt(self, text: str) -> str:
+    def excerpt(self, text: str, width: int = _EXCERPT_WIDTH) -> str:
         """The line on which the span starts, and under it a line of carets. A long line is cut to what is near."""
         line_start = text.rfind("\n", 0, self.start) + 1
         line_end = text.find("\n", self.start)
         if line_end < 0:
             line_end = len(text)
-        left = max(line_start, min(self.start - _EXCERPT_WIDTH // 2, line_end - _EXCERPT_WIDTH))
-        right = min(line_end, left + _EXCERPT_WIDTH)
+        left = max(line_start, min(self.start - width // 2, line_end - width))
+        right = min(line_end, left + width)
         before = "..." if left > line_start else ""
         after = "..." if right < line_end else ""
         carets = "^" * max(1, min(self.end, right) - self.start)

@@ -10,7 +10,9 @@ import typer
 
 from atwood.base.errors import AccuracyWarning, AtwoodError, InputError
 from atwood.cli.draw import draw
+from atwood.cli.lusine import lusine
 from atwood.cli.output import say, write
+from atwood.cli.pulleys import pulleys
 from atwood.cli.run import run
 from atwood.cli.schema import schema
 from atwood.cli.validate import validate
@@ -24,8 +26,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, draw, validate, schema):
+for command in (run, draw, validate, schema, pulleys):
     app.command()(command)
+app.add_typer(lusine, name="lusine")
 
 
 def show_version(asked: bool) -> None:

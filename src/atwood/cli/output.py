@@ -35,9 +35,9 @@ def write(text: str, path: Path = STANDARD) -> None:
         raise InputError(f"cannot write to standard output: {error.strerror}; send it elsewhere") from None
 
 
-def check_outputs(paths: Mapping[str, Path | None], scene: Path | None = None) -> None:
+def check_outputs(paths: Mapping[str, Path | None], source: Path | None = None, kind: str = "scene") -> None:
     """Refuse, before any work is done, the paths (by option) that could not be written or would destroy something."""
-    taken = {os.path.realpath(scene): "it is the scene file"} if scene else {}
+    taken = {os.path.realpath(source): f"it is the {kind} file"} if source else {}
     for option, path in paths.items():
         if path is not None and path != STANDARD:
             real = os.path.realpath(path)

@@ -1,1 +1,5 @@
-"""Lusine, a unit-checked language. `front` turns text into the intermediate form of `ir`, which back ends run."""
+"""Lusine, a unit-checked language.
+
+`front` parses text, and checks an expression. `lower` checks a whole program. Both give the intermediate form of `ir`,
+which `back` writes for each machine and `run` steps.
+"""

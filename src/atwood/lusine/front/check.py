@@ -13,7 +13,7 @@ from atwood.base.units import is_unit, nearest_unit
 from atwood.lusine import ir
 from atwood.lusine.builtins import BUILTINS, Rule
 from atwood.lusine.front import syntax
-from atwood.lusine.front.errors import LusineError
+from atwood.lusine.front.errors import LusineError, suggest
 from atwood.lusine.front.literals import read_number, refuse_loose_unit
 from atwood.lusine.front.rules import Operand, result_type
 from atwood.lusine.front.tokens import TRUTHS
@@ -90,6 +90,8 @@ class _Checker:
                 case syntax.Group():
                     inner = self.check(node.inner, depth + 1)
                     expression, type_ = inner.expression, inner.type
+                case _:
+                    raise AssertionError("only the grammar of programs has other nodes")
         return Operand(expression, type_, node.span.of(self.text))
 
     @contextmanager
@@ -125,13 +127,13 @@ class _Checker:
             stem = name.rstrip("0123456789")
             unit = nearest_unit(stem)
             meant = meant or (unit and unit + name[len(stem) :])
-            return f"{quote(name)} is neither a unit nor a known name; {_suggest(meant)}"
+            return f"{quote(name)} is neither a unit nor a known name; {suggest(meant)}"
         if name in _ARITIES:
             return f'"{name}" is a function; give it its arguments, as in "{name}(...)"'
         if is_unit(name):
-            otherwise = _suggest(meant) if meant else "define it"
+            otherwise = suggest(meant) if meant else "define it"
             return f'unknown name {quote(name)}; write "1 {name}" for the unit, or {otherwise}'
-        return f"unknown name {quote(name)}; {_suggest(meant)}"
+        return f"unknown name {quote(name)}; {suggest(meant)}"
 
     def _operator(self, node: syntax.Operator, depth: int) -> tuple[ir.Expression, Type]:
         operands = [self.check(operand, depth + 1) for operand in node.operands]
@@ -170,7 +172,7 @@ class _Checker:
         if name in _ELSEWHERE:
             return f'unknown function "{name}"; write "{_ELSEWHERE[name]}"'
         meant = nearest(name, _ARITIES)
-        remedy = _suggest(meant) if meant else f"use one of {', '.join(sorted(_ARITIES))}"
+        remedy = suggest(meant) if meant else f"use one of {', '.join(sorted(_ARITIES))}"
         return f"unknown function {quote(name)}; {remedy}"
 
 
@@ -179,10 +181,6 @@ def _paired(op: str, operands: Sequence[ir.Expression]) -> ir.Expression:
         return operands[0]
     middle = len(operands) // 2
     return ir.Operation(op, (_paired(op, operands[:middle]), _paired(op, operands[middle:])))
-
-
-def _suggest(meant: str | None) -> str:
-    return f'did you mean "{meant}"?' if meant else "check its spelling, or define it"
 
 
 def _example(function: str, arity: int) -> str:

@@ -17,3 +17,7 @@ class LusineError(InputError):
 
     def __str__(self) -> str:
         return f"{self.reason}\n{indent(self.span.excerpt(self.source), '  ', lambda line: True)}"
+
+
+def suggest(meant: str | None) -> str:
+    return f'did you mean "{meant}"?' if meant else "check its spelling, or define it"

@@ -24,42 +24,51 @@ def parse_expression(text: str) -> Expression:
         reason = f"the expression has {len(text)} characters; shorten it to {MAX_LENGTH} or fewer"
         raise LusineError(reason, text, Span(0, len(text)))
     try:
-        tree: Any = _parser().parse(plain_signs(text), start="expression")
+        tree: Any = _parser().parse(plain_signs(text))
     except UnexpectedInput as error:
-        at_end = getattr(getattr(error, "token", None), "type", None) == "$END"
-        raise explain_slip(text, len(text) if at_end else error.pos_in_stream or 0) from None
+        raise explain_slip(text, stop_of(error, text)) from None
     expression: Expression = tree
     return expression
 
 
+def stop_of(error: UnexpectedInput, text: str) -> int:
+    """How far the parser could follow the text."""
+    at_end = getattr(getattr(error, "token", None), "type", None) == "$END"
+    return len(text) if at_end else error.pos_in_stream or 0
+
+
 @cache
 def _parser() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return make_parser(["grammar.lark"], "expression", ExpressionBuilder())
+
+
+def make_parser(files: Sequence[str], start: str, builder: "ExpressionBuilder") -> Lark:
+    grammar = "".join(Path(__file__).with_name(file).read_text(encoding="utf-8") for file in files)
     for terminal, pattern in TERMINALS.items():
         grammar += "{}: /{}/\n".format(terminal, pattern.replace("/", r"\/"))
     # LALR builds each node as it reduces, without recursion, however deep the text is nested.
-    return Lark(grammar, parser="lalr", start=["expression"], transformer=_Builder())
+    return Lark(grammar, parser="lalr", start=start, transformer=builder)
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, Expression]):
+class ExpressionBuilder(Transformer[Token, Expression]):
     """One method for each rule of the grammar."""
 
     def number(self, digits: Token, unit: Token | None = None) -> Number:
-        return Number(_span(digits, unit or digits), str(digits), str(unit or ""))
+        return Number(span_of(digits, unit or digits), str(digits), str(unit or ""))
 
     def name(self, *parts: Token) -> Name:
-        return Name(_span(parts[0], parts[-1]), ".".join(parts))
+        return Name(span_of(parts[0], parts[-1]), ".".join(parts))
 
     def call(self, function: Name, *rest: Any) -> Call:
         *arguments, close = rest
-        return Call(function.span.through(_span(close, close)), function, tuple(arguments))
+        return Call(function.span.through(span_of(close, close)), function, tuple(arguments))
 
     def group(self, opening: Token, inner: Expression, close: Token) -> Group:
-        return Group(_span(opening, close), inner)
+        return Group(span_of(opening, close), inner)
 
     def prefix(self, sign: Token, operand: Expression) -> Operator:
-        return Operator(_span(sign, sign).through(operand.span), str(sign), (operand,))
+        return Operator(span_of(sign, sign).through(operand.span), str(sign), (operand,))
 
     def binary(self, left: Expression, sign: str, right: Expression) -> Operator:
         return Operator(left.span.through(right.span), str(sign), (left, right))
@@ -81,5 +90,5 @@ class _Builder(Transformer[Token, Expression]):
         return total
 
 
-def _span(first: Token, last: Token) -> Span:
+def span_of(first: Token, last: Token) -> Span:
     return Span(first.start_pos or 0, last.end_pos or 0)

@@ -5,6 +5,8 @@ import re
 from atwood.base.units import POWER, PREFIXED, PREFIXES, SUPERSCRIPTS, UNPREFIXED, WORD
 
 TRUTHS = {"true": True, "false": False}
+KEYWORDS = frozenset({"if", "else", "for", "while", "break", "continue", "return", "struct", *TRUTHS})  # in programs
+TEXT_OR_COMMENT = r'(?P<text>"(?:[^"\\\n]|\\.)*")|(?P<comment>//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))'
 
 _NAME = rf"[^\W\d{SUPERSCRIPTS}][^\W{SUPERSCRIPTS}]*"
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"

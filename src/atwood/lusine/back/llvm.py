@@ -1,0 +1,104 @@
+"""A routine as LLVM assembly: `void control(state, cells)`. There is no fast-math, so each operation rounds once."""
+
+from itertools import count
+
+from atwood.lusine import ir
+from atwood.lusine.back.schedule import Routine
+from atwood.lusine.primitives import bits_of, primitive_of
+
+_TYPES = {ir.Kind.FLOAT: "float", ir.Kind.INT: "i32", ir.Kind.BOOL: "i1"}
+_MODULE = """\
+declare float @llvm.fabs.f32(float)
+declare float @llvm.floor.f32(float)
+declare float @llvm.sqrt.f32(float)
+declare i32 @llvm.smin.i32(i32, i32)
+declare i32 @llvm.smax.i32(i32, i32)
+
+define internal i1 @finite(float %x) alwaysinline {{
+  %size = call float @llvm.fabs.f32(float %x)
+  %below = fcmp olt float %size, 0x7FF0000000000000
+  ret i1 %below
+}}
+
+define void @control(ptr noalias %state, ptr noalias %cells) nounwind {{
+  %scratch = alloca i32, i32 {scratch}
+{registers}
+{body}
+  ret void
+}}
+"""
+
+
+def write_llvm(routine: Routine) -> str:
+    writer = _Writer()
+    writer.block(routine.control, "")
+    registers = (
+        f"  %{each.name} = alloca {_TYPES[each.kind]}\n  store {_TYPES[each.kind]} zeroinitializer, ptr %{each.name}"
+        for each in writer.registers
+    )
+    return _MODULE.format(
+        scratch=max(1, routine.words[ir.Memory.SCRATCH]), registers="\n".join(registers), body="\n".join(writer.lines)
+    )
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.registers: dict[ir.Variable, None] = {}
+        self.numbers = count()
+
+    def result(self, instruction: str) -> str:
+        name = f"%t.{next(self.numbers)}"
+        self.lines.append(f"  {name} = {instruction}")
+        return name
+
+    def register(self, variable: ir.Variable) -> str:
+        self.registers[variable] = None
+        return f"ptr %{variable.name}"
+
+    def expression(self, expression: ir.Expression) -> str:
+        match expression:
+            case ir.Constant(value, ir.Kind.FLOAT):
+                return f"bitcast (i32 {bits_of(value)} to float)"
+            case ir.Constant(value):
+                return str(value)
+            case ir.Variable(_, kind):
+                return self.result(f"load {_TYPES[kind]}, {self.register(expression)}")
+        return self.result(primitive_of(expression).llvm.format(*map(self.expression, expression.operands)))
+
+    def word(self, memory: ir.Memory, address: ir.Expression) -> str:
+        return "ptr " + self.result(f"getelementptr inbounds i32, ptr %{memory.value}, i32 {self.expression(address)}")
+
+    def put(self, kind: ir.Kind, value: str, pointer: str) -> None:
+        self.lines.append(f"  store {_TYPES[kind]} {value}, {pointer}")
+
+    def jump(self, to: str, then_start: str) -> None:
+        self.lines += f"  br label %{to}", f"{then_start}:"
+
+    def block(self, block: ir.Block, exit_: str) -> None:
+        """`exit_` is the label after the enclosing loop."""
+        for statement in block:
+            label = f"b.{next(self.numbers)}"
+            match statement:
+                case ir.Assign(target, value):
+                    self.put(target.kind, self.expression(value), self.register(target))
+                case ir.Load(target, memory, address):
+                    loaded = self.result(f"load {_TYPES[target.kind]}, {self.word(memory, address)}")
+                    self.put(target.kind, loaded, self.register(target))
+                case ir.Store(memory, address, value):
+                    self.put(value.kind, self.expression(value), self.word(memory, address))
+                case ir.If(condition, then, otherwise):
+                    test = self.expression(condition)
+                    self.lines += f"  br i1 {test}, label %{label}, label %{label}.else", f"{label}:"
+                    self.block(then, exit_)
+                    self.jump(f"{label}.end", f"{label}.else")
+                    self.block(otherwise, exit_)
+                    self.jump(f"{label}.end", f"{label}.end")
+                case ir.Loop(body):
+                    self.jump(label, label)
+                    self.block(body, f"{label}.end")
+                    self.jump(label, f"{label}.end")
+                case ir.Break():
+                    self.jump(exit_, label)
+                case _:
+                    raise AssertionError("the schedule leaves no other statement")

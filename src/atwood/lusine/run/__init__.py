@@ -1,0 +1,1 @@
+"""Runs programs from Python, on the processor or through wgpu."""

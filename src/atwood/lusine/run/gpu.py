@@ -1,0 +1,104 @@
+"""A program on a GPU, through wgpu. web/src/live/gpu.ts does the same in a browser."""
+
+import math
+import os
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from atwood.base.errors import InputError, SimulationError
+from atwood.lusine.back.schedule import Routine, schedule
+from atwood.lusine.back.wgsl import write_wgsl
+from atwood.lusine.ir import Memory
+from atwood.lusine.model import STEPS, Model
+from atwood.lusine.run.machine import Words
+
+
+@cache
+def _device() -> Any:
+    try:
+        import wgpu
+    except ImportError:
+        raise InputError('the gpu back end needs wgpu; install atwood with its "gpu" extra, or use the cpu') from None
+    if "XDG_RUNTIME_DIR" not in os.environ:  # there is no desktop, and Mesa would print errors as it looked for one
+        os.environ.setdefault("NODEVICE_SELECT", "1")
+    try:
+        return wgpu.gpu.request_adapter_sync(power_preference="high-performance").request_device_sync()
+    except (RuntimeError, wgpu.GPUError):
+        raise InputError(
+            "no GPU was found; use the cpu back end, or install a driver (Debian's mesa-vulkan-drivers needs no GPU)"
+        ) from None
+
+
+def most_rounds(routine: Routine) -> int:
+    """How many times to run the routine and its sweep in one submission, so that none takes long."""
+    return max(
+        1, min(256, (1 << 23) // max((math.prod(each.size) for each in routine.sweeps.values()), default=1 << 23))
+    )
+
+
+class Gpu:
+    def __init__(self, model: Model) -> None:
+        self._device = device = _device()
+        self._routine = routine = schedule(model, parallel=True)
+        self._rounds = 1
+        usage = "STORAGE|COPY_SRC|COPY_DST"
+        self._buffers = {
+            Memory.STATE: device.create_buffer(size=4 * routine.words[Memory.STATE], usage=usage),
+            Memory.CELLS: device.create_buffer(size=4 * max(1, routine.words[Memory.CELLS]), usage=usage),
+            Memory.LAUNCH: device.create_buffer(size=12, usage="STORAGE|INDIRECT|COPY_DST"),
+        }
+        import wgpu
+
+        try:
+            module = device.create_shader_module(code=write_wgsl(routine))
+            self._control = self._stage(module, "control", 3)
+            self._sweep = self._stage(module, "sweep", 2) if routine.sweeps else None
+        except wgpu.GPUError as error:
+            raise SimulationError("this GPU's driver cannot run the program; use the cpu back end") from error
+
+    def _stage(self, module: Any, entry: str, bindings: int) -> tuple[Any, Any]:
+        """A sweep does not bind the buffer that launches it."""
+        device, buffers = self._device, list(enumerate(self._buffers.values()))[:bindings]
+        layout = device.create_bind_group_layout(
+            entries=[{"binding": k, "visibility": "COMPUTE", "buffer": {"type": "storage"}} for k, _ in buffers]
+        )
+        pipeline = device.create_compute_pipeline(
+            layout=device.create_pipeline_layout(bind_group_layouts=[layout]),
+            compute={"module": module, "entry_point": entry},
+        )
+        entries = [{"binding": k, "resource": {"buffer": buffer}} for k, buffer in buffers]
+        return pipeline, device.create_bind_group(layout=layout, entries=entries)
+
+    def clear(self) -> None:
+        encoder = self._device.create_command_encoder()
+        for buffer in self._buffers.values():
+            encoder.clear_buffer(buffer)
+        self._device.queue.submit([encoder.finish()])
+
+    def read(self, memory: Memory, address: int, count: int) -> Words:
+        return np.frombuffer(
+            self._device.queue.read_buffer(self._buffers[memory], 4 * address, 4 * count), np.int32
+        ).copy()
+
+    def write(self, address: int, words: Words) -> None:
+        self._device.queue.write_buffer(self._buffers[Memory.STATE], 4 * address, words)
+        if address == STEPS:
+            self._rounds = 1
+
+    def run(self) -> None:
+        """How many rounds the steps need is not known, so each call tries twice as many. A spare one does nothing."""
+        self._rounds = min(2 * self._rounds, most_rounds(self._routine))
+        encoder = self._device.create_command_encoder()
+        commands = encoder.begin_compute_pass()
+        for _ in range(self._rounds):
+            commands.set_pipeline(self._control[0])
+            commands.set_bind_group(0, self._control[1])
+            commands.dispatch_workgroups(1)
+            if self._sweep:
+                commands.set_pipeline(self._sweep[0])
+                commands.set_bind_group(0, self._sweep[1])
+                commands.dispatch_workgroups_indirect(self._buffers[Memory.LAUNCH], 0)
+        commands.end()
+        self._device.queue.submit([encoder.finish()])
