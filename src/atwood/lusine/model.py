@@ -1,7 +1,7 @@
 """A checked program: its code, where its data lies, and what its page shows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from atwood.lusine import ir
 from atwood.lusine.front.source import Problem, Source
@@ -66,7 +66,9 @@ class Probe:
 @dataclass(frozen=True, slots=True)
 class Widget:
     kind: str
-    fields: dict[str, str | float | Probe]
+    quantity: Probe
+    against: Probe | None = None
+    options: dict[str, str | float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +87,9 @@ class Model:
     def describe_fault(self, fault: int, when: str) -> str:
         problem = self.faults[fault]
         return self.source.describe(Problem(problem.span, f"{when}, {problem.reason}"))
+
+    def default(self, address: int) -> ir.Constant:
+        return self.defaults.get(address, ir.integer(0))
 
     def settings(self) -> dict[str, tuple[int, Scalar]]:
         """The address and type of every scalar that the host may write, by its path."""

@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from atwood.base.errors import AtwoodError
 from atwood.pages import typeset
 from atwood.pages.plots import ERROR_AXIS, Plot
+from atwood.pages.rendering import environment
 from atwood.pages.settings import settings
 from atwood.scene.scene import Scene
 from atwood.validation import checks
@@ -69,13 +70,7 @@ def _picture(scene: Scene) -> Markup:
 
 
 def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("atwood.pages"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = environment()
     templates.filters |= {
         "comparisons": comparisons,
         "picture": _picture,

@@ -37,6 +37,12 @@ class Routine:
     words: dict[Memory, int]
     trace: int  # row n of this table in the state holds the traced words after the step that left n more to run
 
+    @property
+    def most_rounds(self) -> int:
+        """How many times a GPU may run the routine and its sweep in one submission, so that none takes long."""
+        cells = max((math.prod(sweep.size) for sweep in self.sweeps.values()), default=0)
+        return min(256, (1 << 24) // cells) if cells else 2
+
 
 def schedule(model: Model, *, parallel: bool, traced: Sequence[int] = ()) -> Routine:
     trace = model.words[Memory.STATE]

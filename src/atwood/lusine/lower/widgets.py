@@ -67,14 +67,14 @@ def _widget(c: Context, row: syntax.Expression, known: dict[str, Global]) -> Wid
             "this has another number of points than the quantity; give them one size", bound["against"].span
         )
     shown = probes["quantity"].shape
-    fields: dict[str, str | float | Probe] = dict(probes)
-    for name in bound.keys() - probes.keys():
+    options = {}
+    for name in [name for name in bound if name not in probes]:
         with c.at(bound[name].span):
-            fields[name] = _setting(c, name, bound[name], shown if isinstance(shown, Scalar) else shapes.FLOAT)
-    low, high = fields.get("low"), fields.get("high")
+            options[name] = _setting(c, name, bound[name], shown if isinstance(shown, Scalar) else shapes.FLOAT)
+    low, high = options.get("low"), options.get("high")
     if isinstance(low, float | int) and isinstance(high, float | int) and low >= high:
         raise InputError('"low" is not below "high"; swap them')
-    return Widget(kind, fields)
+    return Widget(kind, probes["quantity"], probes.get("against"), options)
 
 
 def _setting(c: Context, name: str, node: syntax.Expression, shown: Scalar) -> str | float:
@@ -137,13 +137,13 @@ def _suits(kind: str, probe: Probe, known: dict[str, Global]) -> bool:
 
 def chart_of(widget: Widget) -> object:
     """Curves with the same key share their axes."""
-    return widget.kind, widget.fields.get("panel"), widget.fields.get("chart", id(widget))
+    return widget.kind, widget.options.get("panel"), widget.options.get("chart", id(widget))
 
 
 def _need_one_chart(widget: Widget, earlier: list[Widget]) -> None:
     def unit(of: Widget, axis: str) -> str:
-        probe = of.fields.get(axis)
-        shape = probe.shape if isinstance(probe, Probe) else None
+        probe = of.quantity if axis == "quantity" else of.against
+        shape = probe and probe.shape
         plain = Scalar(Kind.FLOAT, replace(shape.quantity, boolean=False)) if isinstance(shape, Scalar) else None
         return shapes.describe(plain) if plain else "absent"
 

@@ -1,6 +1,5 @@
 """A program on a GPU, through wgpu. web/src/live/gpu.ts does the same in a browser."""
 
-import math
 import os
 from functools import cache
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from atwood.base.errors import InputError, SimulationError
-from atwood.lusine.back.schedule import Routine, schedule
+from atwood.lusine.back.schedule import schedule
 from atwood.lusine.back.wgsl import write_wgsl
 from atwood.lusine.ir import Memory
 from atwood.lusine.model import STEPS, Model
@@ -29,13 +28,6 @@ def _device() -> Any:
         raise InputError(
             "no GPU was found; use the cpu back end, or install a driver (Debian's mesa-vulkan-drivers needs no GPU)"
         ) from None
-
-
-def most_rounds(routine: Routine) -> int:
-    """How many times to run the routine and its sweep in one submission, so that none takes long."""
-    return max(
-        1, min(256, (1 << 23) // max((math.prod(each.size) for each in routine.sweeps.values()), default=1 << 23))
-    )
 
 
 class Gpu:
@@ -89,7 +81,7 @@ class Gpu:
 
     def run(self) -> None:
         """How many rounds the steps need is not known, so each call tries twice as many. A spare one does nothing."""
-        self._rounds = min(2 * self._rounds, most_rounds(self._routine))
+        self._rounds = min(2 * self._rounds, self._routine.most_rounds)
         encoder = self._device.create_command_encoder()
         commands = encoder.begin_compute_pass()
         for _ in range(self._rounds):
