@@ -52,7 +52,7 @@ class Memory(Enum):
     STATE = "state"  # the globals, and the locals that are assigned to
     CELLS = "cells"  # the lattices
     SCRATCH = "scratch"  # the locals of one cell of a sweep
-    LAUNCH = "launch"  # how many workgroups a GPU starts for the next sweep
+    LAUNCH = "launch"  # how many workgroups a GPU starts for each sweep
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,8 @@ RESUME = 1  # where the code paused; 0 once it has run all its steps
 FAULT = 2  # an index into the faults, or NO_FAULT
 STEPS = 3  # how many are still to run
 STARTED = 4
-HEADER = 5
+WAITING = 5  # on a GPU, the number of the sweep that must run next, from 1
+HEADER = 6
 NO_FAULT = 2**31 - 1
 
 

@@ -93,5 +93,6 @@ function drawCurve(pen: CanvasRenderingContext2D, curve: Curve, x: Placer, y: Pl
   }
   pen.globalAlpha = 1;
   pen.stroke();
-  if (live && count && style === "line") dot(count - 1, 3.5);
+  if (style === "dashes") return;
+  for (let k = live ? Math.max(0, count - 1) : count > 16 ? count : 0; k < count; k++) dot(k, 3.5);
 }

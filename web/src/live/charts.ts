@@ -38,23 +38,23 @@ export class ChartView {
     const drawn = curves.map(({ style, steps }, k): Curve => (
       { ...this.#points[k], style, live: steps !== null, colour: getComputedStyle(swatches[k]).color }
     ));
-    const [left, right] = extent(drawn.map((curve) => curve.xs), scale === "loglog");
     const [bottom, top] = extent(drawn.map((curve) => curve.ys), scale !== "linear");
-    const end = scale === "loglog" ? null : steadyEnd(curves[0], this.#points[0].xs);
-    const loose = end === null && (curves[0].style === "points" || curves[0].steps !== null);
+    const steady = scale === "loglog" ? null : steadyRange(curves[0], this.#points[0].xs);
+    const [first, last] = extent([...drawn.map((curve) => curve.xs), steady ?? []], scale === "loglog");
+    const loose = !steady && (curves[0].style === "points" || curves[0].steps !== null);
     drawChart(
       one<HTMLCanvasElement>("canvas", this.figure),
       drawn,
-      { low: left, high: Math.max(right, end ?? right), loose: [loose, loose], logarithmic: scale === "loglog" },
+      { low: first, high: last, loose: [loose, loose], logarithmic: scale === "loglog" },
       { low: low ?? bottom, high: high ?? top, loose: [low === null, high === null], logarithmic: scale !== "linear" },
     );
   }
 }
 
-/** If x rises steadily, as a time does, where it will be once the series is full. The axis then holds still. */
-function steadyEnd({ steps }: CurveDescription, xs: number[]): number | null {
+/** If x rises steadily, as a time does, the range that it will have once the series is full. The axis then holds still. */
+function steadyRange({ steps }: CurveDescription, xs: number[]): number[] | null {
   if (steps === null || xs.length < 2) return null;
   const pace = (xs[xs.length - 1] - xs[0]) / (xs.length - 1);
   const steady = pace > 0 && xs.every((x, k) => Math.abs(x - xs[0] - k * pace) < pace);
-  return steady ? xs[0] + pace * (steps - 1) : null;
+  return steady ? [xs[0] - pace, xs[0] + pace * (steps - 1)] : null;
 }

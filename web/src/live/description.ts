@@ -48,8 +48,8 @@ export interface ControlDescription {
 
 export interface Description {
   wgsl: string;
-  /** The most rounds to submit to a GPU at once, and how many a step needs if it runs each sweep once. */
-  rounds: { most: number; step: number };
+  /** On a GPU: how many there are, which a step is likely to need, and the most to submit at once. */
+  sweeps: { count: number; plan: number[]; most: number };
   words: { state: number; cells: number };
   defaults: [address: number, word: number][];
   trace: { address: number; columns: number; rows: number };

@@ -1,5 +1,5 @@
 import type { Description } from "./description.ts";
-import { HEADER, type Machine, type Memory, STEPS } from "./machine.ts";
+import { HEADER, type Machine, type Memory, STEPS, WAITING } from "./machine.ts";
 
 interface Stage {
   pipeline: GPUComputePipeline;
@@ -11,18 +11,16 @@ const MAP_READ = 1, COPY_SRC = 4, COPY_DST = 8, STORAGE = 128, INDIRECT = 256, C
 
 /** The program on the reader's GPU. atwood/lusine/run/gpu.py does the same from Python. */
 export class GpuMachine implements Machine {
-  #tries = 0;
-
   private constructor(
     readonly device: GPUDevice,
-    private rounds: Description["rounds"],
+    private guide: Description["sweeps"],
     private buffers: Record<"state" | "cells" | "launch" | "staging", GPUBuffer>,
     private control: Stage,
-    private sweep: Stage | null,
+    private sweeps: Stage[],
   ) {}
 
   /** Null if the browser offers no GPU. Throws if its GPU cannot take the program. */
-  static async open({ wgsl, words, rounds }: Description): Promise<GpuMachine | null> {
+  static async open({ wgsl, words, sweeps }: Description): Promise<GpuMachine | null> {
     const device = await (await navigator.gpu?.requestAdapter())?.requestDevice();
     if (!device) return null;
     device.pushErrorScope("out-of-memory");
@@ -30,44 +28,47 @@ export class GpuMachine implements Machine {
     const buffers = {
       state: buffer(words.state, STORAGE | COPY_SRC),
       cells: buffer(words.cells, STORAGE | COPY_SRC),
-      launch: buffer(3, STORAGE | INDIRECT),
+      launch: buffer(3 * sweeps.count || 1, STORAGE | INDIRECT),
       staging: buffer(words.state + words.cells, MAP_READ),
     };
     const shortage = await device.popErrorScope();
     if (shortage) throw new Error(shortage.message);
     const module = device.createShaderModule({ code: wgsl });
-    const [control, sweep] = await Promise.all([
+    const [control, ...stages] = await Promise.all([
       makeStage(device, module, "control", [buffers.state, buffers.cells, buffers.launch]),
-      rounds.step ? makeStage(device, module, "sweep", [buffers.state, buffers.cells]) : null,
+      ...Array.from(
+        { length: sweeps.count },
+        (_, k) => makeStage(device, module, `sweep${k}`, [buffers.state, buffers.cells]),
+      ),
     ]);
-    return new GpuMachine(device, rounds, buffers, control, sweep);
+    return new GpuMachine(device, sweeps, buffers, control, stages);
   }
 
   load(memory: Memory): void {
     this.device.queue.writeBuffer(this.buffers.state, 0, memory.state);
     this.device.queue.writeBuffer(this.buffers.cells, 0, memory.cells);
+    this.device.queue.writeBuffer(this.buffers.launch, 0, new Uint8Array(this.buffers.launch.size));
   }
 
   write(address: number, word: number): void {
     this.device.queue.writeBuffer(this.buffers.state, 4 * address, Int32Array.of(word));
-    if (address === STEPS) this.#tries = 0;
   }
 
-  /** A round runs the routine, then the sweep that it paused at. Each try has more; a spare one does nothing. */
-  run(steps: number): Promise<Int32Array> {
-    const rounds = Math.min(this.rounds.most, (1 + this.rounds.step * steps) * 2 ** this.#tries++);
+  run(header: Int32Array): Promise<Int32Array> {
+    const { plan, most } = this.guide, length = Math.min(most, header[STEPS] * plan.length);
     const encoder = this.device.createCommandEncoder(), pass = encoder.beginComputePass();
     const use = ({ pipeline, group }: Stage) => {
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, group);
     };
-    for (let round = 0; round < rounds; round++) {
+    // First the sweep that the routine stands at, if any. Each of the others does nothing unless it is due.
+    for (const sweep of [header[WAITING] - 1, ...Array.from({ length }, (_, k) => plan[k % plan.length])]) {
+      if (sweep >= 0) {
+        use(this.sweeps[sweep]);
+        pass.dispatchWorkgroupsIndirect(this.buffers.launch, 12 * sweep);
+      }
       use(this.control);
       pass.dispatchWorkgroups(1);
-      if (this.sweep) {
-        use(this.sweep);
-        pass.dispatchWorkgroupsIndirect(this.buffers.launch, 0);
-      }
     }
     pass.end();
     encoder.copyBufferToBuffer(this.buffers.state, 0, this.buffers.staging, 0, 4 * HEADER);

@@ -1,7 +1,7 @@
 import type { Kind, Probe } from "./description.ts";
 
 // The first words of the state, as in atwood/lusine/model.py.
-export const RESUME = 1, FAULT = 2, STEPS = 3, HEADER = 5, NO_FAULT = 2 ** 31 - 1;
+export const RESUME = 1, FAULT = 2, STEPS = 3, WAITING = 5, HEADER = 6, NO_FAULT = 2 ** 31 - 1;
 
 /** Between two steps, any machine can go on from any other's memory. */
 export interface Memory {
@@ -12,8 +12,8 @@ export interface Memory {
 export interface Machine {
   load(memory: Memory): void;
   write(address: number, word: number): void;
-  /** Runs for a moment, which may not be enough for these steps. Gives the header. */
-  run(steps: number): Promise<Int32Array>;
+  /** Runs for a moment, which may not be enough for the steps asked. Takes the header, and gives the new one. */
+  run(header: Int32Array): Promise<Int32Array>;
   read(): Promise<Memory>;
 }
 

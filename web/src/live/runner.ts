@@ -2,7 +2,7 @@ import { nextFrame } from "../dom.ts";
 import { clamp } from "../numbers.ts";
 import type { Description } from "./description.ts";
 import { GpuMachine } from "./gpu.ts";
-import { FAULT, type Machine, type Memory, NO_FAULT, RESUME, STEPS } from "./machine.ts";
+import { FAULT, HEADER, type Machine, type Memory, NO_FAULT, RESUME, STEPS } from "./machine.ts";
 
 export const RATE = 100; // steps a second
 const LONGEST_BATCH = 250; // ms: a machine that cannot keep up still shows its progress this often
@@ -104,9 +104,10 @@ export class Runner {
     for (const [address, word] of this.#settings) machine.write(address, word);
     machine.write(STEPS, asked);
     const began = performance.now(), wasPaused = this.paused;
-    let header;
+    let header: Int32Array = new Int32Array(HEADER);
+    header[STEPS] = asked;
     do {
-      header = await machine.run(asked);
+      header = await machine.run(header);
       if (resets !== this.#resets) return;
       watcher.show();
     } while (header[RESUME] && header[FAULT] === NO_FAULT);

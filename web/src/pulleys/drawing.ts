@@ -77,9 +77,9 @@ export function drawConstruction({ drive }: Model, belt: Belt, view: View): void
     const wheel = +"qr".includes(name), centre = wheel * APART, angle = Math.atan2(point[1], point[0] - centre);
     radii += `M${view.pixel([centre, 0])}L${view.pixel(point)}`;
     put(`#point-${name}`, view.pixel(point));
-    // A crossed belt's points draw together as the wheels do, so their names go inside the wheels, and apart.
-    const side = drive.crossed ? ("pr".includes(name) ? 1 : -1) : 0, [x, y] = onCircle(0, side ? -18 : 17, angle);
-    put(`#point-${name} text`, [x, side ? -side * Math.max(10, side * y) : -y]);
+    // A crossed belt's four points draw together as the wheels do. Their names then take a corner each.
+    const [x, y] = onCircle(0, 18, angle), crowded = drive.crossed && belt.pieces[1].length * view.scale < 70;
+    put(`#point-${name} text`, crowded ? [wheel ? 17 : -17, "pr".includes(name) ? -13 : 13] : [x, -y]);
   }
   set("#radii", { d: radii });
 }

@@ -26,6 +26,9 @@ class Writer(ABC):
     @abstractmethod
     def store(self, memory: ir.Memory, address: str, kind: ir.Kind, value: str) -> str: ...
 
+    def other(self, statement: ir.Statement) -> str:
+        raise AssertionError("the schedule leaves no other statement")
+
     def expression(self, expression: ir.Expression) -> str:
         match expression:
             case ir.Constant(value, ir.Kind.BOOL):
@@ -79,5 +82,5 @@ class Writer(ABC):
                 case ir.Break():
                     yield "break;"
                 case _:
-                    raise AssertionError("the schedule leaves no other statement")
+                    yield self.other(statement)
         visible -= declared

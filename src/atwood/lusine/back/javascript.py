@@ -5,6 +5,8 @@ import json
 from atwood.lusine import ir
 from atwood.lusine.back.braces import Writer
 from atwood.lusine.back.schedule import Routine
+from atwood.lusine.back.scopes import taken_by
+from atwood.lusine.back.sweeps import FAULTED, as_loops
 from atwood.lusine.primitives import Primitive
 
 _FUNCTION = """\
@@ -14,14 +16,26 @@ _FUNCTION = """\
   const state_float = floats(state_int), cells_float = floats(cells_int);
   const scratch_float = floats(scratch_int), cast_float = floats(cast_int);
   const bits = (x) => (cast_float[0] = x, cast_int[0]), fromBits = (n) => (cast_int[0] = n, cast_float[0]);
-  return () => {{
+{sweeps}  return () => {{
 {control}
   }};
 }})"""
 
 
 class _Writer(Writer):
-    fixed, mutable, loop = "const", "let", "for (;;)"
+    fixed, mutable, loop = "let", "let", "for (;;)"
+
+    def __init__(self) -> None:
+        self.functions: list[str] = []
+
+    def other(self, statement: ir.Statement) -> str:
+        """Each sweep is a function, as a browser is slow to optimise a long one."""
+        assert isinstance(statement, ir.Sweep)
+        given = {FAULTED, *taken_by(statement)}
+        call = f"sweep{len(self.functions)}({', '.join(sorted(variable.name for variable in given))})"
+        body = self.body(as_loops(statement), 2, given)
+        self.functions.append(f"  function {call} {{\n{body}\n    return {FAULTED.name};\n  }}\n")
+        return f"{FAULTED.name} = {call};"
 
     def number(self, constant: ir.Constant) -> str:
         text = json.dumps(constant.value)  # which spells Infinity and NaN as JavaScript does
@@ -38,4 +52,6 @@ class _Writer(Writer):
 
 
 def write_javascript(routine: Routine) -> str:
-    return _FUNCTION.format(scratch=routine.words[ir.Memory.SCRATCH], control=_Writer().body(routine.control, 2))
+    writer = _Writer()
+    control = writer.body(routine.control, 2)
+    return _FUNCTION.format(scratch=routine.words[ir.Memory.SCRATCH], sweeps="".join(writer.functions), control=control)

@@ -4,6 +4,7 @@ from itertools import count
 
 from atwood.lusine import ir
 from atwood.lusine.back.schedule import Routine
+from atwood.lusine.back.sweeps import as_loops
 from atwood.lusine.primitives import bits_of, primitive_of
 
 _TYPES = {ir.Kind.FLOAT: "float", ir.Kind.INT: "i32", ir.Kind.BOOL: "i1"}
@@ -100,5 +101,7 @@ class _Writer:
                     self.jump(label, f"{label}.end")
                 case ir.Break():
                     self.jump(exit_, label)
+                case ir.Sweep():
+                    self.block(as_loops(statement, split=True), exit_)
                 case _:
                     raise AssertionError("the schedule leaves no other statement")

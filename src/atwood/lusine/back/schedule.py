@@ -1,222 +1,127 @@
-"""Makes a program one routine that runs the steps asked for, and that can pause and go on later.
-
-It pauses when it has used its fuel, a unit for each turn of a loop. So no call is long, whatever the program's loops:
-Ctrl-C works, a page stays alive, and a driver has no long loop to cut short. On a GPU it also pauses at each large
-sweep, for the host to run that as a dispatch.
-
-The pauses are numbered in order from 1, and the register `at` is 0 while the code runs. To resume, `at` is set to the
-pause's number, and all before that pause is skipped. To pause, it is set beyond every number, and all after is skipped.
-"""
+"""Makes a program one routine, which starts it, runs the steps asked for, and can pause on the way."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
 
 from atwood.lusine import ir
-from atwood.lusine.back.scopes import unscoped
-from atwood.lusine.ir import AXES, Assign, Block, Break, Expression, If, Kind, Load, Loop, Memory, Store, Sweep, integer
-from atwood.lusine.model import FAULT, NO_FAULT, RESUME, STARTED, STEPS, Model
+from atwood.lusine.back.pauses import AT, FUEL, LEAVING, Pauses
+from atwood.lusine.back.scopes import taken_by, unscoped
+from atwood.lusine.back.sweeps import FAULTED, SOUND, as_kernel, as_loops, fault_unless, with_registers
+from atwood.lusine.ir import Assign, Block, Break, If, Kind, Load, Loop, Memory, Store, Sweep, integer
+from atwood.lusine.model import FAULT, RESUME, STARTED, STEPS, WAITING, Model
 from atwood.lusine.primitives import apply
 
-WORKGROUP = 128
 TRACED_STEPS = 128  # the most that one call may run while words are traced
 _FEW_CELLS = 64  # a dispatch would cost more than a loop over these
-_LEAVING = 1 << 24
 _DRIVER_TURNS = 60_000  # Mesa's software GPU silently ends a shader's loops after 65,535 turns in all
-
-AT, FUEL, FAULTED, LEFT = (ir.Variable(name, Kind.INT) for name in ("at", "fuel", "fault", "left"))
+_MOST_DISPATCHES = 512  # in one submission
+_LEFT = ir.Variable("left", Kind.INT)
 
 
 @dataclass(frozen=True, slots=True)
 class Routine:
-    """Run `control` until RESUME is 0 or FAULT is set. On a GPU, follow each run with any `sweeps[RESUME]`."""
+    """Run `control` until RESUME is 0 or FAULT is set.
+
+    On a GPU it stands still while WAITING is n, until `sweeps[n - 1]` has run. It gives the other sweeps no workgroups,
+    so a host can submit many of each in turn without looking: a wrong guess does nothing.
+    """
 
     control: Block
-    sweeps: dict[int, Sweep]
+    sweeps: list[Sweep]
+    plan: list[int]  # the sweeps that a step is likely to wait for
     words: dict[Memory, int]
     trace: int  # row n of this table in the state holds the traced words after the step that left n more to run
 
     @property
-    def most_rounds(self) -> int:
-        """How many times a GPU may run the routine and its sweep in one submission, so that none takes long."""
-        cells = max((math.prod(sweep.size) for sweep in self.sweeps.values()), default=0)
-        return min(256, (1 << 24) // cells) if cells else 2
+    def most_dispatches(self) -> int:
+        """Of sweeps in one submission, so that none takes long."""
+        return min(_MOST_DISPATCHES, (1 << 24) // max((math.prod(sweep.size) for sweep in self.sweeps), default=1))
 
 
 def schedule(model: Model, *, parallel: bool, traced: Sequence[int] = ()) -> Routine:
-    trace = model.words[Memory.STATE]
-    code = ir.rewrite(_all_steps(model, trace, traced), _plain)
-    if parallel:
-        code = ir.rewrite(
-            code, lambda s: _serial(s) if isinstance(s, Sweep) and math.prod(s.size) <= _FEW_CELLS else (s,)
-        )
-    pauses = _Pauses(parallel)
-    code = pauses.block(code)
+    def prepared(statement: ir.Statement) -> Block:
+        if isinstance(statement, ir.Require):
+            return (fault_unless(statement.condition, statement.fault),)
+        if isinstance(statement, Sweep):
+            sweep = with_registers(statement)
+            return as_loops(sweep) if parallel and math.prod(sweep.size) <= _FEW_CELLS else (sweep,)
+        return (statement,)
+
+    trace, pauses = model.words[Memory.STATE], Pauses(parallel)
+    start, step = ir.rewrite(model.start, prepared), ir.rewrite(model.step, prepared)
+    code = pauses.block(_all_steps(start, (*step, *_tracing(trace, traced))))
     # A skipped loop still costs that driver a turn, so each unit of fuel may cost it one for every loop.
     loops = sum(isinstance(statement, Loop) for statement in ir.walk(code))
-    fuel = max(1, min(8192, _DRIVER_TURNS // (2 * loops) - 1)) if parallel else 1 << 21
+    fuel = max(1, min(8192, _DRIVER_TURNS // (2 * loops) - 1)) if parallel else 1 << 20
 
     first = trace + TRACED_STEPS * len(traced)
-    shared = unscoped(code, apart=tuple(pauses.sweeps.values())) - {AT, FUEL, FAULTED, LEFT}
-    saved = {AT: RESUME, FAULTED: FAULT, LEFT: STEPS}
+    shared = unscoped(code).union(*map(taken_by, pauses.sweeps)) - {AT, FUEL, FAULTED, _LEFT}
+    saved = {AT: RESUME, FAULTED: FAULT, _LEFT: STEPS}
     saved |= {variable: first + k for k, variable in enumerate(sorted(shared, key=lambda variable: variable.name))}
+    waiting = ir.Variable("waiting", Kind.INT)
     control = (
-        *(Store(Memory.LAUNCH, integer(axis), integer(size)) for axis, size in enumerate((0, 1, 1)) if parallel),
-        *_restore(saved),
+        *_restore(saved, saved),
         Assign(FUEL, integer(fuel)),
-        If(apply("eq", FAULTED, integer(NO_FAULT)), (*code, Assign(AT, apply("and", AT, integer(_LEAVING - 1))))),
+        Load(waiting, Memory.STATE, integer(WAITING)),
+        If(apply("and", SOUND, apply("eq", waiting, integer(0))), code),
+        Assign(AT, apply("and", AT, integer(LEAVING - 1))),
         *(Store(Memory.STATE, integer(address), _as_word(variable)) for variable, address in saved.items()),
     )
-    control = ir.rewrite(
-        control, lambda statement: _serial(statement) if isinstance(statement, Sweep) else (statement,)
-    )
-    sweeps = {number: _dispatched(sweep, saved) for number, sweep in pauses.sweeps.items()}
-    return Routine(control, sweeps, model.words | {Memory.STATE: first + len(shared)}, trace)
+    sweeps = [as_kernel(sweep, _restore(taken_by(sweep), saved)) for sweep in pauses.sweeps]
+    words = model.words | {Memory.STATE: first + len(shared), Memory.LAUNCH: 3 * len(sweeps)}
+    numbers = {id(sweep): number for number, sweep in enumerate(pauses.sweeps)}
+    return Routine(control, sweeps, [numbers[id(sweep)] for sweep in _likely(step) if parallel], words, trace)
 
 
-def _all_steps(model: Model, trace: int, traced: Sequence[int]) -> Block:
-    word, row = ir.Variable("word", Kind.INT), apply("mul", apply("sub", LEFT, integer(1)), integer(len(traced)))
-    tracing: list[ir.Statement] = []
-    for column, address in enumerate(traced):
-        tracing += (
-            Load(word, Memory.STATE, integer(address)),
-            Store(Memory.STATE, apply("add", row, integer(trace + column)), word),
-        )
+def _all_steps(start: Block, step: Block) -> Block:
     started, fresh = ir.Variable("started", Kind.INT), ir.Variable("fresh", Kind.BOOL)
-    done = If(apply("eq", FAULTED, integer(NO_FAULT)), (Assign(LEFT, apply("sub", LEFT, integer(1))),))
+    done = If(SOUND, (Assign(_LEFT, apply("sub", _LEFT, integer(1))),))
     return (
         Load(started, Memory.STATE, integer(STARTED)),
         Assign(fresh, apply("eq", started, integer(0))),
-        If(fresh, (*model.start, Store(Memory.STATE, integer(STARTED), integer(1)))),
-        Loop((If(apply("eq", LEFT, integer(0)), (Break(),)), *model.step, *tracing, done)),
+        If(fresh, (*start, Store(Memory.STATE, integer(STARTED), integer(1)))),
+        Loop((If(apply("eq", _LEFT, integer(0)), (Break(),)), *step, done)),
     )
 
 
-def _fault_unless(condition: Expression, fault: int) -> Assign:
-    return Assign(FAULTED, apply("min", FAULTED, apply("select", condition, integer(NO_FAULT), integer(fault))))
+def _tracing(trace: int, traced: Sequence[int]) -> Iterable[ir.Statement]:
+    word, row = ir.Variable("word", Kind.INT), apply("mul", apply("sub", _LEFT, integer(1)), integer(len(traced)))
+    for column, address in enumerate(traced):
+        yield Load(word, Memory.STATE, integer(address))
+        yield Store(Memory.STATE, apply("add", row, integer(trace + column)), word)
 
 
-def _plain(statement: ir.Statement) -> Block:
-    """Requirements become arithmetic. A cell's locals become registers, unless one has a computed address."""
-    if isinstance(statement, ir.Require):
-        return (_fault_unless(statement.condition, statement.fault),)
-    if not isinstance(statement, Sweep):
-        return (statement,)
-    accesses = (each for each in ir.walk(statement.body) if isinstance(each, Load | Store))
-    if all(isinstance(each.address, ir.Constant) for each in accesses if each.memory is Memory.SCRATCH):
-        return (replace(statement, body=ir.rewrite(statement.body, _in_register)),)
-    return (statement,)
-
-
-def _in_register(statement: ir.Statement) -> Block:
-    def register(address: float, kind: Kind) -> ir.Variable:
-        return ir.Variable(f"{kind.value}{address}", kind)
-
-    match statement:
-        case Load(target, Memory.SCRATCH, ir.Constant(address)):
-            return (Assign(target, register(address, target.kind)),)
-        case Store(Memory.SCRATCH, ir.Constant(address), value):
-            return (Assign(register(address, value.kind), value),)
-    return (statement,)
-
-
-def _serial(sweep: Sweep) -> Block:
-    """The sweep as loops. A row's interior has its own, with no tests for the boundary."""
-
-    def span(axis: ir.Variable, start: int, stop: int, body: Block) -> Block:
-        if stop - start <= 1:
-            return (Assign(axis, integer(start)), *body) if stop > start else ()
-        last = If(apply("ge", axis, integer(stop)), (Break(),))
-        return Assign(axis, integer(start)), Loop((*body, Assign(axis, apply("add", axis, integer(1))), last))
-
-    (x, y, z), (width, height, depth) = AXES, sweep.size
-    edge, inner = ((Assign(ir.INTERIOR, truth), *sweep.body) for truth in (ir.FALSE, ir.TRUE))
-    margin = sweep.margin
-    row = (*span(x, 0, margin, edge), *span(x, margin, width - margin, inner), *span(x, width - margin, width, edge))
-    return span(z, 0, depth, span(y, 0, height, row))
-
-
-def _as_word(variable: ir.Variable) -> Expression:
+def _as_word(variable: ir.Variable) -> ir.Expression:
     return apply("select", variable, integer(1), integer(0)) if variable.kind is Kind.BOOL else variable
 
 
-def _restore(saved: dict[ir.Variable, int]) -> Block:
+def _restore(variables: Iterable[ir.Variable], addresses: dict[ir.Variable, int]) -> Block:
     code: list[ir.Statement] = []
-    for variable, address in saved.items():
+    for variable in sorted(variables, key=addresses.__getitem__):
         word = ir.Variable(f"{variable.name}_word", Kind.INT) if variable.kind is Kind.BOOL else variable
-        code.append(Load(word, Memory.STATE, integer(address)))
+        code.append(Load(word, Memory.STATE, integer(addresses[variable])))
         if word is not variable:
             code.append(Assign(variable, apply("ne", word, integer(0))))
     return tuple(code)
 
 
-def _dispatched(sweep: Sweep, saved: dict[ir.Variable, int]) -> Sweep:
-    """The sweep as a kernel of its own, which finds what it needs in the state and leaves any fault there."""
-
-    def watched(statement: ir.Statement) -> Block:  # a loop that a driver cut short left from its end
-        if not isinstance(statement, Loop):
-            return (statement,)
-        body = Assign(cut, ir.FALSE), *statement.body, Assign(cut, ir.TRUE)
-        return Assign(cut, ir.FALSE), Loop(body), _fault_unless(apply("not", cut), statement.overrun)
-
-    cut, needed = ir.Variable("cut", Kind.BOOL), unscoped(sweep.body) - {FAULTED, ir.INTERIOR, *AXES}
-    body = (
-        *_restore({variable: address for variable, address in saved.items() if variable in needed}),
-        Assign(ir.INTERIOR, ir.FALSE),
-        Assign(FAULTED, integer(NO_FAULT)),
-        *ir.rewrite(sweep.body, watched),
-        If(apply("ne", FAULTED, integer(NO_FAULT)), (Store(Memory.STATE, integer(FAULT), FAULTED),)),
-    )
-    return replace(sweep, body=body)
-
-
-class _Pauses:
-    def __init__(self, parallel: bool) -> None:
-        self.parallel = parallel
-        self.count = 0
-        self.sweeps: dict[int, Sweep] = {}
-
-    def within(self, statement: ir.Statement) -> bool:
-        if isinstance(statement, If):
-            return any(map(self.within, (*statement.then, *statement.otherwise)))
-        return isinstance(statement, Loop) or (self.parallel and isinstance(statement, Sweep))
-
-    def block(self, block: Block) -> Block:
-        code: list[ir.Statement] = []
-        for pausing, run in groupby(block, self.within):
-            if pausing:
-                code += (part for statement in run for part in self.statement(statement))
-            else:
-                code.append(If(apply("eq", AT, integer(0)), ir.rewrite(tuple(run), _charged)))
-        return tuple(code)
-
-    def statement(self, statement: ir.Statement) -> Block:
-        if isinstance(statement, If):  # its condition is a register that its branches leave alone
-            branches = (statement.condition, statement.then), (apply("not", statement.condition), statement.otherwise)
-            return tuple(self.branch(condition, block) for condition, block in branches if block)
-        self.count += 1
-        number = self.count
-        leave = Assign(AT, integer(_LEAVING + number))
-        arrive = If(apply("eq", AT, integer(number)), (Assign(AT, integer(0)),))
+def _likely(block: Block) -> list[Sweep]:
+    """The sweeps in order, if every branch is taken and every loop counts up to the constant in its condition."""
+    found: list[Sweep] = []
+    for statement in block:
         if isinstance(statement, Sweep):
-            self.sweeps[number] = statement
-            launch = Store(Memory.LAUNCH, integer(0), integer(-(-math.prod(statement.size) // WORKGROUP)))
-            return (If(apply("eq", AT, integer(0)), (launch, leave), (arrive,)),)
-        assert isinstance(statement, Loop)
-        spent = apply("or", apply("lt", FUEL, integer(0)), apply("ne", FAULTED, integer(NO_FAULT)))
-        turn = If(apply("eq", AT, integer(0)), (_spend(1), If(spent, (leave,))), (arrive,))
-        body = self.block(statement.body)
-        return (Loop((If(apply("gt", AT, integer(self.count)), (Break(),)), turn, *body)),)
-
-    def branch(self, condition: Expression, block: Block) -> If:
-        body = self.block(block)
-        return If(apply("and", apply("le", AT, integer(self.count)), condition), body)
+            found.append(statement)
+        elif inner := [sweep for each in ir.inner_blocks(statement) for sweep in _likely(each)]:
+            turns = _likely_turns(statement) if isinstance(statement, Loop) else 1
+            found += inner * max(1, min(turns, _MOST_DISPATCHES // len(inner)))
+    return found
 
 
-def _spend(fuel: int) -> Assign:
-    return Assign(FUEL, apply("max", apply("sub", FUEL, integer(fuel)), integer(-1)))
-
-
-def _charged(statement: ir.Statement) -> Block:
-    return (_spend(math.prod(statement.size) // 8), statement) if isinstance(statement, Sweep) else (statement,)
+def _likely_turns(loop: Loop) -> int:
+    for statement in takewhile(lambda each: not isinstance(each, If), loop.body):
+        match statement:
+            case Assign(_, ir.Operation("lt" | "le" as op, (_, ir.Constant(bound, Kind.INT)))):
+                return int(bound) + (op == "le")
+    return 4

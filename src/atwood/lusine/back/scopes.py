@@ -1,11 +1,9 @@
 """Where a register has to be declared."""
 
-from collections.abc import Sequence
-
 from atwood.lusine import ir
 
 
-def unscoped(block: ir.Block, apart: Sequence[ir.Sweep] = ()) -> set[ir.Variable]:
+def unscoped(block: ir.Block) -> set[ir.Variable]:
     """The registers that are read where no assignment in the same or an enclosing block came before.
 
     Any other can be declared where it is first assigned. A sweep counts only for what it takes from outside itself.
@@ -20,15 +18,17 @@ def unscoped(block: ir.Block, apart: Sequence[ir.Sweep] = ()) -> set[ir.Variable
                 visible.add(statement.target)
                 declared.add(statement.target)
             if isinstance(statement, ir.Sweep):
-                found.update(_taken(statement) - visible)
+                found.update(taken_by(statement) - visible)
             else:
                 for inner in ir.inner_blocks(statement):
                     visit(inner, visible)
         visible -= declared
 
     visit(block, set())
-    return found.union(*map(_taken, apart))
+    return found
 
 
-def _taken(sweep: ir.Sweep) -> set[ir.Variable]:
-    return unscoped(sweep.body) - {each.target for each in ir.walk(sweep.body) if isinstance(each, ir.Assign | ir.Load)}
+def taken_by(sweep: ir.Sweep) -> set[ir.Variable]:
+    """The registers that a sweep reads from the code around it."""
+    own = {each.target for each in ir.walk(sweep.body) if isinstance(each, ir.Assign | ir.Load)}
+    return unscoped(sweep.body) - own - {ir.INTERIOR, *ir.AXES}

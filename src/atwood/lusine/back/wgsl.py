@@ -1,11 +1,12 @@
-"""A routine as a WGSL module, with the entry points `control` and `sweep`."""
+"""A routine as a WGSL module, with the entry points `control`, `sweep0`, `sweep1` and so on."""
 
 import math
 
 from atwood.lusine import ir
 from atwood.lusine.back.braces import Writer
-from atwood.lusine.back.schedule import WORKGROUP, Routine
-from atwood.lusine.model import RESUME, ZERO
+from atwood.lusine.back.pauses import WORKGROUP
+from atwood.lusine.back.schedule import Routine
+from atwood.lusine.model import WAITING, ZERO
 from atwood.lusine.primitives import Primitive, bits_of
 
 _MODULE = """\
@@ -27,21 +28,20 @@ fn control() {{
   zero = state[{zero}];
 {control}
 }}
-
+{sweeps}"""
+_SWEEP = """
 @compute @workgroup_size({workgroup})
-fn sweep(@builtin(global_invocation_id) id: vec3u) {{
+fn sweep{number}(@builtin(global_invocation_id) id: vec3u) {{
   zero = state[{zero}];
   let cell = i32(id.x);
-  let due = state[{resume}];
-{sweeps}}}
-"""
-_SWEEP = """\
-  if (due == {number} && (cell < {count})) {{
+  if (cell == 0) {{ state[{waiting}] = 0; }}
+  if (cell < {count}) {{
     let x = cell % {width};
     let y = cell / {width} % {height};
     let z = cell / {layer};
 {body}
   }}
+}}
 """
 
 
@@ -67,19 +67,20 @@ def write_wgsl(routine: Routine) -> str:
     sweeps = (
         _SWEEP.format(
             number=number,
+            workgroup=WORKGROUP,
+            zero=ZERO,
+            waiting=WAITING,
             count=math.prod(sweep.size),
             width=sweep.size[0],
             height=sweep.size[1],
             layer=sweep.size[0] * sweep.size[1],
             body=writer.body(sweep.body, 2, set(ir.AXES)),
         )
-        for number, sweep in routine.sweeps.items()
+        for number, sweep in enumerate(routine.sweeps)
     )
     return _MODULE.format(
         scratch=max(1, routine.words[ir.Memory.SCRATCH]),
         zero=ZERO,
-        resume=RESUME,
-        workgroup=WORKGROUP,
         control=writer.body(routine.control, 1),
         sweeps="".join(sweeps),
     )

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from atwood.base.errors import InputError, SimulationError
 from atwood.lusine.back.schedule import schedule
 from atwood.lusine.back.wgsl import write_wgsl
 from atwood.lusine.ir import Memory
-from atwood.lusine.model import STEPS, Model
+from atwood.lusine.model import HEADER, STEPS, WAITING, Model
 from atwood.lusine.run.machine import Words
 
 
@@ -34,19 +35,17 @@ class Gpu:
     def __init__(self, model: Model) -> None:
         self._device = device = _device()
         self._routine = routine = schedule(model, parallel=True)
-        self._rounds = 1
-        usage = "STORAGE|COPY_SRC|COPY_DST"
+        usage = "STORAGE|INDIRECT|COPY_SRC|COPY_DST"
         self._buffers = {
-            Memory.STATE: device.create_buffer(size=4 * routine.words[Memory.STATE], usage=usage),
-            Memory.CELLS: device.create_buffer(size=4 * max(1, routine.words[Memory.CELLS]), usage=usage),
-            Memory.LAUNCH: device.create_buffer(size=12, usage="STORAGE|INDIRECT|COPY_DST"),
+            memory: device.create_buffer(size=4 * max(1, routine.words[memory]), usage=usage)
+            for memory in (Memory.STATE, Memory.CELLS, Memory.LAUNCH)
         }
         import wgpu
 
         try:
             module = device.create_shader_module(code=write_wgsl(routine))
             self._control = self._stage(module, "control", 3)
-            self._sweep = self._stage(module, "sweep", 2) if routine.sweeps else None
+            self._sweeps = [self._stage(module, f"sweep{number}", 2) for number in range(len(routine.sweeps))]
         except wgpu.GPUError as error:
             raise SimulationError("this GPU's driver cannot run the program; use the cpu back end") from error
 
@@ -76,21 +75,22 @@ class Gpu:
 
     def write(self, address: int, words: Words) -> None:
         self._device.queue.write_buffer(self._buffers[Memory.STATE], 4 * address, words)
-        if address == STEPS:
-            self._rounds = 1
 
     def run(self) -> None:
-        """How many rounds the steps need is not known, so each call tries twice as many. A spare one does nothing."""
-        self._rounds = min(2 * self._rounds, self._routine.most_rounds)
+        routine, header = self._routine, self.read(Memory.STATE, 0, HEADER).tolist()
+        likely = islice(cycle(routine.plan), min(header[STEPS] * len(routine.plan), routine.most_dispatches))
         encoder = self._device.create_command_encoder()
         commands = encoder.begin_compute_pass()
-        for _ in range(self._rounds):
-            commands.set_pipeline(self._control[0])
-            commands.set_bind_group(0, self._control[1])
+
+        def use(pipeline: Any, group: Any) -> None:
+            commands.set_pipeline(pipeline)
+            commands.set_bind_group(0, group)
+
+        for sweep in [header[WAITING] - 1, *likely]:  # first the one that it stands at, if any
+            if sweep >= 0:
+                use(*self._sweeps[sweep])
+                commands.dispatch_workgroups_indirect(self._buffers[Memory.LAUNCH], 12 * sweep)
+            use(*self._control)
             commands.dispatch_workgroups(1)
-            if self._sweep:
-                commands.set_pipeline(self._sweep[0])
-                commands.set_bind_group(0, self._sweep[1])
-                commands.dispatch_workgroups_indirect(self._buffers[Memory.LAUNCH], 0)
         commands.end()
         self._device.queue.submit([encoder.finish()])

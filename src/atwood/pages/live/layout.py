@@ -175,7 +175,9 @@ def _unasked_pictures(model: Model) -> list[Widget]:
     pictured = {widget.quantity.lattice for widget in model.widgets if widget.kind == "picture"}
     found = []
     for name, lattice in model.lattices.items():
-        members = lattice.cell.members if isinstance(lattice.cell, shapes.Struct) else {"": shapes.Member(lattice.cell, 0)}
+        members = (
+            lattice.cell.members if isinstance(lattice.cell, shapes.Struct) else {"": shapes.Member(lattice.cell, 0)}
+        )
         colours = [key for key in ("colour", "color", "") if key in members and is_colour(members[key].shape)]
         numbers = [key for key, member in members.items() if isinstance(member.shape, Scalar) and not model.widgets]
         for key in [*colours, *numbers][: lattice not in pictured]:

@@ -26,5 +26,7 @@ def listing(text: str) -> list[Markup]:
     html = []
     for piece in _PIECES.finditer(text.rstrip()):
         lines = map(escape, piece[0].split("\n"))
-        html.append("\n".join(f'<span class="{piece.lastgroup}">{line}</span>' if piece.lastgroup else line for line in lines))
+        html.append(
+            "\n".join(f'<span class="{piece.lastgroup}">{line}</span>' if piece.lastgroup else line for line in lines)
+        )
     return [Markup(line) for line in "".join(html).split("\n")]

@@ -39,7 +39,7 @@ def _description(model: Model, layout: Layout, serial: Routine, parallel: Routin
     lines = [model.source.line(fault.span) for fault in model.faults]
     return {
         "wgsl": write_wgsl(parallel),
-        "rounds": {"most": parallel.most_rounds, "step": len(parallel.sweeps)},
+        "sweeps": {"count": len(parallel.sweeps), "plan": parallel.plan, "most": parallel.most_dispatches},
         "words": {m.value: max(1, serial.words[m], parallel.words[m]) for m in (Memory.STATE, Memory.CELLS)},
         "defaults": [[address, as_word(model.default(address))] for address, _ in model.settings().values()],
         "trace": {"address": serial.trace, "columns": len(layout.traced), "rows": TRACED_STEPS},

@@ -33,7 +33,9 @@ def prose_of(model: Model) -> Prose:
     title = title[:1].upper() + title[1:]
     if tokens and tokens[0].tag == "h1":
         title, tokens = "".join(each.content for each in tokens[1].children or ()), tokens[3:]
-    starts = [k for k, token in enumerate(tokens) if token.type == "heading_open" and token.tag == "h2" and not token.level]
+    starts = [
+        k for k, token in enumerate(tokens) if token.type == "heading_open" and token.tag == "h2" and not token.level
+    ]
     parts = (tokens[start:end] for start, end in zip([0, *starts], [*starts, len(tokens)], strict=True))
     introduction, *sections = (Markup(markdown.renderer.render(part, markdown.options, {})) for part in parts)
     return Prose(title, introduction, sections, lines)
