@@ -38,7 +38,7 @@ def main(arguments: "list[str]") -> int:  # quoted, so that an old Python gets a
     if arguments[:1] == ["test"]:
         install("dev")
         return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=auto", *arguments[1:]], cwd=ROOT)
-    install("plot")
+    install("gpu,plot" if {"gpu", "--backend=gpu"} & set(arguments) else "plot")
     return subprocess.call([PYTHON, "-m", "atwood", *arguments])
 
 

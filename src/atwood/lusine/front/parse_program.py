@@ -108,7 +108,7 @@ class _Builder(ExpressionBuilder):
     def named_type(self, name: Name, *rest: Any) -> TypeName:
         return TypeName(_at(name, *rest[-1:]), name.dotted, "", *rest[1:-1])
 
-    def vector(self, word: Token, *rest: Any) -> TypeName:
+    def sequence(self, word: Token, *rest: Any) -> TypeName:
         return self.named_type(_name(word), *rest)
 
     def struct(self, word: Token, *rest: Any) -> syntax.Struct:

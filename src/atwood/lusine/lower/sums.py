@@ -22,8 +22,10 @@ _FAN_IN = 16  # terms that one thread combines
 
 
 def over_all(name: str, c: Context, nodes: Sequence[syntax.Expression]) -> Value:
-    with c.trial(), _apart(c), lattices.sweep(c, None) as probe:
+    problems = dict(c.problems)
+    with c.trial(), _apart(c), lattices.sweep(c, None) as probe:  # only to learn whether it reads a lattice
         shape = expressions.datum(c, nodes[0]).shape
+    c.problems = problems
     if probe.lattice is None or isinstance(shape, Array):
         total, count = _over_items(c, name, expressions.datum(c, nodes[0]), c.text(nodes[0]))
     else:
