@@ -1,6 +1,8 @@
 """What programs mean."""
 
 import math
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import atwood
+from atwood.lusine.front.tokens import KEYWORDS
 
 
 def results(declarations, *cases, backend="cpu"):
@@ -164,6 +167,16 @@ def test_long_chains_and_deep_nests(backend):
         "r": 140**2,
         "deep": 1,
     }
+
+
+def test_there_are_no_more_keywords_than_stored_programs_avoid():
+    grammar = "".join(file.read_text("utf-8") for file in Path(atwood.__file__).parent.glob("lusine/front/*.lark"))
+    quoted = set(re.findall(r'"(\w+)"', grammar)) - {"each"}  # which follows only `for`
+    assert (
+        quoted | {"true", "false"}
+        == KEYWORDS
+        == set(re.findall(r"\w+", "if else for while break continue return struct true false"))
+    )
 
 
 def test_a_program_s_own_function_hides_a_built_in_one():

@@ -160,3 +160,15 @@ def test_random_numbers_are_spread_evenly_and_independently():
         (np.triu(even - 0.5, 1), np.triu(even.T - 0.5, 1)),
     ]:
         assert stats.pearsonr(a.ravel(), b.ravel()).pvalue > 0.001
+
+
+def test_a_seed_gives_the_numbers_of_its_definition():
+    """Stored programs depend on them."""
+
+    def mixed(x):
+        for shift, root in [(16, (1 + 5**0.5) / 2), (15, 2**0.5), (15, 3**0.5)]:
+            x = (x ^ x >> shift) * (int(root % 1 * 2**32) | 1) % 2**32
+        return x ^ x >> 16
+
+    text = "lattice<float, 1> at(size = 50); void main() { at = lusine.random.uniform(-7, index(at)); }"
+    assert after(text)["at"].tolist() == [(mixed(mixed(1013904242 - 7) ^ draw) >> 8) / 2**24 for draw in range(50)]

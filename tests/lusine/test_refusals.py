@@ -55,7 +55,8 @@ void main() {
         "    6 |   height = (height + 1 m;",
         "      |                         ^",
         "",
-        'a.lusine:7:3: "height" is a length (m) but "ball.speed" is a speed (m/s); "+" needs the same dimension in both',
+        'a.lusine:7:3: "height" is a length (m) but "ball.speed" is a speed (m/s); '
+        '"+" needs the same dimension in both',
         "    7 |   height += ball.speed;",
         "      |   ^^^^^^^^^^^^^^^^^^^^",
     ]

@@ -62,10 +62,22 @@ def test_the_browser_s_gpu_does_arithmetic_as_written(open_page):
         assert (page.inner_text("#backend"), values_of(page)) == ("WebGPU", [*expected.tolist(), 20])
 
 
+def test_the_browser_s_gpu_divides_and_takes_roots_exactly(open_page):
+    text = "array<float, 60> r; void main() { for (int i = 0; i < 60; i++) r[i] = sqrt(i * 1.7) / 3 + 1 / (i + 0.3); }"
+    i = np.arange(60, dtype=np.float32)
+    with open_page(page_of(text), webgpu=True) as page:
+        wait_for_steps(page, 1)
+        assert (page.inner_text("#backend"), values_of(page)) == (
+            "WebGPU",
+            (np.sqrt(i * 1.7) / 3 + 1 / (i + 0.3)).tolist(),
+        )
+
+
 def test_the_browser_s_gpu_takes_awkward_programs(open_page):
     nest = "if (smooth > 0) { for (int i = 0; i < 1; i++) {" * 19 + "class = 7;" + "}}" * 19
     text = f"""host float a = 1e7; int smooth = 1; int class; bool b; float c; float d;
-        void main() {{ {nest} b = a < 1 == a < 2 && a > 0 || a--a < 0; c = sin(a); d = a > 0 ? pow(-2, a / 5e6) : 1.0 / 0.0;
+        void main() {{ {nest} b = a < 1 == a < 2 && a > 0 || a--a < 0; c = sin(a);
+                       d = a > 0 ? pow(-2, a / 5e6) : 1.0 / 0.0;
                        while (false) smooth = 0; }}"""
     with open_page(page_of(text), webgpu=True) as page:
         wait_for_steps(page, 1)
@@ -161,7 +173,8 @@ def test_a_series_has_a_point_for_every_step(open_page):
     spy = """const { beginPath, lineTo } = CanvasRenderingContext2D.prototype;
         let points;
         CanvasRenderingContext2D.prototype.beginPath = function () { points = []; beginPath.call(this); };
-        CanvasRenderingContext2D.prototype.lineTo = function (x, y) { points.push([x, y]); window.line = points; lineTo.call(this, x, y); };"""
+        CanvasRenderingContext2D.prototype.lineTo = function (x, y) { points.push([x, y]); window.line = points;
+                                                                      lineTo.call(this, x, y); };"""
     with open_page(page_of(text), webgpu=True, before=spy) as page:
         wait_for_steps(page, 100)
         moves = np.diff(page.evaluate("line"), axis=0)

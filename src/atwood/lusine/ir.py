@@ -1,7 +1,7 @@
 """The intermediate form: checked code in SI, with its units erased.
 
 A scene's field is one expression, computed in float64. A program is statements over such expressions, in binary32.
-It has only scalars: vectors and structs have become their parts, and every call has become its function's body.
+It has only scalars: vectors and structs have become their parts, and each call of its functions has become their body.
 """
 
 from collections.abc import Callable, Iterator
@@ -112,6 +112,17 @@ class Sweep:
 
 Statement = Assign | Load | Store | Require | If | Loop | Break | Sweep
 Block = tuple[Statement, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Subroutine:
+    """A mathematical function of floats, with no branch or effect. Its name may be the `op` of an operation."""
+
+    name: str
+    parameters: tuple[Variable, ...]
+    body: Block
+    result: Expression
+
 
 AXES = tuple(Variable(name, Kind.INT) for name in "xyz")
 INTERIOR = Variable("interior", Kind.BOOL)

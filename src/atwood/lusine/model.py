@@ -81,6 +81,7 @@ class Model:
     widgets: list[Widget]
     start: ir.Block
     step: ir.Block
+    subroutines: dict[str, ir.Subroutine]
     words: dict[ir.Memory, int]
     defaults: dict[int, ir.Constant]  # of the settings, by address; every other word starts at zero
     faults: list[Problem]

@@ -129,6 +129,11 @@ def primitive_of(operation: Operation) -> Primitive:
     return PRIMITIVES[operation.op, operation.operands[-1].kind]
 
 
+def is_call(operation: Operation) -> bool:
+    """Whether it names a subroutine."""
+    return (operation.op, operation.operands[-1].kind) not in PRIMITIVES
+
+
 def apply(op: str, *operands: Expression) -> Expression:
     """The operation, or its result if that is known already."""
     primitive = PRIMITIVES[op, operands[-1].kind]

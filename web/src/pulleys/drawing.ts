@@ -30,8 +30,9 @@ export function drawDrive(model: Model, belt: Belt, view: View): void {
     set(`#wheel-${name} .mark`, { transform: `rotate(${degrees})`, cx: 0.7 * radius, r: Math.min(7, radius / 5) });
     set(`#wheel-${name} .hub`, { r: Math.min(13, radius / 2.2), opacity: radius > 18 ? 1 : 0 });
     set(`#wheel-${name} text`, { opacity: radius > 18 ? 1 : 0 });
-    set(`#grip-${name} .reach`, { r: radius + 16 });
-    put(`#grip-${name} .handle`, [(wheel ? 1 : -1) * radius, 0]);
+    set(`#grip-${name} .reach`, { r: Math.max(radius + 16, 40) });
+    const out = Math.max(radius, Math.min(radius + 16, 30)); // on the rim, unless it would hide the wheel
+    put(`#grip-${name} .handle`, [(wheel ? 1 : -1) * out, 0]);
   });
 
   // Each arc is drawn in halves, as one that is a whole circle has no direction.

@@ -26,7 +26,7 @@ export function readings({ drive, speed, angles, dot, touching }: Model, belt: B
       ? "The wheels are the same size, so they turn at the same rate."
       : `Wheel ${a > b ? "B" : "A"} is ${times} times smaller, so it turns ${times} times as fast.`,
     "sense": drive.crossed ? "A crossed belt turns them opposite ways." : "An open belt turns them the same way.",
-    "touching": touching ? "The wheels touch, so neither can grow." : "",
+    "touching": touching ? "The wheels touch." : "",
     "line-pq": line(belt.phi, a),
     "line-sr": line(-belt.phi, a),
     "sign": drive.crossed ? "+" : "−",

@@ -15,8 +15,8 @@ export class View {
     if (!held) this.#reach = goals.map((goal, k) => eased(this.#reach[k] ?? goal, goal, seconds, 0.12));
     const [left, right, up] = this.#reach;
     [this.width, this.height] = [stage.clientWidth, stage.clientHeight];
-    this.scale = Math.min((this.width - 56) / (left + APART + right + 1), (this.height - 104) / (2 * up + 1));
-    this.#origin = [this.width / 2 - this.scale * (APART + right - left) / 2, this.height / 2 - 14];
+    this.scale = Math.min((this.width - 56) / (left + APART + right + 1), (this.height - 108) / (2 * up + 1));
+    this.#origin = [this.width / 2 - this.scale * (APART + right - left) / 2, this.height / 2 - 18];
   }
 
   pixel([x, y]: Point): Point {

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 
 from atwood.lusine import ir
 from atwood.lusine.back.scopes import unscoped
-from atwood.lusine.primitives import Primitive, primitive_of
+from atwood.lusine.primitives import Primitive, is_call, primitive_of
 
 
 class Writer(ABC):
@@ -37,7 +37,14 @@ class Writer(ABC):
                 return self.number(expression)
             case ir.Variable(name):
                 return name
-        return self.spelling(primitive_of(expression)).format(*map(self.expression, expression.operands))
+        operands = map(self.expression, expression.operands)
+        if is_call(expression):
+            return f"{expression.op}({', '.join(operands)})"
+        return self.spelling(primitive_of(expression)).format(*operands)
+
+    def subroutine(self, heading: str, subroutine: ir.Subroutine) -> str:
+        body = self.body(subroutine.body, 1, set(subroutine.parameters))
+        return f"{heading} {{\n{body}\n  return {self.expression(subroutine.result)};\n}}\n"
 
     def body(self, block: ir.Block, depth: int, given: Set[ir.Variable] = frozenset()) -> str:
         """The statements, after the declarations that cannot wait. The `given` registers exist already."""

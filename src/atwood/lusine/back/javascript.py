@@ -16,7 +16,7 @@ _FUNCTION = """\
   const state_float = floats(state_int), cells_float = floats(cells_int);
   const scratch_float = floats(scratch_int), cast_float = floats(cast_int);
   const bits = (x) => (cast_float[0] = x, cast_int[0]), fromBits = (n) => (cast_int[0] = n, cast_float[0]);
-{sweeps}  return () => {{
+{functions}  return () => {{
 {control}
   }};
 }})"""
@@ -53,5 +53,10 @@ class _Writer(Writer):
 
 def write_javascript(routine: Routine) -> str:
     writer = _Writer()
+    for each in routine.subroutines:
+        heading = f"function {each.name}({', '.join(parameter.name for parameter in each.parameters)})"
+        writer.functions.append(writer.subroutine(heading, each))
     control = writer.body(routine.control, 2)
-    return _FUNCTION.format(scratch=routine.words[ir.Memory.SCRATCH], sweeps="".join(writer.functions), control=control)
+    return _FUNCTION.format(
+        scratch=routine.words[ir.Memory.SCRATCH], functions="".join(writer.functions), control=control
+    )

@@ -5,7 +5,7 @@ from itertools import count
 from atwood.lusine import ir
 from atwood.lusine.back.schedule import Routine
 from atwood.lusine.back.sweeps import as_loops
-from atwood.lusine.primitives import bits_of, primitive_of
+from atwood.lusine.primitives import bits_of, is_call, primitive_of
 
 _TYPES = {ir.Kind.FLOAT: "float", ir.Kind.INT: "i32", ir.Kind.BOOL: "i1"}
 _MODULE = """\
@@ -23,7 +23,6 @@ define internal i1 @finite(float %x) alwaysinline {{
 
 define void @control(ptr noalias %state, ptr noalias %cells) nounwind {{
   %scratch = alloca i32, i32 {scratch}
-{registers}
 {body}
   ret void
 }}
@@ -33,13 +32,19 @@ define void @control(ptr noalias %state, ptr noalias %cells) nounwind {{
 def write_llvm(routine: Routine) -> str:
     writer = _Writer()
     writer.block(routine.control, "")
-    registers = (
-        f"  %{each.name} = alloca {_TYPES[each.kind]}\n  store {_TYPES[each.kind]} zeroinitializer, ptr %{each.name}"
-        for each in writer.registers
-    )
-    return _MODULE.format(
-        scratch=max(1, routine.words[ir.Memory.SCRATCH]), registers="\n".join(registers), body="\n".join(writer.lines)
-    )
+    module = _MODULE.format(scratch=max(1, routine.words[ir.Memory.SCRATCH]), body=writer.text())
+    return "\n".join([module, *map(_subroutine, routine.subroutines)])
+
+
+def _subroutine(subroutine: ir.Subroutine) -> str:
+    writer = _Writer()
+    for each in subroutine.parameters:
+        writer.put(each.kind, f"%given.{each.name}", writer.register(each))
+    writer.block(subroutine.body, "")
+    result = writer.expression(subroutine.result)
+    parameters = ", ".join(f"float %given.{each.name}" for each in subroutine.parameters)
+    heading = f"define internal float @{subroutine.name}({parameters}){' noinline' * (len(subroutine.body) > 20)}"
+    return f"{heading} {{\n{writer.text()}\n  ret float {result}\n}}"
 
 
 class _Writer:
@@ -47,6 +52,14 @@ class _Writer:
         self.lines: list[str] = []
         self.registers: dict[ir.Variable, None] = {}
         self.numbers = count()
+        self.in_sweep = False
+
+    def text(self) -> str:
+        typed = ((each.name, _TYPES[each.kind]) for each in self.registers)
+        registers = (
+            f"  %{name} = alloca {type_}\n  store {type_} zeroinitializer, ptr %{name}" for name, type_ in typed
+        )
+        return "\n".join([*registers, *self.lines])
 
     def result(self, instruction: str) -> str:
         name = f"%t.{next(self.numbers)}"
@@ -65,7 +78,11 @@ class _Writer:
                 return str(value)
             case ir.Variable(_, kind):
                 return self.result(f"load {_TYPES[kind]}, {self.register(expression)}")
-        return self.result(primitive_of(expression).llvm.format(*map(self.expression, expression.operands)))
+        operands = [self.expression(operand) for operand in expression.operands]
+        if is_call(expression):  # a sweep can take several cells at once only if it has no calls
+            arguments = ", ".join(f"float {operand}" for operand in operands)
+            return self.result(f"call float @{expression.op}({arguments}){' alwaysinline' * self.in_sweep}")
+        return self.result(primitive_of(expression).llvm.format(*operands))
 
     def word(self, memory: ir.Memory, address: ir.Expression) -> str:
         return "ptr " + self.result(f"getelementptr inbounds i32, ptr %{memory.value}, i32 {self.expression(address)}")
@@ -78,8 +95,10 @@ class _Writer:
 
     def block(self, block: ir.Block, exit_: str) -> None:
         """`exit_` is the label after the enclosing loop."""
-        for statement in block:
+        for number, statement in enumerate(block, 1):
             label = f"b.{next(self.numbers)}"
+            if number % 32 == 0:  # choosing instructions takes time as the square of a basic block's length
+                self.jump(f"{label}.next", f"{label}.next")
             match statement:
                 case ir.Assign(target, value):
                     self.put(target.kind, self.expression(value), self.register(target))
@@ -102,6 +121,8 @@ class _Writer:
                 case ir.Break():
                     self.jump(exit_, label)
                 case ir.Sweep():
+                    self.in_sweep = True
                     self.block(as_loops(statement, split=True), exit_)
+                    self.in_sweep = False
                 case _:
                     raise AssertionError("the schedule leaves no other statement")

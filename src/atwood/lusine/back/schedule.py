@@ -8,7 +8,15 @@ from itertools import takewhile
 from atwood.lusine import ir
 from atwood.lusine.back.pauses import AT, FUEL, LEAVING, Pauses
 from atwood.lusine.back.scopes import taken_by, unscoped
-from atwood.lusine.back.sweeps import FAULTED, SOUND, as_kernel, as_loops, fault_unless, with_registers
+from atwood.lusine.back.sweeps import (
+    FAULTED,
+    SOUND,
+    as_kernel,
+    as_loops,
+    fault_unless,
+    with_registers,
+    with_vector_faults,
+)
 from atwood.lusine.ir import Assign, Block, Break, If, Kind, Load, Loop, Memory, Store, Sweep, integer
 from atwood.lusine.model import FAULT, RESUME, STARTED, STEPS, WAITING, Model
 from atwood.lusine.primitives import apply
@@ -29,6 +37,7 @@ class Routine:
     """
 
     control: Block
+    subroutines: list[ir.Subroutine]
     sweeps: list[Sweep]
     plan: list[int]  # the sweeps that a step is likely to wait for
     words: dict[Memory, int]
@@ -42,15 +51,16 @@ class Routine:
 
 def schedule(model: Model, *, parallel: bool, traced: Sequence[int] = ()) -> Routine:
     def prepared(statement: ir.Statement) -> Block:
-        if isinstance(statement, ir.Require):
-            return (fault_unless(statement.condition, statement.fault),)
-        if isinstance(statement, Sweep):
-            sweep = with_registers(statement)
-            return as_loops(sweep) if parallel and math.prod(sweep.size) <= _FEW_CELLS else (sweep,)
-        return (statement,)
+        if not isinstance(statement, Sweep):
+            return (statement,)
+        sweep = with_vector_faults(with_registers(statement))
+        return as_loops(sweep) if parallel and math.prod(sweep.size) <= _FEW_CELLS else (sweep,)
+
+    def checked(statement: ir.Statement) -> Block:
+        return (fault_unless(statement.condition, statement.fault) if isinstance(statement, ir.Require) else statement,)
 
     trace, pauses = model.words[Memory.STATE], Pauses(parallel)
-    start, step = ir.rewrite(model.start, prepared), ir.rewrite(model.step, prepared)
+    start, step = (ir.rewrite(ir.rewrite(block, prepared), checked) for block in (model.start, model.step))
     code = pauses.block(_all_steps(start, (*step, *_tracing(trace, traced))))
     # A skipped loop still costs that driver a turn, so each unit of fuel may cost it one for every loop.
     loops = sum(isinstance(statement, Loop) for statement in ir.walk(code))
@@ -72,7 +82,8 @@ def schedule(model: Model, *, parallel: bool, traced: Sequence[int] = ()) -> Rou
     sweeps = [as_kernel(sweep, _restore(taken_by(sweep), saved)) for sweep in pauses.sweeps]
     words = model.words | {Memory.STATE: first + len(shared), Memory.LAUNCH: 3 * len(sweeps)}
     numbers = {id(sweep): number for number, sweep in enumerate(pauses.sweeps)}
-    return Routine(control, sweeps, [numbers[id(sweep)] for sweep in _likely(step) if parallel], words, trace)
+    plan = [numbers[id(sweep)] for sweep in _likely(step) if parallel]
+    return Routine(control, list(model.subroutines.values()), sweeps, plan, words, trace)
 
 
 def _all_steps(start: Block, step: Block) -> Block:

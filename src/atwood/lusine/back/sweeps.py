@@ -13,7 +13,20 @@ SOUND = apply("eq", FAULTED, integer(NO_FAULT))
 
 def fault_unless(condition: ir.Expression, fault: int) -> Assign:
     """The least number is kept, as that needs no branch and is the same in whatever order the cells run."""
-    return Assign(FAULTED, apply("min", FAULTED, apply("select", condition, integer(NO_FAULT), integer(fault))))
+    return Assign(FAULTED, apply("select", condition, FAULTED, apply("min", FAULTED, integer(fault))))
+
+
+def with_vector_faults(sweep: Sweep) -> Sweep:
+    """The same, in the one form that LLVM can run for several cells at once. A long run of it compiles very slowly."""
+
+    def least(statement: ir.Statement) -> Block:
+        if not isinstance(statement, ir.Require):
+            return (statement,)
+        own = apply("select", statement.condition, integer(NO_FAULT), integer(statement.fault))
+        return (Assign(FAULTED, apply("min", FAULTED, own)),)
+
+    few = sum(isinstance(statement, ir.Require) for statement in ir.walk(sweep.body)) <= 32
+    return replace(sweep, body=ir.rewrite(sweep.body, least)) if few else sweep
 
 
 def with_registers(sweep: Sweep) -> Sweep:

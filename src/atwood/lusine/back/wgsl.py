@@ -22,7 +22,7 @@ fn keep(x: f32) -> f32 {{ return number(bitcast<i32>(x)); }}
 fn negated(x: f32) -> f32 {{ return number(bitcast<i32>(x) ^ i32(-2147483648)); }}
 fn finite(x: f32) -> bool {{ return (bitcast<i32>(x) & 0x7fffffff) < 0x7f800000; }}
 fn nan(x: f32) -> bool {{ return (bitcast<i32>(x) & 0x7fffffff) > 0x7f800000; }}
-
+{subroutines}
 @compute @workgroup_size(1)
 fn control() {{
   zero = state[{zero}];
@@ -62,6 +62,10 @@ class _Writer(Writer):
         return f"{memory.value}[{address}] = {f'bitcast<i32>({value})' if kind is ir.Kind.FLOAT else value};"
 
 
+def _heading(subroutine: ir.Subroutine) -> str:
+    return f"fn {subroutine.name}({', '.join(f'{each.name}: f32' for each in subroutine.parameters)}) -> f32"
+
+
 def write_wgsl(routine: Routine) -> str:
     writer = _Writer()
     sweeps = (
@@ -81,6 +85,7 @@ def write_wgsl(routine: Routine) -> str:
     return _MODULE.format(
         scratch=max(1, routine.words[ir.Memory.SCRATCH]),
         zero=ZERO,
+        subroutines="".join(writer.subroutine(_heading(each), each) for each in routine.subroutines),
         control=writer.body(routine.control, 1),
         sweeps="".join(sweeps),
     )

@@ -46,7 +46,10 @@ def repair(code: str, stop: int, expected: Set[str]) -> tuple[Problem, str | Non
 def _unfinished(code: str, end: int) -> Problem:
     opened: list[int] = []
     for match in re.finditer(r'"[^"\n]*"|[{}]', code):
-        opened = [*opened, match.start()] if match[0] == "{" else opened[:-1] if match[0] == "}" else opened
+        if match[0] == "{":
+            opened.append(match.start())
+        elif match[0] == "}":
+            del opened[-1:]
     if opened:
         return Problem(Span(opened[-1], opened[-1] + 1), 'this "{" is never closed; add its "}"')
     return Problem(Span(end, end), 'the program ends in the middle of a declaration; finish it, with its ";"')
@@ -95,7 +98,7 @@ def _explain(code: str, start: int, stop: int, end: int, expected: Set[str]) -> 
 def _statement_around(code: str, stop: int) -> Span:
     """From the end of the last statement through the end of this one, with any block that it has."""
     start, lists, parentheses = 0, 0, 0
-    for match in re.finditer(r'"[^"\n]*"|[=(,]\s*[\w.]*\s*\{|return\s*[\w.]*\s*\{|\bfor\s*\(|[;{}()]', code[:stop]):
+    for match in re.finditer(r'"[^"\n]*"|(?:[=(,]|return)\s*+[\w.]*+\s*+\{|\bfor\s*\(|[;{}()]', code[:stop]):
         sign = match[0]
         if sign.startswith("for") or (parentheses and sign[0] in "()"):  # the ";" of a `for` ends nothing
             parentheses += -1 if sign == ")" else 1
@@ -110,7 +113,7 @@ def _statement_around(code: str, stop: int) -> Span:
         depth += {"{": 1, "}": -1}.get(match[0][0], 0)
         if depth < 0:
             return Span(start, max(match.start(), stop + (not code[start:stop].strip())))
-        if (depth == 0 and match[0] == ("}" if parentheses else ";")) or (depth == 0 and match[0] == "}" and not lists):
-            trailer = re.compile(r"(?:[^\S\n]*\w*\s*;)?").match(code, match.end()) if match[0] == "}" else None
+        if depth == 0 and ((match[0] == ";" and not parentheses) or (match[0] == "}" and not lists)):
+            trailer = re.compile(r"(?:[^\S\n]*+\w*+\s*+;)?").match(code, match.end()) if match[0] == "}" else None
             return Span(start, (trailer or match).end())
     return Span(start, len(code))

@@ -99,7 +99,7 @@ def _scalar(c: Context, op: str, parts: Sequence[Expression]) -> Expression:
             return code.op("sqrt", parts[0])
         if abs(exponent.value) < _MOST_SQUARINGS and exponent.value % 1 == 0:
             return _whole_power(code, parts[0], int(exponent.value))
-    return calls.library(c, f"lusine.maths.{op}", [Value(shapes.FLOAT, (part,)) for part in parts]).parts[0]
+    return calls.maths(c, op, parts)
 
 
 def _whole_power(code: Code, base: Expression, power: int) -> Expression:

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from atwood.base.errors import InputError, nearest
 from atwood.base.spans import quote
-from atwood.lusine import shapes
+from atwood.lusine import ir, shapes
 from atwood.lusine.front import syntax
 from atwood.lusine.front.errors import LusineError, suggest
 from atwood.lusine.front.parse_program import parse_program
 from atwood.lusine.front.source import Source
 from atwood.lusine.lower import aggregates, expressions, functions, lattices, statements
 from atwood.lusine.lower.context import Abandoned, Context, Frame, Function, Module, is_inferred
-from atwood.lusine.lower.values import NOTHING, SMALL, Field, Place, Reference, Value, load
+from atwood.lusine.lower.values import NOTHING, SMALL, Field, Place, Reference, Value
 from atwood.lusine.shapes import Shape
 
 LIBRARY = Path(__file__).parents[1] / "library"
@@ -164,11 +164,30 @@ def _changed_by(function: Function) -> set[str]:
     return {name for each in reached for name in each.assigned}
 
 
-def library(c: Context, dotted: str, arguments: Sequence[Value]) -> Value:
-    _, module, name = dotted.split(".")
-    function = _library_module(module).functions[name]
-    names = (parameter.dotted for _, parameter in function.node.parameters)
-    return load(c.code, lattices.settled(c, inline(c, function, dict(zip(names, arguments, strict=True)))))
+def maths(c: Context, name: str, arguments: Sequence[ir.Expression]) -> ir.Expression:
+    """A function of `lusine.maths`. They are long, so each is written out only once, unless it folds away."""
+    if all(isinstance(argument, ir.Constant) for argument in arguments):
+        return _maths_inline(c, name, arguments)
+    subroutine = _subroutine(name, len(arguments))
+    c.subroutines[subroutine.name] = subroutine
+    return c.code.held(ir.Operation(subroutine.name, tuple(arguments)))
+
+
+@cache
+def _subroutine(name: str, arity: int) -> ir.Subroutine:
+    c = Context(_library_module("maths").source, [])
+    parameters = tuple(c.code.variable(ir.Kind.FLOAT) for _ in range(arity))
+    result = _maths_inline(c, name, parameters)
+    assert all(isinstance(statement, ir.Assign) for statement in c.code.block)
+    return ir.Subroutine(f"maths_{name}", parameters, tuple(c.code.block), result)
+
+
+def _maths_inline(c: Context, name: str, arguments: Sequence[ir.Expression]) -> ir.Expression:
+    function = _library_module("maths").functions[name]
+    pairs = zip(function.node.parameters, arguments, strict=True)
+    result = inline(c, function, {parameter.dotted: Value(shapes.FLOAT, (part,)) for (_, parameter), part in pairs})
+    assert isinstance(result, Value)
+    return result.parts[0]
 
 
 def inline(c: Context, function: Function, arguments: dict[str, Reference]) -> Reference:

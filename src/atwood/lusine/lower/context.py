@@ -118,6 +118,7 @@ class Context:
         self.code = Code({ir.Memory.STATE: HEADER, ir.Memory.CELLS: 0, ir.Memory.SCRATCH: 0})
         self.cells: Cells | None = None
         self.problems: dict[Span, Problem] = {}
+        self.subroutines: dict[str, ir.Subroutine] = {}
         self.used: set[Function] = set()
         self.skipped = skipped
         self.lost_names = {name for span in skipped for name in re.findall(r"\w+", span.of(source.text))}

@@ -50,7 +50,7 @@ def _room_to_recurse() -> Iterator[None]:
 
 def _lower(c: Context, items: Sequence[syntax.Item]) -> Model:
     module, code = c.module, c.code
-    model = Model(module.source, "", {}, {}, [], (), (), code.words, {}, [])
+    model = Model(module.source, "", {}, {}, [], (), (), c.subroutines, code.words, {}, [])
     for item in items:
         with c.carrying_on(item.span):
             if isinstance(item, syntax.Function):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from atwood.base.errors import InputError
 from atwood.base.spans import quote
 from atwood.lusine import shapes
-from atwood.lusine.ir import Constant, Expression, Kind, Memory, integer
+from atwood.lusine.ir import TRUE, Constant, Expression, Kind, Memory, integer
 from atwood.lusine.lower.code import Code
 from atwood.lusine.model import Lattice
 from atwood.lusine.shapes import Array, Scalar, Shape, Struct, Vector
@@ -79,13 +79,15 @@ def load(code: Code, datum: Datum) -> Value:
 
 
 def require_finite(code: Code, owner: str, value: Value) -> None:
+    finite: Expression = TRUE
     for part in value.parts:
         if part.kind is Kind.FLOAT:
-            code.require(
-                code.op("finite", part),
-                f'"{owner}" is given a number that is infinite or undefined; look for a division by zero, '
-                "a function outside its domain, or growth without limit",
-            )
+            finite = code.op("and", finite, code.op("finite", part))
+    code.require(
+        finite,
+        f'"{owner}" is given a number that is infinite or undefined; look for a division by zero, '
+        "a function outside its domain, or growth without limit",
+    )
 
 
 def store(code: Code, place: Place, datum: Datum) -> None:

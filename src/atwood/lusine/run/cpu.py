@@ -12,6 +12,8 @@ from atwood.lusine.ir import Memory
 from atwood.lusine.model import Model
 from atwood.lusine.run.machine import Words
 
+_MOST_OPTIMISED = 40_000  # lines: the optimiser's time grows with their square
+
 
 class Cpu:
     def __init__(self, model: Model) -> None:
@@ -39,12 +41,15 @@ class Cpu:
 def _compiled(assembly: str) -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    level = 2 if assembly.count("\n") < _MOST_OPTIMISED else 0
     processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    target = llvm.Target.from_default_triple().create_target_machine(*processor, opt=2, jit=True)
+    target = llvm.Target.from_default_triple().create_target_machine(*processor, opt=level, jit=True)
     module: Any = llvm.parse_assembly(assembly)
     module.triple, module.data_layout = llvm.get_default_triple(), str(target.target_data)
     module.verify()
-    passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=2))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
+    tuning.slp_vectorization = False  # it is slow on long code, and gains little
+    passes = llvm.create_pass_builder(target, tuning)
     passes.getModulePassManager().run(module, passes)
     engine = llvm.create_mcjit_compiler(module, target)
     engine.finalize_object()

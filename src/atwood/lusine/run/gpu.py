@@ -35,14 +35,14 @@ class Gpu:
     def __init__(self, model: Model) -> None:
         self._device = device = _device()
         self._routine = routine = schedule(model, parallel=True)
-        usage = "STORAGE|INDIRECT|COPY_SRC|COPY_DST"
-        self._buffers = {
-            memory: device.create_buffer(size=4 * max(1, routine.words[memory]), usage=usage)
-            for memory in (Memory.STATE, Memory.CELLS, Memory.LAUNCH)
-        }
         import wgpu
 
         try:
+            usage = "STORAGE|INDIRECT|COPY_SRC|COPY_DST"
+            self._buffers = {
+                memory: device.create_buffer(size=4 * max(1, routine.words[memory]), usage=usage)
+                for memory in (Memory.STATE, Memory.CELLS, Memory.LAUNCH)
+            }
             module = device.create_shader_module(code=write_wgsl(routine))
             self._control = self._stage(module, "control", 3)
             self._sweeps = [self._stage(module, f"sweep{number}", 2) for number in range(len(routine.sweeps))]

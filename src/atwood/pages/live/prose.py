@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from atwood.lusine.model import Model
 
-_OPENING = re.compile(r"\s*(?:/\*+(?P<block>.*?)\*/|(?P<lines>(?:[^\S\n]*//[^\n]*\n)+))", re.DOTALL)
+_OPENING = re.compile(r"\s*+(?:/\*+(?P<block>.*?)\*/|(?P<lines>(?:[^\S\n]*//[^\n]*\n)+))", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
