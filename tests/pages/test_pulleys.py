@@ -105,7 +105,7 @@ def test_a_phone(open_page):
         metre = (centre("#wheel-b .hub") - centre("#wheel-a .hub"))[0] / APART
         drag("#speed-arrow .handle", [-3.5 * metre, 0])  # half a metre of arrow is 1 m/s
         wait_for_text(page, ".laws", "2.00 m/s", "0.40 rad/s", "turns a minute, clockwise")
-        drag("#grip-b .handle", [-2 * metre, 5 * metre])
+        drag("#wheel-b .hub", [0, 3 * metre])
         wait_for_text(page, ".laws", "the same size")
         assert page.evaluate("scrollY") == 0
 
