@@ -29,7 +29,7 @@ from atwood.kernel.paths import drive_island, first_driven
 from atwood.kernel.rattle import drift, kick
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail, note, time_at
-from atwood.kernel.ropes import brace_ropes
+from atwood.kernel.ropes import brace_ropes, ready_ropes
 from atwood.kernel.rows import keep_guess, store_grips
 from atwood.kernel.scratch import Island
 from atwood.kernel.splitting import parts_needed
@@ -90,6 +90,8 @@ def try_part(w: World, island: Island, start: float, end: float) -> float:
         return start
     check_pace(w, island, parts)
     add_travel(w, island)
+    if island.roped and learn:
+        ready_ropes(w, island)
     jolts = tend_machines(w, island)
     if breaks:
         break_overloaded(w, island)

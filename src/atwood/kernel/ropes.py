@@ -83,13 +83,21 @@ def tension_at(w: World, body: Body) -> float:
 
 @kernel
 def brace_ropes(w: World, island: Island) -> bool:
-    """Follows a stage. Make each segment ready for its tension, and say whether any was too far from ready."""
+    """Follows the drift. Whether any segment was far from ready for its tension; it will be, if the part is undone."""
     caught_out = False
     for i in range(island.first_member, first_driven(island)):
         body = w.bodies[w.members[i]]
         if body.segment.length > 0.0:
-            tension, ready = tension_at(w, body), body.kept_habit.tension
-            if steadying(w, body, 0.6 * tension) > steadying(w, body, ready):
+            tension = tension_at(w, body)
+            if steadying(w, body, 0.6 * tension) > steadying(w, body, body.habit.tension):
                 body.kept_habit.tension, caught_out = BRACING * tension, True
-            body.habit.tension = max(tension, RELAXING * ready)
     return caught_out
+
+
+@kernel
+def ready_ropes(w: World, island: Island) -> None:
+    """Follows a part that is kept. Within one the drag must not change, or a steady spin would lose to it."""
+    for i in range(island.first_member, first_driven(island)):
+        body = w.bodies[w.members[i]]
+        if body.segment.length > 0.0:
+            body.habit.tension = max(tension_at(w, body), RELAXING * body.habit.tension)

@@ -71,29 +71,27 @@ class Gears(Joint):
         distance = abs(site.a.pose.centre - site.b.pose.centre)
         if distance <= 1e-12 * abs(site.a.pose.centre):
             raise InputError("the two have one centre, so they cannot mesh; to turn them together, use a weld")
-        in_ring = distance < max(site.a.part.outline.hollow, site.b.part.outline.hollow)
-        teeth = count_teeth("teeth_a", self.teeth_a, self.radius_a), count_teeth("teeth_b", self.teeth_b, self.radius_b)
-        module = float(self.module or 0.0)
-        if teeth[0] and teeth[1] and not module:
-            within = in_ring if self.internal is None else self.internal
-            module = 2 * distance / ((abs(teeth[0] - teeth[1]) or 1) if within else teeth[0] + teeth[1])
-        if any(teeth) and not module:
-            raise FieldError("module", 'missing; give one, such as "2 mm", or give the teeth of both gears')
-        given = [
-            count * module / 2 if count else radius
-            for count, radius in zip(teeth, (self.radius_a, self.radius_b), strict=True)
-        ]
-        first = pitch_radius(
-            site.a, "radius_a", given[0], distance < site.a.part.outline.hollow > site.b.part.outline.hollow
-        )
-        second = pitch_radius(
-            site.b, "radius_b", given[1], distance < site.b.part.outline.hollow > site.a.part.outline.hollow
-        )
+        holes = site.a.part.outline.hollow, site.b.part.outline.hollow
+        in_ring = distance < max(holes)
+        given_a, given_b = self._given(distance, in_ring if self.internal is None else self.internal)
+        first = pitch_radius(site.a, "radius_a", given_a, in_ring and holes[0] > holes[1])
+        second = pitch_radius(site.b, "radius_b", given_b, in_ring and holes[1] > holes[0])
         if not (distance < max(first, second) if self.internal is None else self.internal):
             return first, second
         if first == second:
             raise InputError("a gear cannot run inside one of its own size; move them apart, or give other radii")
         return (-first, second) if first > second else (first, -second)
+
+    def _given(self, distance: float, internal: bool) -> tuple[float | str | None, float | str | None]:
+        """The pitch radii that its own fields set."""
+        first = count_teeth("teeth_a", self.teeth_a, self.radius_a)
+        second = count_teeth("teeth_b", self.teeth_b, self.radius_b)
+        module = float(self.module or 0.0)
+        if first and second and not module:
+            module = 2 * distance / ((abs(first - second) or 1) if internal else first + second)
+        if (first or second) and not module:
+            raise FieldError("module", 'missing; give one, such as "2 mm", or give the teeth of both gears')
+        return first * module / 2 if first else self.radius_a, second * module / 2 if second else self.radius_b
 
     def _cut(self, site: Site, first: float, second: float) -> None:
         """Where they touch, a tooth of one lies in a gap of the other."""
