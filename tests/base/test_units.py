@@ -22,6 +22,17 @@ def test_the_table_agrees_with_pint():
         assert ours.dimension.exponents == tuple(theirs.dimensionality[key] for key in PINT_DIMENSIONS), name
 
 
+def test_every_si_unit_takes_a_prefix():
+    names = "m g s A K mol cd rad sr Hz N Pa J W C V F Ω S Wb T H lm lx Bq Gy Sv kat"
+    for name in names.split():
+        assert parse_unit(f"Y{name}").size == parse_unit(f"y{name}").size * 10**48 == parse_unit(name).size * 10**24
+
+
+def test_a_divisor_in_parentheses_is_shown_how_to_do_without():
+    with pytest.raises(InputError, match="divide by each unit in turn"):
+        parse_unit("W/(m*K)")
+
+
 def test_no_spelling_has_two_meanings():
     spellings = [*UNPREFIXED, *(prefix + unit for prefix in ["", *PREFIXES] for unit in PREFIXED)]
     assert len(spellings) == len(set(spellings))

@@ -45,8 +45,9 @@ class Term:
 
 
 PREFIXES = {
-    "a": -18, "f": -15, "p": -12, "n": -9, "u": -6, "\N{MICRO SIGN}": -6, "\N{GREEK SMALL LETTER MU}": -6,
-    "m": -3, "c": -2, "d": -1, "da": 1, "h": 2, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18,
+    "y": -24, "z": -21, "a": -18, "f": -15, "p": -12, "n": -9,
+    "u": -6, "\N{MICRO SIGN}": -6, "\N{GREEK SMALL LETTER MU}": -6, "m": -3, "c": -2, "d": -1,
+    "da": 1, "h": 2, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18, "Z": 21, "Y": 24,
 }  # fmt: skip
 
 _PI = Fraction(math.pi)
@@ -67,6 +68,13 @@ _METRIC: dict[str, tuple[str | Fraction, str]] = {
     "Wb": ("1", "V*s"),
     "T": ("1", "Wb/m2"),
     "H": ("1", "Wb/A"),
+    "sr": ("1", ""),
+    "lm": ("1", "cd*sr"),
+    "lx": ("1", "lm/m2"),
+    "Bq": ("1", "1/s"),
+    "Gy": ("1", "J/kg"),
+    "Sv": ("1", "J/kg"),
+    "kat": ("1", "mol/s"),
     "L": ("1e-3", "m3"),
     "bar": ("1e5", "Pa"),
     "Wh": ("1", "W*h"),
@@ -158,6 +166,8 @@ def unit_terms(text: str) -> list[Term]:
     joined = text[1:] if text.startswith("1/") else "*" + text
     matches = list(_TERM.finditer(joined))
     if sum(len(match[0]) for match in matches) != len(joined) or len(matches) > _MOST_TERMS:
+        if "/(" in text:
+            raise InputError(f'{quote(text)} is not a unit; divide by each unit in turn, as in "J/kg/K"')
         raise InputError(f'{quote(text)} is not a unit; join units by * and / without spaces, as in "kg*m/s2"')
     return [
         Term(written, name, Fraction(power.translate(_DIGITS) or 1) * (-1 if operator == "/" else 1))
