@@ -70,6 +70,19 @@ def test_control_flow(backend):
     assert results(declarations, *(("int", call) for call in calls), backend=backend) == expected
 
 
+def test_a_loop_may_change_a_counter_declared_with_let():
+    assert after("int n; void main() { for (let i = 0; i < 5; i++) n += i; }") == {"n": 10}
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_arrays_may_be_declared_and_listed_with_brackets(backend):
+    declarations = """const N = 2; host float<m> sides[N + 1] = [1 m, 2 m, 50 cm,];
+        struct { int grid[N][3] = [[1, 2, 3], {4, 5, 6}]; } board; struct { int k = 7; } rows[2];
+        float<m> last(float<m> all[3]) { float<m> copy[3]; copy = all; return copy[2]; }"""
+    cases = [("float<m>", "last(sides)"), ("array<int, 3>", "board.grid[1]"), ("array<int, 2>", "[rows[1].k, N]")]
+    assert results(declarations, *cases, backend=backend) == [0.5, [4, 5, 6], [7, 2]]
+
+
 def test_operands_and_arguments_are_read_from_left_to_right():
     declarations = "int n; int next() { n++; return n; } int pair(int a, int b) { return 10 * a + b; }"
     cases = ["n + next() + n", "pair(b = next(), a = next())", "false && next() > 0 ? next() : n", "pair(n, next())"]

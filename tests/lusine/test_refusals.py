@@ -121,7 +121,8 @@ def test_statements(statement, marked, reason):
     ("declaration", "marked", "reason"),
     [
         ("flaot z; float w = z;", "flaot", '"flaot" is not a type that a value can have here; did you mean "float"?'),
-        ("float z[3];", "[", 'declare an array as in "array<float, 4> name;"'),
+        ("float[3] z;", "[", 'declare an array as in "array<float, 4> name;"'),
+        ("float z[] = {1, 2};", "]", 'declare an array as in "array<float, 4> name;"'),
         ("int while;", "while", '"while" is a keyword; choose another name'),
         ("array<int, n> z;", "n", "the number of items must be known before the run"),
         ("host float z = y;", "z", 'the defaults of "z" must be known before the run'),

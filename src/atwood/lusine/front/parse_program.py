@@ -1,6 +1,7 @@
 """A program's text to its syntax tree, going on past slips."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, reduce
 from typing import Any
@@ -17,6 +18,7 @@ from atwood.lusine.front.syntax import Expression, Name, Statement, TypeName
 from atwood.lusine.front.tokens import TEXT_OR_COMMENT
 
 _MOST_SLIPS = 12  # each costs another parse
+_Length = tuple[Expression, Token]  # an array's, with the "]" after it
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,13 @@ def _name(token: Token) -> Name:
     return Name(_at(token), str(token))
 
 
+def _array_of(item: TypeName, lengths: Sequence[_Length]) -> TypeName:
+    """`float a[2][3]` is `array<array<float, 3>, 2> a`."""
+    for count, close in reversed(lengths):
+        item = TypeName(_at(item, close), "array", "", item, count)
+    return item
+
+
 @v_args(inline=True)
 class _Builder(ExpressionBuilder):
     def program(self, *items: syntax.Item) -> tuple[syntax.Item, ...]:
@@ -87,8 +96,8 @@ class _Builder(ExpressionBuilder):
         _, *parameters, _, body = rest
         return syntax.Function(_at(result, body), result, _name(name), tuple(parameters), body)
 
-    def parameter(self, type_: TypeName, name: Token) -> tuple[TypeName, Name]:
-        return type_, _name(name)
+    def parameter(self, type_: TypeName, name: Token, *lengths: _Length) -> tuple[TypeName, Name]:
+        return _array_of(type_, lengths), _name(name)
 
     def lattice(self, type_: TypeName, name: Token, *rest: Any) -> syntax.Lattice:
         return syntax.Lattice(_at(type_, rest[-1]), type_, _name(name), rest[1:-1])
@@ -98,6 +107,14 @@ class _Builder(ExpressionBuilder):
         type_, *declarators = parts[bool(modifier) :]
         span = _at(parts[0], declarators[-1].value or declarators[-1].name)
         return syntax.Declaration(span, str(modifier), type_, tuple(declarators))
+
+    def array_declaration(self, *parts: Any) -> syntax.Declaration:
+        modifiers = parts[:1] if isinstance(parts[0], Token) else ()
+        item, name, *lengths, value = parts[len(modifiers) :]
+        return self.declaration(*modifiers, _array_of(item, lengths), self.declarator(name, value))
+
+    def length(self, count: Expression, close: Token) -> _Length:
+        return count, close
 
     def declarator(self, name: Token, value: Expression | None = None) -> syntax.Declarator:
         return syntax.Declarator(_name(name), value)
@@ -128,8 +145,10 @@ class _Builder(ExpressionBuilder):
     def while_loop(self, word: Token, condition: Expression, body: Statement) -> syntax.Loop:
         return syntax.Loop(_at(word), None, condition, None, body)
 
-    def for_loop(self, word: Token, *parts: Any) -> syntax.Loop:
-        return syntax.Loop(_at(word), *parts)
+    def for_loop(self, word: Token, first: Any, *rest: Any) -> syntax.Loop:
+        if isinstance(first, syntax.Declaration) and isinstance(first.type, TypeName) and first.type.name == "let":
+            first = replace(first, type=replace(first.type, name="var"))  # a counter is there to be changed
+        return syntax.Loop(_at(word), first, *rest)
 
     def each_cell(self, word: Token, lattice: Name, body: Statement) -> syntax.EachCell:
         return syntax.EachCell(_at(word, lattice), lattice, body)

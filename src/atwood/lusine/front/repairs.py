@@ -11,7 +11,6 @@ from atwood.lusine.front.tokens import KEYWORDS
 # Habits from other languages. One applies when the parser stopped within or just after its match.
 _HABITS = {
     r"(?<=\w)\s*\[\s*\w*\s*\]\s*[=;]|\bfloat\s*\[": 'declare an array as in "array<float, 4> name;"',
-    r"=\s*\[": 'write a list in braces, as in "{1, 2, 3}"',
     r"\b(?:let|var)\s+\w+(?:\s*:|\s*<|\s+\w)": 'write "let x = 1 m;", or give the type instead: "float<m> x = 1 m;"',
     r"\b(?:fn|def|func|function)\s+\w+\s*\(": 'declare a function as in "float<m> twice(float<m> x) { return 2 * x; }"',
     r"\bfor\s*\(?\s*(?:\w+\s+)+(?:in|of)\b": 'write a loop as in "for (int i = 0; i < 10; i++)"',

@@ -110,7 +110,8 @@ def braces(c: Context, node: syntax.Braces, wanted: Shape | None) -> Datum:
     shape = shape_of(c, node.type) if node.type else wanted
     if shape is None:
         raise InputError(
-            'nothing says what type these braces make; name it, as in "vector(1 m, 2 m)" or "ball { ... }"'
+            "nothing says what type this list makes; "
+            'name it, as in "vector(1 m, 2 m)", "array<int, 2>(1, 2)" or "ball { ... }"'
         )
     return construct(c, shape, node.arguments)
 
