@@ -58,7 +58,8 @@ def _missing_semicolon(code: str, stop: int, end: int, expected: Set[str]) -> in
     """The space after a statement that seems to have ended there."""
     # A word that starts the next line has been taken for a number's unit, or for a struct's variable.
     last = "[0-9.}]" if "SEMICOLON" in expected else "[0-9.]"
-    if unit := re.search(last + r"(?=[^\S\n]*\n\s*[^\W\d]\w*\Z)", code[max(0, end - _NEAR) : end]):
+    word = r"[^\S\n]*\n\s*[^\W\d]\w*"
+    if unit := re.search(rf"{last}(?={word}\Z)|[0-9.](?={word}\[[^;\n]*\Z)", code[max(0, end - _NEAR) : end]):
         gap = max(0, end - _NEAR) + unit.end()
     elif "SEMICOLON" in expected and end < stop and ("\n" in code[end:stop] or code[stop] == "}"):
         gap = end
