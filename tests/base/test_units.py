@@ -28,6 +28,11 @@ def test_every_si_unit_takes_a_prefix():
         assert parse_unit(f"Y{name}").size == parse_unit(f"y{name}").size * 10**48 == parse_unit(name).size * 10**24
 
 
+def test_a_variable_is_not_taken_for_a_rare_unit():
+    with pytest.raises(InputError, match='unknown unit "x"; use a symbol'):
+        parse_unit("x")
+
+
 def test_a_divisor_in_parentheses_is_shown_how_to_do_without():
     with pytest.raises(InputError, match="divide by each unit in turn"):
         parse_unit("W/(m*K)")

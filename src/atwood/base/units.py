@@ -124,6 +124,7 @@ _MEANT = {
     "metre": "m", "meter": "m", "inch": "in", "inches": "in", "foot": "ft", "feet": "ft", "mile": "mi",
     "gram": "g", "kilogram": "kg", "pound": "lb", "newton": "N", "joule": "J", "watt": "W", "turn": "rev",
 }  # fmt: skip
+_RARE = ("sr", "lm", "lx", "Bq", "Gy", "Sv", "kat")  # too near to "r", "x" or "v" to be suggested
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 WORD = rf"(?:[^\W\d_{SUPERSCRIPTS}]|°)+"
@@ -188,7 +189,8 @@ def nearest_unit(name: str) -> str | None:
     for spelling in (name, name.lower(), name.lower().removesuffix("s")):
         if spelling in _MEANT:
             return _MEANT[spelling]
-    return nearest(name, [*_PRIMITIVE, *_DEFINED, "mm", "cm", "km", "ms", "kN", "kJ", "kW", "kPa", "MPa", "GPa", "kHz"])
+    usual = [each for each in (*_PRIMITIVE, *_DEFINED) if each not in _RARE]
+    return nearest(name, [*usual, "mm", "cm", "km", "ms", "kN", "kJ", "kW", "kPa", "MPa", "GPa", "kHz"])
 
 
 @cache
