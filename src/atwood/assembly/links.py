@@ -67,3 +67,7 @@ class Link:
     @property
     def broken(self) -> Term:
         return Term(Op.BROKEN, index=self.index)
+
+
+def breakable_elements(links: list[Link]) -> set[str]:
+    return {link.owner for link in links if "strength" in link.settings}

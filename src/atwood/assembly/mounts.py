@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.assembly.links import Gauge, Link
+from atwood.assembly.links import Gauge, Link, breakable_elements
 from atwood.assembly.parts import Part, clusters
 from atwood.kernel.gauges import read
 from atwood.kernel.meshes import STOP
@@ -19,7 +19,7 @@ ASKEW = 1e-2  # a mesh that the joints let part at less than this share of their
 
 
 def lasting_joints(links: list[Link]) -> list[Link]:
-    breakable = {link.owner for link in links if "strength" in link.settings}
+    breakable = breakable_elements(links)
     holds = (link for link in links if link.law == Law.HOLD and link.owner not in breakable)
     return [link for link in holds if not ("play" in link.settings or link.gauge.a.owner or link.gauge.b.owner)]
 

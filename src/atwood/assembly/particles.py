@@ -1,6 +1,6 @@
 """Particles have no inertia, so a torque on one needs care."""
 
-from atwood.assembly.links import Link
+from atwood.assembly.links import Link, breakable_elements
 from atwood.assembly.parts import Part, clusters
 from atwood.kernel.records import GROUND, Base, Law, Mobility
 
@@ -12,7 +12,7 @@ def lend_inertia(parts: list[Part], links: list[Link]) -> None:
 
     Locked to the world it stays still with any inertia; else it gets one too small to matter.
     """
-    breakable = {link.owner for link in links if link.settings.get("strength")}
+    breakable = breakable_elements(links)
     locks = [link for link in links if link.law == Law.HOLD and link.gauge.base == Base.NONE]
     joins = [(link.gauge.a.index, link.gauge.b.index) for link in locks if link.owner not in breakable]
     joins += [(GROUND, part.index) for part in parts if part.mobility == Mobility.FIXED]

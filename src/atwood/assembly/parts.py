@@ -18,6 +18,9 @@ class Pose:
     def rotor(self) -> complex:
         return cmath.rect(1.0, self.angle)
 
+    def point(self, local: complex) -> complex:
+        return self.centre + self.rotor * local
+
 
 @dataclass(frozen=True, slots=True)
 class Solid:
@@ -105,9 +108,6 @@ class End:
 
     def local_direction(self, direction: complex) -> complex:
         return direction * self.pose.rotor.conjugate()
-
-    def world(self, local: complex) -> complex:
-        return self.pose.centre + self.pose.rotor * local
 
     def anchor(self, point: complex) -> Anchor:
         return self.part.anchor(self.local(point))

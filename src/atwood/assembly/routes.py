@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -11,9 +11,7 @@ from atwood.kernel.cables.strands import Span, tangent
 from atwood.kernel.limits import TOUCH
 from atwood.kernel.records import NOTHING
 
-MISSED = (
-    0.05  # rad: a cable that is drawn to bend less than this the wrong way passes a wheel by, and not once round it
-)
+MISSED = 0.05  # rad: a cable drawn to bend less than this the wrong way passes a wheel by, and not once round it
 GRAZE = 1e-6  # of a body's size
 
 
@@ -34,7 +32,7 @@ class Waypoint:
     links: dict[str, int] = field(default_factory=lambda: dict.fromkeys(("strand", "feed", "drag", "jam"), NOTHING))
 
     def centre(self, pose: Pose) -> complex:
-        return pose.centre + pose.rotor * self.anchor
+        return pose.point(self.anchor)
 
 
 @dataclass(slots=True)
@@ -60,12 +58,12 @@ class Path:
         return math.fsum(self.lengths)
 
 
-def trace(points: Sequence[Waypoint], pose_of: Callable[[Waypoint], Pose], as_drawn: bool) -> Path:
+def trace(points: Sequence[Waypoint], poses: Mapping[int, Pose] | Sequence[Pose], as_drawn: bool) -> Path:
     """Each wheel is wrapped as nearly as can be by its `wrap`; or, `as_drawn`, by less than a turn more than that."""
     spans: list[Span] = []
     wraps = [0.0]
     for start, end in pairwise(points):
-        between = end.centre(pose_of(end)) - start.centre(pose_of(start))
+        between = end.centre(poses[end.part.index]) - start.centre(poses[start.part.index])
         heading = spans[-1].heading if spans else 0.0
         expected = start.wrap + (math.pi - MISSED if as_drawn else 0.0)
         span = tangent(between, end.sense * end.radius - start.sense * start.radius, heading + start.sense * expected)
@@ -82,7 +80,7 @@ def lay(points: Sequence[Waypoint], poses: Mapping[int, Pose]) -> Path:
     as_drawn = True
     while True:
         lying = [point for point in points if not point.lifted]
-        path, as_drawn = trace(lying, lambda point: poses[point.part.index], as_drawn), False
+        path, as_drawn = trace(lying, poses, as_drawn), False
         for point, wrap in zip(lying, path.wraps, strict=True):
             point.wrap = wrap
         missed = min(lying, key=lambda point: point.wrap)
@@ -99,9 +97,7 @@ def first_crossed(
         origin = rim_point(start.centre(poses[start.part.index]), start.radius, start.sense, span.heading)
         for part in parts:
             if part.collides and not (part.owner or part.outline.plane or part is start.part or part is end.part):
-                corners = [
-                    (part.pose.centre + part.pose.rotor * each - origin) / span.along for each in part.outline.points
-                ]
+                corners = [(part.pose.point(each) - origin) / span.along for each in part.outline.points]
                 reach = part.outline.radius - GRAZE * part.size
                 across = min(each.imag for each in corners) < reach and max(each.imag for each in corners) > -reach
                 if across and all(

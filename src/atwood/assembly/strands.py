@@ -32,9 +32,8 @@ def thread(site: Site, points: list[Waypoint], length: float, size: float, **set
         is_last = index == len(points) - 1
         if point.part.mobility != Mobility.FIXED:
             point.part.size = point.part.size or size
-            point.part.settings["watched"] = (
-                point.part.settings.get("watched") or point.part.collides or settings["wraps"]
-            )
+            if settings["wraps"]:
+                point.part.settings["watched"] = True
         # A cable's mass moves on by itself when a span goes slack, so each stop needs a feed.
         slides = heavy and not point.holds and not is_drum(points, index)
         if slides or (point.friction and not creeps):

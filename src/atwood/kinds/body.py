@@ -150,4 +150,4 @@ class Body(Declared):
             with within("motion"):
                 x0, y0, turn0 = map(assembly.at_start, offsets)
             frame = Pose(frame.centre + complex(x0, y0), frame.angle + turn0)
-        part.pose = Pose(frame.centre + frame.rotor * centre, frame.angle)
+        part.pose = Pose(frame.point(centre), frame.angle)

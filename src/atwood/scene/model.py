@@ -108,7 +108,7 @@ class Model:
         assert route
         with within(f"state.elements.{name}"):
             points = saved_points(route, saved.route if saved else (), self.parts)
-        return points, fit_slack(route, points, lambda point: poses[point.part.index])
+        return points, fit_slack(route, points, poses)
 
     def svg(self, state: State | None, width: int = 640, height: int = 400, labels: bool = True) -> str:
         marks: list[Mark] = []

@@ -39,6 +39,6 @@ def nearest_link(name: str, parts: Sequence[End], point: tuple[float | str, floa
     nearest = min(links, key=distance)
     if distance(nearest) > nearest.part.size:
         half = nearest.part.outline.swing
-        near = nearest.world(min(max(nearest.local(vector(point)).real, -half), half))
+        near = nearest.pose.point(min(max(nearest.local(vector(point)).real, -half), half))
         raise InputError(f'its point is off the rope "{name}"; the nearest on it is [{near.real:.6g}, {near.imag:.6g}]')
     return nearest

@@ -1,6 +1,6 @@
 """A cable's waypoints as they stand in a saved state."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from atwood.assembly.parts import Part, Pose
@@ -31,10 +31,10 @@ def saved_points(route: Route, bends: Sequence[Bend], parts: Mapping[str, Part])
     return points
 
 
-def fit_slack(route: Route, points: Sequence[Waypoint], pose_of: Callable[[Waypoint], Pose]) -> Path:
+def fit_slack(route: Route, points: Sequence[Waypoint], poses: Sequence[Pose]) -> Path:
     """Make the strands' slacks add up to what the cable's length leaves, sharing any difference by their lengths."""
     lying = [point for point in points if not point.lifted]
-    path = trace(lying, pose_of, as_drawn=False)
+    path = trace(lying, poses, as_drawn=False)
     spare = route.length - path.length - sum(point.slack for point in lying[:-1] if point.holds)
     if abs(spare) > 1e-13 * route.length:
         holder = lying[0]
