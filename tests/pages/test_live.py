@@ -162,8 +162,14 @@ def test_an_endless_loop_leaves_the_page_alive(open_page, backend):
         wait_for_steps(page, 1)
         page.check("[name=stuck]")
         time.sleep(0.5)
+        # The count is low only for a moment after the reset, so watch it from before the click.
+        page.evaluate("""() => {
+            const steps = document.querySelector('#steps'), look = () => window.wasLow ||= steps.textContent < 20;
+            new MutationObserver(look).observe(steps, { childList: true, characterData: true, subtree: true });
+            look();
+        }""")
         page.click("#defaults")
-        page.wait_for_function("document.querySelector('#steps').textContent < 20")
+        page.wait_for_function("window.wasLow")
         wait_for_steps(page, 30)
 
 
