@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 
 import atwood
-from atwood.kernel.records import Mobility
+from atwood.kernel.records import BodyType
 from atwood.native.targets import own_target
 
 SHAPES = [
@@ -25,7 +25,7 @@ def heap():
     scene = atwood.Scene.from_dict({"format": 1, "world": {"mode": "sandbox"}, "bodies": bodies})
     simulation = atwood.Simulation(scene)
     simulation.step(90)
-    assert (simulation._engine.memory["bodies"]["mobility"] == Mobility.GRAIN).any(), "the vector solver had no work"
+    assert (simulation._engine.memory["bodies"]["type"] == BodyType.GRAIN).any(), "the vector solver had no work"
     return scene
 
 

@@ -98,8 +98,8 @@ def check_server(link):
     unlimited = dict.fromkeys(("max_size", "open_timeout", "ping_interval"))
     with connect(link.replace("http", "ws") + "engine", origin=link.rstrip("/"), proxy=None, **unlimited) as line:
 
-        def ask(verb, **fields):
-            line.send(f"{verb} {json.dumps(fields)}")
+        def ask(method, **fields):
+            line.send(f"{method} {json.dumps(fields)}")
             return json.loads(line.recv())["result"]
 
         ask("load", scene=json.loads(line.recv())["result"]["scene"])

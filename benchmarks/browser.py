@@ -24,7 +24,7 @@ from atwood.site.browser.edition import Edition
 from atwood.site.folder import publish
 from atwood.studio.links import fragment
 from atwood.studio.messages import answer
-from atwood.studio.verbs import engine_verbs
+from atwood.studio.methods import engine_methods
 
 VISITS, ROUNDS = 3, 5
 LESSONS = {"double_pendulum": 60, "four_bar": 30, "block_and_tackle": 10, "newtons_cradle": 10, "rope_bridge": 3}  # s
@@ -106,13 +106,13 @@ def visit(browser, link, sizes):
 
 def speeds(page, scene, seconds):
     """The least times of the same requests in the worker and in this process, taken in turn."""
-    load, verbs = f"load {json.dumps({'scene': scene})}", engine_verbs()
+    load, methods = f"load {json.dumps({'scene': scene})}", engine_methods()
     frame = f"frame {json.dumps({'time': seconds, 'watch': {}, 'look': {}})}"
 
     def native():
-        answer(verbs, load)
+        answer(methods, load)
         began = perf_counter()
-        while not json.loads(answer(verbs, frame))["result"]["arrived"]:
+        while not json.loads(answer(methods, frame))["result"]["arrived"]:
             pass
         return perf_counter() - began
 

@@ -74,7 +74,7 @@ def main() -> None:
             simulation = atwood.Simulation(funnel(seed))
             for _ in range(STEPS):
                 simulation.step()
-                work += int(simulation._engine.world["effort"])
+                work += int(simulation._engine.memory.io["effort"])
                 simulation.measure("b0.normal_force")
             unconverged += int(simulation._engine.progress["lapses"]["solves"]["count"])
         failed = [each.name for module in TOPICS for each in module.topic.benchmarks if run_one(each).failures]

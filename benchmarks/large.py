@@ -80,14 +80,14 @@ class Trial(NamedTuple):
     layout: Callable[[int], Layout]
     size: int
     judge: Callable[[Layout, list[Poses]], str]
-    filmed: bool = False  # judged on every step, and not on the last alone
+    recorded: bool = False  # judged on every step, and not on the last alone
 
 
 TRIALS = {
     "pyramid": Trial(pyramid, 20, sinking),
     "great-pyramid": Trial(pyramid, 100, sinking),
     "circles": Trial(circles, 2000, packing),
-    "chain": Trial(chain, 100, gaping, filmed=True),
+    "chain": Trial(chain, 100, gaping, recorded=True),
 }
 
 
@@ -101,7 +101,7 @@ def measure(engine: str, trial: Trial, limit: float) -> tuple[float, str]:
             return spent / taken, f"cut short after {taken} steps: {trial.judge(layout, [world.poses()])}"
         times.append(spent)
     films = [world.poses()]
-    if trial.filmed:  # in a run of its own, as reading the poses takes longer than a step
+    if trial.recorded:  # in a run of its own, as reading the poses takes longer than a step
         world = ENGINES[engine](layout)
         for _ in range(STEPS):
             world.step()

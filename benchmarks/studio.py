@@ -104,8 +104,8 @@ async def student(port, query, lesson, ready):
     """Asks as the browser does: for the time that is due, with forces and a graph, up to 60 times a second."""
     async with connect(f"ws://127.0.0.1{port}/engine{query}", origin=f"http://127.0.0.1{port}", proxy=None) as line:
 
-        async def ask(verb, **fields):
-            await line.send(f"{verb} {json.dumps(fields)}")
+        async def ask(method, **fields):
+            await line.send(f"{method} {json.dumps(fields)}")
             return json.loads(await line.recv())["result"]
 
         await line.recv()

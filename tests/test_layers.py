@@ -8,12 +8,15 @@ from pathlib import Path
 
 import pytest
 
+from atwood.kernel.copies import copy_body, copy_tables
+from atwood.kernel.state import State
+
 SOURCE = Path(__file__).parents[1] / "src/atwood"
 LAYERS = [
     ["base"],
     ["lusine", "kernel"],
     ["native", "schema", "figure", "geometry"],
-    ["assembly"],
+    ["lowering"],
     ["kinds"],
     ["scene"],
     ["simulation", "importing"],
@@ -66,8 +69,8 @@ def test_imports_go_one_way(package):
     assert upwards == []
 
 
-@pytest.mark.parametrize("module", ["atwood.simulation.simulation", "atwood.studio.verbs"])
-def test_the_engine_and_the_verbs_import_nothing_that_a_browser_lacks(module):
+@pytest.mark.parametrize("module", ["atwood.simulation.simulation", "atwood.studio.methods"])
+def test_the_engine_and_the_methods_import_nothing_that_a_browser_lacks(module):
     unwanted = {"llvmlite", "numba", "platformdirs", "jinja2", "atwood.sweeps", "atwood.validation", "atwood._api"}
     script = f"import sys, {module}; print(*sys.modules)"
     assert unwanted.isdisjoint(subprocess.check_output([sys.executable, "-c", script], text=True).split())
@@ -89,3 +92,17 @@ def test_no_modules_import_each_other_in_a_cycle(package):
     }
     graphlib.TopologicalSorter(imports).prepare()  # raises on a cycle
     assert any(others & imports.keys() for others in imports.values())
+
+
+def test_only_one_file_of_the_kernel_tells_kinds_of_coordinate_apart():
+    testing = {
+        file.name
+        for file in (SOURCE / "kernel").rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Compare) and "CoordinateKind" in ast.unparse(node)
+    }
+    assert testing == {"coordinates.py"}
+
+
+def test_a_copy_of_the_state_leaves_out_none_of_its_tables():
+    assert set(State.__annotations__) <= {*copy_tables.__code__.co_names, *copy_body.__code__.co_names}

@@ -73,7 +73,7 @@ def test_samples_far_inside_one_step_change_nothing_and_need_no_more_work_each()
         pauses = []
         values = engine.sample(times, [engine.reading("b.vx")], pauses.append)[0][:, 0]
         assert values == pytest.approx(np.cos(1e9 * times), abs=1e-6)
-        return values, len(pauses) + engine.world["effort"] / 2e6
+        return values, len(pauses) + engine.memory.io["effort"] / 2e6
 
     (few, work), (many, more) = sampled(200), sampled(2000)
     assert np.array_equal(few, many[:201])
@@ -245,7 +245,7 @@ def test_a_stiff_spring_at_rest_takes_a_fraction_of_the_work_of_one_that_rings()
             build(b=Body(shape=Circle(radius=0.1), mass=1, position=(0, -1 - stretch)), coil=spring)
         )
         simulation.step(24)
-        return simulation._engine.world["effort"], simulation.measure("coil.tension")
+        return simulation._engine.memory.io["effort"], simulation.measure("coil.tension")
 
     (calm, tension), (ringing, _) = work(g / 1e8), work(1e-3)
     assert tension == pytest.approx(g, rel=1e-6)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from random_scenes import random_shape, seeds, start, step_quietly
 
 import atwood
-from atwood.kernel.records import Mobility
+from atwood.kernel.records import BodyType
 
 G = 9.81
 FLOOR = {"shape": {"kind": "plane"}, "friction": 0.5}
@@ -45,7 +45,7 @@ def jumble(seed, count=64, **fields):
 
 
 def grains(simulation):
-    return int((simulation._engine.memory["bodies"]["mobility"] == Mobility.GRAIN).sum())
+    return int((simulation._engine.memory["bodies"]["type"] == BodyType.GRAIN).sum())
 
 
 def test_a_pyramid_stands_and_its_floor_carries_its_weight():

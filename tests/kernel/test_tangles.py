@@ -40,7 +40,7 @@ def test_a_hurried_chain_keeps_its_joints_stays_on_the_floor_and_gains_next_to_n
 
 def test_a_hurried_chain_resumes_bit_for_bit():
     unbroken = start(dropped_chain(0.1))
-    while not unbroken._engine.memory["bodies"]["habit"]["hurry"].any():
+    while not unbroken._engine.memory["bodies"]["state"]["hurry"].any():
         step_quietly(unbroken, 1)
         assert unbroken.time < 3
     resumed = pickle.loads(pickle.dumps(unbroken))

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import atwood
 from atwood.pages.rendering import bundle
 from atwood.site.build import Site
-from atwood.studio.film import replay
+from atwood.studio.replay import replay
 from atwood.validation import Report
 from atwood.validation.provenance import provenance
 

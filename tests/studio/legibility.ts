@@ -1,11 +1,11 @@
-/** For test_lessons.py: plays a film on a stage of some size, and says what is wrong with what gets drawn. */
+/** For test_lessons.py: plays a replay on a stage of some size, and says what is wrong with what gets drawn. */
 
 import { sheetOf } from "../../web/src/studio/model/sheet.ts";
 import * as v from "../../web/src/studio/model/vectors.ts";
 import { viewBox } from "../../web/src/studio/view/camera.ts";
 import { clipped, padded } from "../../web/src/studio/view/clipping.ts";
 import { type Figure, textSize } from "../../web/src/studio/view/figure.ts";
-import type { Film } from "../../web/src/studio/view/film.ts";
+import type { ReplayData } from "../../web/src/studio/view/replay.ts";
 import { type Framing, framing, tracked, wholeScene } from "../../web/src/studio/view/framing.ts";
 import { grown, NO_SCALES } from "../../web/src/studio/view/scales.ts";
 import { drawStage } from "../../web/src/studio/view/stage.ts";
@@ -53,16 +53,16 @@ function* faultsOf({ shapes, texts, size }: Figure): Generator<string> {
   if (plates.length < forces.length) yield "an arrow has no label";
 }
 
-function faults(film: Film, size: v.Vec): string[] {
-  const sheet = sheetOf({ format: 1, extra: { studio: film.sheet } }), found = new Map<string, number>();
+function faults(replayData: ReplayData, size: v.Vec): string[] {
+  const sheet = sheetOf({ format: 1, extra: { studio: replayData.sheet } }), found = new Map<string, number>();
   let scales = NO_SCALES, view: Framing | undefined;
-  for (const sight of film.frames) {
-    scales = grown(scales, sight);
-    const showing = { ...film, sheet, scales, sight, picture: film.pictures[0], energyRange: v.ZERO };
+  for (const snapshot of replayData.frames) {
+    scales = grown(scales, snapshot);
+    const showing = { ...replayData, sheet, scales, snapshot, picture: replayData.pictures[0], energyRange: v.ZERO };
     const home = sheet.camera ? viewBox(sheet.camera) : wholeScene(showing);
     view = view ? tracked(view, showing) : framing(home, showing, size);
     for (const fault of faultsOf(drawStage(showing, view.camera, { grid: false }).figure)) {
-      found.set(fault, found.get(fault) ?? sight.time);
+      found.set(fault, found.get(fault) ?? snapshot.time);
     }
   }
   return [...found].map(([fault, time]) => `${fault} at ${time.toFixed(2)} s`);

@@ -9,7 +9,7 @@ import pytest
 
 import atwood
 from atwood.base.errors import InputError
-from atwood.studio.acts import Grab, Pull, Release
+from atwood.studio.actions import Grab, Pull, Release
 from atwood.studio.defaults import defaults
 from atwood.studio.expressions import split_names, value_of, with_unit
 from atwood.studio.hulls import hull
@@ -140,11 +140,11 @@ def test_pulling_a_pendulum_raises_no_warning(name):
     model = simulation._engine.model
     body = next(name for name in simulation.body_names if model.part(name).free)
     x, y = simulation.measure(f"{body}.x"), simulation.measure(f"{body}.y")
-    Grab(act="grab", body=body, at=(x + 0.01, y)).apply(simulation)
+    Grab(action="grab", body=body, at=(x + 0.01, y)).apply(simulation)
     for move in range(20):
-        Pull(act="pull", to=(x - 0.02 * move, y)).apply(simulation)
+        Pull(action="pull", to=(x - 0.02 * move, y)).apply(simulation)
         simulation.step(4)
-    Release(act="release").apply(simulation)
+    Release(action="release").apply(simulation)
     simulation.step(20)
     assert simulation.measure(f"{body}.x") != x
     assert simulation.warnings == []

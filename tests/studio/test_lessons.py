@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from studio_user import DESKTOP, TABLET, visit
 
 import atwood
-from atwood.studio import film
+from atwood.studio import replay
 
 ROOT = Path(__file__).parents[2]
 LESSONS = {file.stem: json.loads(file.read_bytes()) for file in sorted(ROOT.glob("examples/*.json"))}
@@ -37,7 +37,7 @@ def judge(chromium):
         page = context.new_page()
         page.add_script_tag(content=subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout)
         yield lambda shot, sizes: page.evaluate(
-            "([film, sizes]) => sizes.map((size) => faults(JSON.parse(film), size))",
+            "([replay_data, sizes]) => sizes.map((size) => faults(JSON.parse(replay_data), size))",
             [to_json(shot, inf_nan_mode="null").decode(), sizes],
         )
 
@@ -50,16 +50,16 @@ def test_bodies_arrows_and_labels_stay_in_view_and_apart(name, stages, judge, mo
     assert data["extra"]["studio"]["follow"]
     sliders = {key: each for key, each in data["parameters"].items() if isinstance(each, dict)}
     for moved in [{}, *({key: each[end]} for key, each in sliders.items() for end in ("min", "max"))]:
-        monkeypatch.setattr(film, "MOST_FRAMES", 6 if moved else 24)
+        monkeypatch.setattr(replay, "MOST_FRAMES", 6 if moved else 24)
         scene = atwood.Scene.from_dict(data | {"parameters": data["parameters"] | moved})
-        shot = film.film(scene, data["extra"]["duration"] * (1 if moved else 2))
+        shot = replay.replay_data(scene, data["extra"]["duration"] * (1 if moved else 2))
         for device, faults in zip(stages, judge(shot, list(stages.values())), strict=True):
             found += [f"{device}, {moved}: {fault}" for fault in faults]
     assert not found, "\n".join(found)
 
 
 def test_the_judge_finds_fault_with_a_stage_that_is_too_small(judge):
-    [faults] = judge(film.film(atwood.load(ROOT / "examples/truss.json"), 0.01), [[150, 70]])
+    [faults] = judge(replay.replay_data(atwood.load(ROOT / "examples/truss.json"), 0.01), [[150, 70]])
     assert {"a body is out of sight", "an arrow is out of sight"} <= {fault.partition(" at ")[0] for fault in faults}
 
 

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from atwood.studio import page, typescript
 from atwood.studio.messages import answer
-from atwood.studio.verbs import engine_verbs
+from atwood.studio.methods import engine_methods
 
 ROOT = Path(__file__).parents[2]
 PROTOCOL = ROOT / "web/src/studio/model/protocol.ts"
@@ -20,10 +20,10 @@ def test_the_typescript_is_current():
 
 
 def replies(lesson):
-    verbs = engine_verbs()
+    methods = engine_methods()
 
-    def ask(verb, **fields):
-        return json.loads(answer(verbs, f"{verb} {json.dumps(fields)}"))["result"]
+    def ask(method, **fields):
+        return json.loads(answer(methods, f"{method} {json.dumps(fields)}"))["result"]
 
     loaded = ask("load", scene=json.loads((ROOT / f"examples/{lesson}.json").read_text(encoding="utf-8")))
     body = loaded["stage"]["free"][0]

@@ -19,7 +19,7 @@ from websockets.sync.client import connect
 
 from atwood.cli import main
 from atwood.studio import launch
-from atwood.studio.files import Desk
+from atwood.studio.files import HostFiles
 from atwood.studio.launch import listener
 from atwood.studio.worker import Allowance, Worker
 
@@ -55,8 +55,8 @@ def talk(port, query="", origin="own"):
         yield line
 
 
-def ask(line, verb, **fields):
-    line.send(f"{verb} {json.dumps(fields)}")
+def ask(line, method, **fields):
+    line.send(f"{method} {json.dumps(fields)}")
     return json.loads(line.recv(60))
 
 
@@ -104,9 +104,9 @@ def test_a_guest_gets_the_scene_but_not_the_hosts_files(shared):
 
 def test_saving_asks_before_it_removes_comments(tmp_path):
     (tmp_path / "a.json").write_text('{"format": 1} // mine')
-    desk = Desk(tmp_path / "a.json")
-    assert desk.save(PENDULUM, desk.stamp()) == {"doubt": "has comments, which saving would remove"}
-    assert desk.scene() == {"format": 1}
+    host_files = HostFiles(tmp_path / "a.json")
+    assert host_files.save(PENDULUM, host_files.stamp()) == {"doubt": "has comments, which saving would remove"}
+    assert host_files.scene() == {"format": 1}
 
 
 def test_saving_does_not_overwrite_what_another_program_wrote(shared):

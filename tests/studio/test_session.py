@@ -13,7 +13,7 @@ from atwood.studio import history
 from atwood.studio.catalogue import catalogue
 from atwood.studio.gallery import entries
 from atwood.studio.messages import answer
-from atwood.studio.verbs import engine_verbs
+from atwood.studio.methods import engine_methods
 from atwood.validation.topics import BENCHMARKS
 
 pytestmark = pytest.mark.filterwarnings("ignore::atwood.AccuracyWarning")
@@ -27,32 +27,32 @@ def example(name, **changes):
 
 class Browser:
     def __init__(self, scene):
-        self.verbs, self.series = engine_verbs(), []
+        self.methods, self.series = engine_methods(), []
         self.loaded = self.ask("load", scene=scene)
         self.stage = self.loaded["stage"]
 
-    def ask(self, verb, **fields):
-        reply = json.loads(answer(self.verbs, f"{verb} {json.dumps(fields)}"))
+    def ask(self, method, **fields):
+        reply = json.loads(answer(self.methods, f"{method} {json.dumps(fields)}"))
         if "error" in reply:
             raise atwood.AtwoodError(reply["error"])
         return reply["result"]
 
-    def go(self, time, texts=(), look=None, acts=(), **more):
+    def go(self, time, texts=(), look=None, actions=(), **more):
         self.series = self.series or [[] for _ in texts]
         while True:
             watch = {"texts": texts, "have": len(self.series[0]) if texts else 0}
-            frame = self.ask("frame", time=time, watch=watch, look=look or {}, acts=acts, **more)
+            frame = self.ask("frame", time=time, watch=watch, look=look or {}, actions=actions, **more)
             self.stage = frame.get("stage", self.stage)
             for kept, fresh in zip(self.series, frame["series"], strict=False):
                 kept += fresh["values"]
             if frame["arrived"] and frame["recorded"]:
                 return frame
-            acts = ()
+            actions = ()
 
-    def do(self, time, **act):
+    def do(self, time, **action):
         """At a time that the run is brought to first."""
         self.go(time, play=True)
-        return self.go(time, acts=[act])
+        return self.go(time, actions=[action])
 
     def check(self, texts, bodies=()):
         reply = self.ask("check", texts=texts, bodies=bodies, begin=True)
@@ -108,13 +108,13 @@ def test_slow_motion_shows_the_true_state_between_steps_and_changes_nothing():
 @pytest.mark.usefixtures("many_copies")
 def test_what_was_done_to_a_run_is_done_again_on_the_way_through_it():
     browser = Browser(example("carts"))
-    browser.do(0.25, act="grab", body="second", at=[0, 0.1])
-    browser.do(0.3, act="pull", to=[1, 1])
+    browser.do(0.25, action="grab", body="second", at=[0, 0.1])
+    browser.do(0.3, action="pull", to=[1, 1])
     frame = browser.go(1.5, look={"diagrams": ["second"]}, play=True)
     assert frame["poses"][9:11] == pytest.approx([1, 1 - G / 20**2], abs=1e-6)
     assert [each["source"] for each in frame["diagrams"][0]["forces"]] == ["world", "your hand"]
-    browser.do(1.5, act="release")
-    browser.do(1.6, act="cut", body="first", start=[-9, 0.1], end=[9, 0.1])
+    browser.do(1.5, action="release")
+    browser.do(1.6, action="cut", body="first", start=[-9, 0.1], end=[9, 0.1])
     assert "first_2" in browser.stage["parts"]
     last = browser.go(2, play=True)
     browser.go(0.1, ["second.y"])
@@ -127,9 +127,9 @@ def test_what_was_done_to_a_run_is_done_again_on_the_way_through_it():
 def test_a_slider_steers_a_motor_from_that_moment_on():
     browser = Browser(example("four_bar"))
     assert browser.loaded["live"] == ["speed"]
-    browser.do(0.5, act="set", name="speed", value="120 rpm")
+    browser.do(0.5, action="set", name="speed", value="120 rpm")
     assert browser.go(1, play=True)["poses"][5] == pytest.approx(3 * np.pi, rel=1e-9)
-    assert "cannot change during a run" in browser.do(1, act="set", name="plate", value="2 cm")["refused"]
+    assert "cannot change during a run" in browser.do(1, action="set", name="plate", value="2 cm")["refused"]
 
 
 def test_a_run_that_fails_ends_on_its_last_whole_step():
@@ -212,7 +212,7 @@ def test_a_saved_simulation_goes_on_from_its_time(tmp_path):
 
 @pytest.mark.parametrize("request_", ["", "frame", "load []", "load {}", 'load {"scene": 3}', "__init__ {}", "save {}"])
 def test_a_request_that_makes_no_sense_gets_an_error(request_):
-    reason = json.loads(answer(engine_verbs(), request_))["error"]
+    reason = json.loads(answer(engine_methods(), request_))["error"]
     assert not reason.startswith("atwood failed")
 
 
@@ -255,6 +255,6 @@ def test_a_heap_can_be_scrubbed_pulled_and_read():
     assert browser.go(1, look=look, play=True) == first
     energy = first["energy"]
     assert 0 < energy["moving"] == pytest.approx(energy["total"] - energy["turning"] - energy["gravity"])
-    browser.do(1, act="grab", body="ball59", at=first["poses"][-3:-1])
-    browser.do(1, act="pull", to=[5, 5])
+    browser.do(1, action="grab", body="ball59", at=first["poses"][-3:-1])
+    browser.do(1, action="pull", to=[5, 5])
     assert browser.go(3, play=True)["poses"][-3:-1] == pytest.approx([5, 5], abs=0.05)

@@ -13,7 +13,7 @@ import { Logo } from "./studio/ui/icons.tsx";
 import { PlotView } from "./studio/ui/plot.tsx";
 import { speedsFor, Timeline } from "./studio/ui/timeline.tsx";
 import { bounds, Camera, viewBox } from "./studio/view/camera.ts";
-import type { Film } from "./studio/view/film.ts";
+import type { ReplayData } from "./studio/view/replay.ts";
 import { type Framing, framing, tracked } from "./studio/view/framing.ts";
 import { widened } from "./studio/view/legends.ts";
 import { grown, NO_SCALES } from "./studio/view/scales.ts";
@@ -24,18 +24,18 @@ const SHORTEST = 1.5, REST = 1; // seconds: that an embedded replay plays for, a
 
 /** Inside another page it has no heading, and plays over and over by itself. */
 const isEmbedded = location.hash === "#embedded";
-const film: Film = JSON.parse(document.getElementById("film")!.textContent!);
-const { frames } = film, start = frames[0].time, end = frames.at(-1)!.time, gap = frames[1].time - start;
-const sheet = sheetOf({ format: 1, extra: { studio: film.sheet } });
-const run = signal({ ...film, picture: film.pictures[0], colours: sheet.colours });
+const replayData: ReplayData = JSON.parse(document.getElementById("replay")!.textContent!);
+const { frames } = replayData, start = frames[0].time, end = frames.at(-1)!.time, gap = frames[1].time - start;
+const sheet = sheetOf({ format: 1, extra: { studio: replayData.sheet } });
+const run = signal({ ...replayData, picture: replayData.pictures[0], colours: sheet.colours });
 const scales = frames.reduce(grown, NO_SCALES);
 const energyRange = frames.reduce((range, { energy }) => widened(range, energy), ZERO);
 const region = sheet.camera ? viewBox(sheet.camera) : boxAround(frames.flatMap(({ picture, poses }) => {
-  const { low, high } = bounds(film.pictures[picture], new Poses(film.pictures[picture], poses));
+  const { low, high } = bounds(replayData.pictures[picture], new Poses(replayData.pictures[picture], poses));
   return [low, high];
 }));
 
-const speeds = speedsFor(film.recording.step).slice(0, -3);
+const speeds = speedsFor(replayData.recording.step).slice(0, -3);
 const watchable = speeds.find(([each]) => each <= 1 && (end - start) / each >= SHORTEST)?.[0];
 const clock = signal(start), speed = signal(isEmbedded && watchable || 1);
 const playing = signal(isEmbedded && !matchMedia("(prefers-reduced-motion: reduce)").matches);
@@ -59,13 +59,13 @@ effect(() => {
   return () => cancelAnimationFrame(request);
 });
 
-const showings = frames.map((sight) => ({
-  ...film,
+const showings = frames.map((snapshot) => ({
+  ...replayData,
   sheet,
   scales,
   energyRange,
-  picture: film.pictures[sight.picture],
-  sight,
+  picture: replayData.pictures[snapshot.picture],
+  snapshot,
 }));
 let framings: Framing[] = []; // of the frames so far, if the view follows the scene
 
@@ -101,16 +101,16 @@ function Transport() {
 
 render(
   <div class={isEmbedded ? "replay embedded" : "replay"}>
-    <header hidden={isEmbedded && !film.warnings.length}>
+    <header hidden={isEmbedded && !replayData.warnings.length}>
       <h1 hidden={isEmbedded}>
         <Logo />
-        {film.title || "A run from atwood"}
+        {replayData.title || "A run from atwood"}
       </h1>
-      <p class="soft" hidden={isEmbedded}>{film.description}</p>
-      {film.warnings.length > 0 && (
+      <p class="soft" hidden={isEmbedded}>{replayData.description}</p>
+      {replayData.warnings.length > 0 && (
         <details class="model">
           <summary>Where this run is approximate</summary>
-          {film.warnings.map((text) => <p key={text}>{text}</p>)}
+          {replayData.warnings.map((text) => <p key={text}>{text}</p>)}
         </details>
       )}
     </header>

@@ -22,7 +22,10 @@ function open() {
     failure: (cause) => waiting.reject(new Error(cause)),
   });
   stop = () => waiting.reject(new Error("you stopped it"));
-  const ask = <Result>(verb: string, fields = {}) => (line.send(`${verb} ${JSON.stringify(fields)}`), next<Result>());
+  const ask = <Result>(
+    method: string,
+    fields = {},
+  ) => (line.send(`${method} ${JSON.stringify(fields)}`), next<Result>());
   return { greeted: next(), ask, close: line.close };
 }
 

@@ -13,7 +13,7 @@ from atwood.kernel.paths import first_driven
 from atwood.kernel.records import Body
 from atwood.kernel.scratch import Island, Trial
 from atwood.kernel.vectors import Vec, scaled, taxicab
-from atwood.kernel.world import World
+from atwood.kernel.world import World, member
 
 NOISE = 8.0  # times one solve's residual, or one rounding
 STEADY = 100.0  # of a solve's tolerances: a lesser change of acceleration is none
@@ -27,10 +27,10 @@ def size_of(body: Body, velocity: Vec, spin: float) -> float:
 
 @small
 def deviation(body: Body, velocity: Vec, spin: float) -> float:
-    habit = body.habit
-    if habit.age == 0.0:
+    state = body.state
+    if state.age == 0.0:
         return size_of(body, velocity - body.start.velocity, spin - body.start.spin)
-    return size_of(body, velocity - habit.average_velocity, spin - habit.average_spin)
+    return size_of(body, velocity - state.average_velocity, spin - state.average_spin)
 
 
 @small
@@ -46,21 +46,21 @@ def measure_motion(w: World, island: Island) -> None:
     """Set the trial's `scale`, `speed`, `phase` and `rounding` from the interval's two ends."""
     scale = speed = place = bend = change = travel = 0.0
     for i in range(island.first_member, first_driven(island)):
-        body = w.bodies[w.members[i]]
+        body = member(w, i)
         if not body.massless:
             now = body.now
-            scale = max(scale, body.habit.variation, deviation(body, now.velocity, now.spin))
+            scale = max(scale, body.state.variation, deviation(body, now.velocity, now.spin))
             scale = max(scale, deviation(body, body.mean_velocity, body.mean_spin))
             speed = max(speed, size_of(body, body.start.velocity, body.start.spin))
             place, bend = max(place, size_of(body, body.start.position, body.start.angle)), max(bend, bend_of(body))
             change = max(change, size_of(body, now.velocity - body.start.velocity, now.spin - body.start.spin))
-            travel = max(travel, island.part * size_of(body, body.mean_velocity, body.mean_spin))
+            travel = max(travel, island.h * size_of(body, body.mean_velocity, body.mean_spin))
     island.trial.is_still = travel < NOISE * ROUND_OFF * place and speed > 0.0
     # Rounding a position, or the time that a formula reads, disturbs the forces.
     clock = ROUND_OFF * abs(island.time) + SHORTEST_TIME if island.timed else 0.0
     island.trial.scale, island.trial.speed = scale, speed
     island.trial.phase = min(change / scale + math.sqrt(bend / scale), 1.0) if scale > 0.0 else 0.0
-    island.trial.rounding = ROUND_OFF * speed + (ROUND_OFF * place + bend * clock) / island.part
+    island.trial.rounding = ROUND_OFF * speed + (ROUND_OFF * place + bend * clock) / island.h
 
 
 @small
@@ -81,12 +81,12 @@ def is_exact(w: World, island: Island) -> bool:
     """
     most, was_steady, island.trial.steady = STEADY * island.tolerance + noise_of(island.trial), True, False
     for i in range(island.first_member, first_driven(island)):
-        body = w.bodies[w.members[i]]
-        gain = body.now.velocity - body.start.velocity - scaled(body.kept_habit.trend, island.part)
-        spin_gain = body.now.spin - body.start.spin - body.kept_habit.spin_trend * island.part
+        body, kept = member(w, i), w.kept.bodies[w.scratch.members[i]].state
+        gain = body.now.velocity - body.start.velocity - scaled(kept.warm_acceleration, island.h)
+        spin_gain = body.now.spin - body.start.spin - kept.warm_angular_acceleration * island.h
         if not body.massless and not bend_of(body) + size_of(body, gain, spin_gain) <= most:
             return False
-        was_steady = was_steady and body.habit.steady
+        was_steady = was_steady and body.state.steady
     island.trial.steady = True
     return was_steady
 
@@ -95,11 +95,11 @@ def is_exact(w: World, island: Island) -> bool:
 def learn_scale(w: World, island: Island) -> None:
     """Add the interval to each body's averages."""
     for i in range(island.first_member, first_driven(island)):
-        body = w.bodies[w.members[i]]
-        body.habit.steady = island.trial.steady and island.trial.rows > 0
+        body = member(w, i)
+        body.state.steady = island.trial.steady and island.trial.rows > 0
         if not body.massless:
-            habit, weight = body.habit, island.part / (body.habit.age + island.part)
-            habit.variation += weight * (deviation(body, body.mean_velocity, body.mean_spin) - habit.variation)
-            habit.average_velocity += scaled(body.mean_velocity - habit.average_velocity, weight)
-            habit.average_spin += weight * (body.mean_spin - habit.average_spin)
-            habit.age += island.part
+            state, weight = body.state, island.h / (body.state.age + island.h)
+            state.variation += weight * (deviation(body, body.mean_velocity, body.mean_spin) - state.variation)
+            state.average_velocity += scaled(body.mean_velocity - state.average_velocity, weight)
+            state.average_spin += weight * (body.mean_spin - state.average_spin)
+            state.age += island.h

@@ -21,42 +21,42 @@ from atwood.kernel.controller import (
     plan_interval,
     shorten,
 )
+from atwood.kernel.copies import keep, undo
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.enclosure import bound_unseen
 from atwood.kernel.events import find_events, has_new_support
 from atwood.kernel.extrapolation import extrapolate
 from atwood.kernel.impacts import has_arrivals, resolve_impacts
-from atwood.kernel.intervals import keep, undo
-from atwood.kernel.jams import (
+from atwood.kernel.infeasible import (
     AT_LOCK,
-    find_leaper,
+    diagnose_failure,
+    find_jumper,
     has_only_equalities,
-    judge_failure,
     refuse_dead_point,
     refuse_singularity,
 )
 from atwood.kernel.landings import drift_to_landing
 from atwood.kernel.limits import ROUNDS_PER_LANDING
-from atwood.kernel.machines import creep, tend_machines
+from atwood.kernel.machines import creep, update_machines
 from atwood.kernel.paths import drive_island, first_driven
 from atwood.kernel.rattle import kick
 from atwood.kernel.records import NOTHING
-from atwood.kernel.report import fail, note
+from atwood.kernel.report import fail, note_lapse
 from atwood.kernel.ropes import scale_down
-from atwood.kernel.rows import store_grips
+from atwood.kernel.rows import store_warm_start
 from atwood.kernel.scratch import Island, Verdict
 from atwood.kernel.stability import estimate_error, has_dependent_rows, keep_loads
-from atwood.kernel.stops import refresh_stops
 from atwood.kernel.tangles import slow_down, watch_work
+from atwood.kernel.unilateral import refresh_stops
 from atwood.kernel.vectors import length
-from atwood.kernel.world import Status, World
+from atwood.kernel.world import Status, World, member
 
 
 @kernel
 def advance(w: World, island: Island, span: float) -> None:
     """Step an island through `span` substeps."""
     control = open_controller(w, island, span)
-    while control.done < span and w.status == Status.DONE:
+    while control.done < span and w.io.status == Status.DONE:
         watch_work(w, island)
         plan_interval(w, island)
         keep(w, island)
@@ -103,9 +103,9 @@ def take_step(w: World, island: Island) -> None:
     trial = island.trial
     trial.rows, trial.error, trial.residual = 1, 0.0, 0.0
     trial.solved = drift_to_landing(w, island)
-    store_grips(w, island, not island.is_short)
-    trial.leaper = find_leaper(w, island) if island.driven else NOTHING
-    if island.loaded:
+    store_warm_start(w, island, not island.is_short)
+    trial.jumper = find_jumper(w, island) if island.has_drivers else NOTHING
+    if island.has_loads:
         keep_loads(w, island)
     creep(w, island)
     refresh_stops(w, island)
@@ -118,7 +118,7 @@ def take_step(w: World, island: Island) -> None:
 def may_extrapolate(w: World, island: Island) -> bool:
     """Whether the step can be extrapolated. Sandbox mode does that only for formulas, whose pace it cannot tell."""
     trial = island.trial
-    if island.roped or not (w.precise or island.varies or island.driven):
+    if island.has_ropes or not (w.model.research or island.has_formulas or island.has_drivers):
         return False
     if island.is_short and island.eventful and not island.nonlinear:  # so short a step cannot tell sticking from slip
         return False
@@ -127,6 +127,7 @@ def may_extrapolate(w: World, island: Island) -> bool:
 
 @small
 def examine(w: World, island: Island) -> None:
+    """Look for what the step may have missed. Sets the trial's `unseen`, `event` and `breaks`."""
     bound_unseen(w, island)
     find_events(w, island)
 
@@ -135,15 +136,19 @@ def examine(w: World, island: Island) -> None:
 def judge(w: World, island: Island) -> Verdict:
     """Where a budget has run out, the interval is accepted as it is, and that is noted as a lapse."""
     trial, control, may_shrink = island.trial, island.control, not is_shortest(w, island)
-    if w.status == Status.BAD_FORMULA and may_shrink:  # it may have been read at a state that the motion never reaches
-        w.status = Status.DONE
+    if (
+        w.io.status == Status.BAD_FORMULA and may_shrink
+    ):  # it may have been read at a state that the motion never reaches
+        w.io.status = Status.DONE
         return Verdict.BISECT
     if not trial.solved:  # any closer to a dead point, and round-off could carry the linkage past it
         refuse_dead_point(w, island, AT_LOCK)
     if trial.unseen > 1.0 and may_shrink:
         if not trial.by_state or pay_to_bisect(control, trial.unseen):
             return Verdict.BISECT
-        note(w, w.progress.lapses.chatter, island)  # a switch flips faster than the motion can earn its location
+        note_lapse(
+            w, w.state.progress.lapses.chatter, island
+        )  # a switch flips faster than the motion can earn its location
         return Verdict.ACCEPT
     if control.end - control.done > trial.longest and may_shrink:
         return Verdict.SHORTEN
@@ -152,8 +157,8 @@ def judge(w: World, island: Island) -> Verdict:
             return Verdict.SHORTEN
         refuse_singularity(w, island)
     if trial.speed_jumps and control.last_jump != control.done:
-        if trial.leaper != NOTHING:
-            fail(w, Status.LEAPT, trial.leaper, NOTHING)
+        if trial.jumper != NOTHING:
+            fail(w, Status.JUMPED, trial.jumper, NOTHING)
         control.last_jump = control.done
         return Verdict.IMPACT
     coarseness = (control.end - control.done) / control.resolution
@@ -165,11 +170,11 @@ def judge(w: World, island: Island) -> Verdict:
         if may_shrink and may_retry and pay_to_bisect(control, 2.0):
             control.failures -= 1
             return Verdict.BISECT
-        judge_failure(w, island)
+        diagnose_failure(w, island)
     if trial.event and coarseness > 1.0 and may_shrink and control.hurry == 0:
         if pay_to_bisect(control, coarseness):
             return Verdict.BISECT
-        note(w, w.progress.lapses.changes, island)
+        note_lapse(w, w.state.progress.lapses.changes, island)
     return Verdict.ACCEPT
 
 
@@ -181,17 +186,17 @@ def commit(w: World, island: Island) -> None:
     if runaway != NOTHING:
         fail(w, Status.DIVERGED, runaway, NOTHING)
     learn_scale(w, island)
-    if island.roped and not island.is_short:
+    if island.has_ropes and not island.is_short:
         scale_down(w, island)
     control.landings -= island.trial.landed
-    jolts = tend_machines(w, island)
+    velocity_jump = update_machines(w, island)
     if island.trial.breaks:
         break_overloaded(w, island)
-    if jolts or has_arrivals(w, island):
-        rounds = resolve_impacts(w, island, jolts, ROUNDS_PER_LANDING * max(control.landings, 0))
+    if velocity_jump or has_arrivals(w, island):
+        rounds = resolve_impacts(w, island, velocity_jump, ROUNDS_PER_LANDING * max(control.landings, 0))
         control.landings -= rounds // ROUNDS_PER_LANDING
-        w.progress.impacts += rounds > 0
-    w.progress.events += island.trial.event
+        w.state.progress.impacts += rounds > 0
+    w.state.progress.events += island.trial.event
 
 
 @kernel
@@ -199,7 +204,7 @@ def take_speed_jump(w: World, island: Island) -> None:
     """A jump in a driven speed is an impact, with the speeds from just after it."""
     drive_island(w, island, island.end_time)
     for i in range(first_driven(island), island.end_member):
-        now, start = w.bodies[w.members[i]].now, w.bodies[w.members[i]].start
+        now, start = member(w, i).now, member(w, i).start
         now.position, now.rotor, now.angle = start.position, start.rotor, start.angle
     resolve_impacts(w, island, True, ROUNDS_PER_LANDING * max(island.control.landings, 0))
 
@@ -208,10 +213,10 @@ def take_speed_jump(w: World, island: Island) -> None:
 def add_travel(w: World, island: Island) -> int:
     """Add the interval to the bound on how far each outline has moved. Returns a body that has diverged, if any has."""
     for i in range(island.first_member, first_driven(island)):
-        body = w.bodies[w.members[i]]
+        body = member(w, i)
         speed = length(body.mean_velocity) + length(body.mean_velocity - body.start.velocity)
         spin = abs(body.mean_spin) + abs(body.mean_spin - body.start.spin)
-        body.travel += island.part * (speed + body.swing * spin)
+        body.travel += island.h * (speed + body.max_extent * spin)
         if not math.isfinite(body.travel + length(body.now.velocity) + length(body.now.position) + body.now.spin):
-            return w.members[i]
+            return w.scratch.members[i]
     return NOTHING

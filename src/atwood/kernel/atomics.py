@@ -29,5 +29,5 @@ def idle() -> None:
     """Tell the processor that this thread only waits."""
 
 
-def perform(job: Job, w: Record, desk: Record) -> float:
-    return job(w, desk)
+def perform(job: Job, w: Record, task: Record) -> float:
+    return job(w, task)

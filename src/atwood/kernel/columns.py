@@ -2,7 +2,7 @@
 
 import math
 
-from atwood.kernel.collide.contacts import link_count
+from atwood.kernel.collide.contacts import constraint_count
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import find_forces
 from atwood.kernel.reactions import tally
@@ -18,28 +18,28 @@ def read_columns(w: World, with_forces: bool) -> None:
     """Write the next row of `samples`. Leaves the reactions at another solution, if there is one."""
     if with_forces:
         find_forces(w, True)
-    first = w.sampled * len(w.columns)
-    for i in range(len(w.columns)):
-        w.samples[first + i] = evaluate(w, w.columns[i].formula)
-    least = take_other_solution(w) if with_forces else math.inf
-    for i in range(len(w.columns) if least < math.inf else 0):
-        column = w.columns[i]
-        column.indeterminate = column.indeterminate or is_indeterminate(w, w.formulas[column.formula], least)
+    first = w.io.sampled * len(w.io.columns)
+    for i in range(len(w.io.columns)):
+        w.io.samples[first + i] = evaluate(w, w.io.columns[i].formula)
+    least = add_null_space(w) if with_forces else math.inf
+    for i in range(len(w.io.columns) if least < math.inf else 0):
+        column = w.io.columns[i]
+        column.indeterminate = column.indeterminate or is_indeterminate(w, w.model.formulas[column.formula], least)
 
 
 @small
-def take_other_solution(w: World) -> float:
-    """Add the leeways to the reactions and accelerations. Returns the least change of a force that counts."""
+def add_null_space(w: World) -> float:
+    """Add the null-space parts to the reactions and accelerations. Returns the least change of a force that counts."""
     least = math.inf
-    for i in range(link_count(w)):
-        if w.links[i].leeway != 0.0:
-            w.links[i].reaction += w.links[i].leeway
-            least = min(least, w.links[i].least_leeway)
+    for i in range(constraint_count(w)):
+        if w.state.constraints[i].null_reaction != 0.0:
+            w.state.constraints[i].reaction += w.state.constraints[i].null_reaction
+            least = min(least, w.state.constraints[i].min_null_reaction)
     if least < math.inf:
         tally(w)
-        for i in range(len(w.bodies)):
-            w.bodies[i].acceleration += w.bodies[i].leeway
-            w.bodies[i].angular_acceleration += w.bodies[i].angular_leeway
+        for i in range(len(w.state.bodies)):
+            w.state.bodies[i].acceleration += w.state.bodies[i].null_acceleration
+            w.state.bodies[i].angular_acceleration += w.state.bodies[i].null_angular_acceleration
     return least
 
 
@@ -51,11 +51,14 @@ def is_indeterminate(w: World, formula: Formula, least: float) -> bool:
     is inherited, so neither a scale factor nor a comparison hides it.
     """
     for i in range(formula.first, formula.end):
-        step, other = w.tape[i], w.alternatives[i]
+        step, other = w.model.tape[i], w.scratch.alternatives[i]
         other.value, other.differs = step.value, False
         if step.op >= Op.ADD:
             other.value = operate(
-                step.op, w.alternatives[step.a].value, w.alternatives[step.b].value, w.alternatives[step.c].value
+                step.op,
+                w.scratch.alternatives[step.a].value,
+                w.scratch.alternatives[step.b].value,
+                w.scratch.alternatives[step.c].value,
             )
             other.differs = inherits(w, step, other.value)
             other.value = other.value if other.differs else step.value
@@ -63,16 +66,16 @@ def is_indeterminate(w: World, formula: Formula, least: float) -> bool:
             value = look_up(w, step)
             other.differs = abs(value - step.value) > (0.0 if step.op <= Op.ANGULAR_ACCELERATION else least)
             other.value = value if other.differs else step.value
-    return w.alternatives[formula.end - 1].differs
+    return w.scratch.alternatives[formula.end - 1].differs
 
 
 @small
 def inherits(w: World, step: Instruction, changed: float) -> bool:
     """Whether an operation is indeterminate through an operand. `changed` is its value in the other solution."""
-    a, b = w.tape[step.a].value, w.tape[step.b].value
-    first, second = w.alternatives[step.a], w.alternatives[step.b]
+    a, b = w.model.tape[step.a].value, w.model.tape[step.b].value
+    first, second = w.scratch.alternatives[step.a], w.scratch.alternatives[step.b]
     if step.op == Op.SELECT:
-        return first.differs or w.alternatives[step.b if a != 0.0 else step.c].differs
+        return first.differs or w.scratch.alternatives[step.b if a != 0.0 else step.c].differs
     if first.differs and second.differs and step.a != step.b:  # as in a sum of reactions, or friction over load
         alone = abs(operate(step.op, first.value, b, 0.0) - step.value)
         alone += abs(operate(step.op, a, second.value, 0.0) - step.value)

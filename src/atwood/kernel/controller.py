@@ -13,10 +13,10 @@ from atwood.kernel.limits import (
     CROWD,
     EARNINGS,
     FINE,
-    LEAST_EARNINGS,
-    LEAST_LANDINGS,
-    MOST_EARNINGS,
-    MOST_LANDINGS,
+    MAX_EARNINGS,
+    MAX_LANDINGS,
+    MIN_EARNINGS,
+    MIN_LANDINGS,
     ROUND_OFF,
     SHORTEST_TIME,
     TUMBLE,
@@ -28,13 +28,13 @@ from atwood.kernel.report import fail
 from atwood.kernel.scratch import Controller, Island
 from atwood.kernel.tangles import is_tangle
 from atwood.kernel.vectors import clamp
-from atwood.kernel.world import Status, World
+from atwood.kernel.world import Status, World, member
 
 AIM = 0.4  # of the tolerance
-PACE = 0.8  # of the length that formulas allow
-MOST_GROWTH, MOST_SHRINKING = 4.0, 16.0
+SAFETY = 0.8  # of the length that formulas allow
+MAX_GROWTH, MAX_SHRINKING = 4.0, 16.0
 CALM = 240.0  # intervals that a plan waits to double while its error is only estimated
-MOST_FAILURES = 4  # bisections for failed solves, in one macro step
+MAX_FAILURES = 4  # bisections for failed solves, in one macro step
 VISIBLE = 1e-4  # rad
 SHORT_WORK = 1 / 16  # what an interval that is cut short counts for in the macro step's budget
 EARNED_BY_RADIAN = 4.0  # substeps' worth
@@ -43,22 +43,22 @@ EARNED_BY_RADIAN = 4.0  # substeps' worth
 @kernel
 def open_controller(w: World, island: Island, span: float) -> Controller:
     """Start from what the bodies remember, since islands come and go."""
-    control, rows = island.control, 1 + island.end_joint - island.first_link
+    control, rows = island.control, 1 + island.end_joint - island.first_constraint
     for i in range(island.first_contact, island.end_contact):
-        rows += 3 if w.contacts[w.island_contacts[i]].touching else 0
-    control.span, control.longest = span, 1.0 if island.eventful else max(w.progress.span, 1.0)
+        rows += 3 if w.state.contacts[w.scratch.island_contacts[i]].touching else 0
+    control.span, control.longest = span, 1.0 if island.eventful else max(w.state.progress.span, 1.0)
     control.planned, control.calm, control.debt, control.crowded = control.longest, CALM, 0.0, rows > CROWD
     control.tangled, control.work, control.hurry = is_tangle(w, island), 0, 0
     for i in range(island.first_member, first_driven(island)):
-        habit = w.bodies[w.members[i]].habit
-        control.planned = min(control.planned, habit.interval) if habit.interval > 0.0 else control.planned
-        control.calm, control.debt = min(control.calm, habit.calm), max(control.debt, habit.debt)
-        control.hurry = max(control.hurry, habit.hurry) if control.tangled else 0
-    control.earnings = clamp(EARNINGS / (rows * rows), LEAST_EARNINGS, MOST_EARNINGS)
+        state = member(w, i).state
+        control.planned = min(control.planned, state.interval) if state.interval > 0.0 else control.planned
+        control.calm, control.debt = min(control.calm, state.calm), max(control.debt, state.debt)
+        control.hurry = max(control.hurry, state.hurry) if control.tangled else 0
+    control.earnings = clamp(EARNINGS / (rows * rows), MIN_EARNINGS, MAX_EARNINGS)
     control.debt = max(control.debt - control.earnings * span, 0.0)
     control.done, control.bound, control.bracket, control.last_jump = 0.0, span, 0.0, -1.0
-    control.landings, control.failures = max(min(WORK // rows, MOST_LANDINGS), LEAST_LANDINGS), MOST_FAILURES
-    control.intervals, control.mode_bound = 0, 0.0
+    control.landings, control.failures = max(min(WORK // rows, MAX_LANDINGS), MIN_LANDINGS), MAX_FAILURES
+    control.intervals, control.eigenvalue_bound = 0, 0.0
     control.rejected, control.most_landings, control.renewed = False, control.landings, 0.0
     return control
 
@@ -67,11 +67,11 @@ def open_controller(w: World, island: Island, span: float) -> Controller:
 def close_controller(w: World, island: Island) -> None:
     """Leave the plan and the debt with the bodies, for the next macro step."""
     control = island.control
-    w.most_intervals = max(w.most_intervals, control.intervals)
+    w.scratch.most_intervals = max(w.scratch.most_intervals, control.intervals)
     for i in range(island.first_member, first_driven(island)):
-        habit = w.bodies[w.members[i]].habit
-        habit.interval, habit.calm, habit.debt = control.planned, control.calm, control.debt
-        habit.hurry = max(control.hurry - 1, 0)
+        state = member(w, i).state
+        state.interval, state.calm, state.debt = control.planned, control.calm, control.debt
+        state.hurry = max(control.hurry - 1, 0)
 
 
 @small
@@ -79,20 +79,20 @@ def plan_interval(w: World, island: Island) -> None:
     """Divide what is left of the macro step equally, and keep within a bisection's bound. Sets `end`."""
     control, spin = island.control, 0.0
     for i in range(island.first_member, island.end_member if island.end_contact > island.first_contact else 0):
-        body = w.bodies[w.members[i]]  # the time of impact takes corners to move nearly straight
-        spin = max(spin, abs(body.now.spin) if body.swing > 0.0 else 0.0)
-    control.usual, left = min(control.planned, TUMBLE / (spin * w.substep)), control.span - control.done
+        body = member(w, i)  # the time of impact takes corners to move nearly straight
+        spin = max(spin, abs(body.now.spin) if body.max_extent > 0.0 else 0.0)
+    control.usual, left = min(control.planned, TUMBLE / (spin * w.model.substep)), control.span - control.done
     count = -(-left / control.usual * (1.0 - 1e-9) // 1.0)  # a float, as it may exceed any integer
     control.end = min(control.done + left / count if count > 1.0 else control.span, control.bound)
-    control.resolution = 6.0 * math.sqrt(min(w.tolerance, FINE)) * min(control.usual, control.span)
+    control.resolution = 6.0 * math.sqrt(min(w.model.tolerance, FINE)) * min(control.usual, control.span)
 
 
 @small
 def is_shortest(w: World, island: Island) -> bool:
     """Whether the clock has no digits left to halve the interval. Only formulas of time read the whole clock."""
     control = island.control
-    clock = abs(island.time) / w.substep if island.timed else w.progress.fraction
-    return control.end - control.done <= 4.0 * ROUND_OFF * (clock + control.done) + SHORTEST_TIME / w.substep
+    clock = abs(island.time) / w.model.substep if island.timed else w.state.progress.fraction
+    return control.end - control.done <= 4.0 * ROUND_OFF * (clock + control.done) + SHORTEST_TIME / w.model.substep
 
 
 @small
@@ -128,9 +128,9 @@ def rounded(length: float) -> float:
 def shorten(w: World, island: Island) -> None:
     """Plan shorter intervals, after a trial whose error was too large."""
     control = island.control
-    tried, fitting = control.end - control.done, min(fitting_length(island), PACE * island.trial.longest)
-    control.planned = rounded(min(fitting, 0.7 * tried) if fitting > tried / MOST_SHRINKING else tried / MOST_SHRINKING)
-    control.calm, control.mode_bound, control.rejected = 0.0, 0.0, True
+    tried, fitting = control.end - control.done, min(fitting_length(island), SAFETY * island.trial.longest)
+    control.planned = rounded(min(fitting, 0.7 * tried) if fitting > tried / MAX_SHRINKING else tried / MAX_SHRINKING)
+    control.calm, control.eigenvalue_bound, control.rejected = 0.0, 0.0, True
 
 
 @kernel
@@ -139,16 +139,16 @@ def move_on(w: World, island: Island) -> None:
     control = island.control
     is_cut = island.trial.landed or control.end == control.bound < control.span
     control.planned = min(next_length(w, island, is_cut), control.planned if control.rejected else control.longest)
-    if PACE * island.trial.longest < control.planned and not is_cut:
-        control.planned = rounded(PACE * island.trial.longest)
+    if SAFETY * island.trial.longest < control.planned and not is_cut:
+        control.planned = rounded(SAFETY * island.trial.longest)
     control.done, control.rejected = control.end, False
     narrow_bracket(island)
     renew_budgets(w, island)
     # Events have budgets of their own, but a formula may be bisected without end.
     control.intervals += 1.0 if not is_cut else SHORT_WORK if island.nonlinear or island.attracts else 0.0
-    if control.intervals > w.interval_budget and control.done < control.span and w.status == Status.DONE:
-        fail(w, Status.BUSY, w.members[island.first_member], NOTHING)
-        w.reached = control.done
+    if control.intervals > w.scratch.interval_budget and control.done < control.span and w.io.status == Status.DONE:
+        fail(w, Status.BUSY, w.scratch.members[island.first_member], NOTHING)
+        w.scratch.reached = control.done
 
 
 @small
@@ -158,11 +158,11 @@ def next_length(w: World, island: Island, is_cut: bool) -> float:
     if trial.rows == 0:
         return 2.0 * control.planned if not is_cut and has_calmed(island) else control.planned
     if trial.error == 0.0:
-        return control.planned * (1.0 if is_cut else MOST_GROWTH)
+        return control.planned * (1.0 if is_cut else MAX_GROWTH)
     if trial.rows == most_rows(w, island):
-        return rounded(min(fitting_length(island), MOST_GROWTH * control.planned))
+        return rounded(min(fitting_length(island), MAX_GROWTH * control.planned))
     worthwhile = fitting_length(island) * (trial.rows + 2) / trial.rows  # one more row costs this much more
-    return max(rounded(min(worthwhile, MOST_GROWTH * (control.end - control.done))), control.planned)
+    return max(rounded(min(worthwhile, MAX_GROWTH * (control.end - control.done))), control.planned)
 
 
 @small
@@ -186,7 +186,7 @@ def renew_budgets(w: World, island: Island) -> None:
         # Between the switches of a formula any visible motion earns in full, since only a sliding mode has none.
         earned = max(EARNED_BY_RADIAN * trial.phase, 1.0 if island.nonlinear and trial.phase > VISIBLE else 0.0)
         control.debt = max(control.debt - control.earnings * earned, 0.0)
-    if control.landings <= 0 and w.precise and not control.crowded and control.done - control.renewed > COLLAPSE:
+    if control.landings <= 0 and w.model.research and not control.crowded and control.done - control.renewed > COLLAPSE:
         control.landings, control.renewed = control.most_landings, control.done
         control.intervals += SHORT_WORK * control.most_landings
 

@@ -24,7 +24,7 @@ class Table(Protocol[T]):
 
 
 Single = Annotated[float, "kept in 32 bits"]
-Job = Callable[..., float]  # a kernel function as a value: see team.py
+Job = Callable[..., float]  # a kernel function as a value: see parallel.py
 
 # Short arrays that lie inside their record.
 Three = Annotated[Table[float], 3]

@@ -9,19 +9,19 @@ ranges, and interval arithmetic carries that to the result. Using it only there 
 import math
 
 from atwood.kernel.accuracy import size_of
+from atwood.kernel.coordinates import jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.crossing import may_skip_pool
-from atwood.kernel.gauges import read
 from atwood.kernel.gravitation import unseen_encounter
 from atwood.kernel.limits import FINE, ROUND_OFF, SLOW, TINY
 from atwood.kernel.paths import drive_island, first_driven, interpolate
 from atwood.kernel.ranges import ENDLESS, Range, difference, hull, image, is_branch, is_resolved, is_smooth
-from atwood.kernel.records import Law, Link, Mobility, Op
+from atwood.kernel.records import BodyType, Constraint, Law, Op
 from atwood.kernel.scratch import Enclosure, Island
 from atwood.kernel.stability import usual_phase
 from atwood.kernel.tape import run
 from atwood.kernel.vectors import taxicab
-from atwood.kernel.world import World
+from atwood.kernel.world import World, constraint_at, member
 
 INSIDE = 0.41421356237309515  # of the interval: an irrational share, so that no sine is in step with all three moments
 CURVING = 2.5  # times the parabola's, which is enough to hold any convex function
@@ -37,10 +37,12 @@ def bound_unseen(w: World, island: Island) -> None:
     if trial.by_state and trial.is_still:  # the poses have no digits left to locate a switch by
         unseen = 0.0
     if island.attracts:
-        unseen = max(unseen, unseen_encounter(w, island.part))
-    if island.immersed and may_skip_pool(w, island):
+        unseen = max(unseen, unseen_encounter(w, island.h))
+    if island.has_fluids and may_skip_pool(w, island):
         unseen = math.inf
-    trial.unseen = unseen / (min(w.tolerance, FINE) * trial.scale + trial.residual + ROUND_OFF * trial.speed + TINY)
+    trial.unseen = unseen / (
+        min(w.model.tolerance, FINE) * trial.scale + trial.residual + ROUND_OFF * trial.speed + TINY
+    )
 
 
 @kernel
@@ -48,49 +50,52 @@ def bound_formulas(w: World, island: Island) -> float:
     """The greatest speed that any formula may have given or taken unseen."""
     read_formulas(w, island)
     unseen, control = 0.0, island.control
-    share = island.part / (min(control.usual, control.span) * w.substep)  # a wrong speed matters while it lasts
-    for i in range(island.first_link, island.end_joint):
-        link = w.links[w.island_links[i]]
-        if link.varies and link.law == Law.DRIVE and not link.grip.broken:
-            unseen = max(unseen, share * enclose(w, island, link.formula, link.limit == math.inf, 1.0))
-            keep_pace(w, island, link.formula + 1, 1.0)
-        elif link.varies and not link.grip.broken:
-            unseen = max(unseen, enclose(w, island, link.formula, False, island.part * response(w, link)))
-            keep_pace(w, island, link.formula, response(w, link))
+    fraction = island.h / (min(control.usual, control.span) * w.model.substep)  # a wrong speed matters while it lasts
+    for i in range(island.first_constraint, island.end_joint):
+        constraint = constraint_at(w, i)
+        if constraint.varies and constraint.law == Law.VELOCITY and not constraint.state.broken:
+            unseen = max(unseen, fraction * enclose(w, island, constraint.formula, constraint.limit == math.inf, 1.0))
+            limit_phase(w, island, constraint.formula + 1, 1.0)
+        elif constraint.varies and not constraint.state.broken:
+            unseen = max(unseen, enclose(w, island, constraint.formula, False, island.h * response(w, constraint)))
+            limit_phase(w, island, constraint.formula, response(w, constraint))
     for i in range(first_driven(island), island.end_member):
-        body = w.bodies[w.members[i]]
+        body = member(w, i)
         for k in range(3):
-            first, lever = w.drivers[body.driver].formula + 3 * k, body.size if k == 2 else 1.0
-            unseen = max(unseen, share * enclose(w, island, first, True, lever / island.part))
-            unseen = max(unseen, share * enclose(w, island, first + 1, True, lever))
-            keep_pace(w, island, first + 2, lever)
+            first, lever = w.model.drivers[body.driver].formula + 3 * k, body.size if k == 2 else 1.0
+            unseen = max(unseen, fraction * enclose(w, island, first, True, lever / island.h))
+            unseen = max(unseen, fraction * enclose(w, island, first + 1, True, lever))
+            limit_phase(w, island, first + 2, lever)
     island.trial.longest = island.trial.longest if unseen == 0.0 else math.inf  # a jump curves at any length
     return unseen
 
 
 @kernel
-def keep_pace(w: World, island: Island, index: int, lever: float) -> None:
+def limit_phase(w: World, island: Island, index: int, lever: float) -> None:
     """Lower the trial's `longest` to a small phase of a formula of time, which `lever` makes an acceleration.
 
     While friction or a stop takes up a load, no motion shows it, and the peak that would free them could be missed.
     """
-    formula = w.formulas[index]
+    formula = w.model.formulas[index]
     if island.eventful and formula.nonlinear and formula.timed:
-        values = w.enclosures[formula.end - 1].values
+        values = w.scratch.enclosures[formula.end - 1].values
         start, inner, end = values[START], values[INNER], values[END]
         curving = lever * abs(inner - start - INSIDE * (end - start)) / (0.5 * INSIDE * (1.0 - INSIDE))
-        usual = lever * max(abs(start), abs(inner), abs(end)) + taxicab(w.gravity) + SLOW * island.size
-        longest = usual_phase(w) * math.sqrt(usual / curving) * island.part / w.substep
+        usual = lever * max(abs(start), abs(inner), abs(end)) + taxicab(w.model.gravity) + SLOW * island.size
+        longest = usual_phase(w) * math.sqrt(usual / curving) * island.h / w.model.substep
         island.trial.longest = longest if longest < island.trial.longest else island.trial.longest
 
 
 @small
-def response(w: World, link: Link) -> float:
-    """The greatest speed that a unit impulse along a link could give."""
-    reading, most = read(w, link.gauge), 0.0
-    for body, lever in ((w.bodies[link.gauge.a], reading.lever_a), (w.bodies[link.gauge.b], reading.lever_b)):
-        if body.mobility == Mobility.FREE:
-            most = max(most, size_of(body, reading.along / body.mass, lever / body.inertia if body.inertia else 0.0))
+def response(w: World, constraint: Constraint) -> float:
+    """The greatest speed that a unit impulse along a constraint could give."""
+    jacobian, most = jacobian_of(w, constraint.coordinate), 0.0
+    for body, lever in (
+        (w.state.bodies[constraint.coordinate.a], jacobian.lever_a),
+        (w.state.bodies[constraint.coordinate.b], jacobian.lever_b),
+    ):
+        if body.type == BodyType.FREE:
+            most = max(most, size_of(body, jacobian.along / body.mass, lever / body.inertia if body.inertia else 0.0))
     return most
 
 
@@ -98,34 +103,35 @@ def response(w: World, link: Link) -> float:
 def read_formulas(w: World, island: Island) -> None:
     """Read every formula at the three moments. The bodies end where they began, at the interval's end."""
     for i in range(island.first_member, first_driven(island)):
-        w.seats[w.members[i]].end = w.bodies[w.members[i]].now
+        w.scratch.per_body[w.scratch.members[i]].end = member(w, i).now
     for moment in range(3):
-        time = island.end_time if moment == END else island.time + moment * INSIDE * island.part
+        time = island.end_time if moment == END else island.time + moment * INSIDE * island.h
         drive_island(w, island, time)
         for i in range(island.first_member, first_driven(island)):
-            body, end = w.bodies[w.members[i]], w.seats[w.members[i]].end
+            body, end = member(w, i), w.scratch.per_body[w.scratch.members[i]].end
             if moment == INNER:
-                interpolate(body, end, island.part, INSIDE)
+                interpolate(body, end, island.h, INSIDE)
             else:
                 body.now = end if moment == END else body.start
-        for i in range(island.first_link, island.end_joint):
-            link = w.links[w.island_links[i]]
-            if link.varies:
-                read_formula(w, link.formula, moment)
-            if link.varies and link.law == Law.DRIVE and w.formulas[link.formula].timed:
-                read_formula(w, link.formula + 1, moment)
+        for i in range(island.first_constraint, island.end_joint):
+            constraint = constraint_at(w, i)
+            if constraint.varies:
+                read_formula(w, constraint.formula, moment)
+            if constraint.varies and constraint.law == Law.VELOCITY and w.model.formulas[constraint.formula].timed:
+                read_formula(w, constraint.formula + 1, moment)
         for i in range(first_driven(island), island.end_member):
             for offset in range(9):
-                read_formula(w, w.drivers[w.bodies[w.members[i]].driver].formula + offset, moment)
+                read_formula(w, w.model.drivers[member(w, i).driver].formula + offset, moment)
 
 
 @kernel
 def read_formula(w: World, index: int, moment: int) -> None:
-    formula = w.formulas[index]
+    """Run a nonlinear formula, and store each instruction's value for one of the three moments."""
+    formula = w.model.formulas[index]
     if formula.nonlinear:
         run(w, index)
         for i in range(formula.first, formula.end):
-            w.enclosures[i].values[moment] = w.tape[i].value
+            w.scratch.enclosures[i].values[moment] = w.model.tape[i].value
 
 
 @small
@@ -176,17 +182,17 @@ def enclose(w: World, island: Island, index: int, is_speed: bool, lever: float) 
 
     Sets the trial's `by_state` and `speed_jumps`, and adds the formula's round-off to its `rounding`.
     """
-    formula, by_state, switches = w.formulas[index], False, False
+    formula, by_state, switches = w.model.formulas[index], False, False
     if not formula.nonlinear:
         return 0.0
     for i in range(formula.first, formula.end):
-        step, node = w.tape[i], w.enclosures[i]
+        step, node = w.model.tape[i], w.scratch.enclosures[i]
         node.low = node.high = node.values[INNER] if math.isfinite(node.values[INNER]) else 0.0
         node.gross = abs(node.values[START]) if math.isfinite(node.values[START]) else 0.0
         node.moves = Op.INPUT < step.op < Op.ADD
         if step.op < Op.ADD:
             continue
-        a, b, c = w.enclosures[step.a], w.enclosures[step.b], w.enclosures[step.c]
+        a, b, c = w.scratch.enclosures[step.a], w.scratch.enclosures[step.b], w.scratch.enclosures[step.c]
         node.moves, node.gross = a.moves or b.moves or c.moves, gross_of(step.op, node, a, b, c)
         if step.op == Op.SELECT:
             taken = b if a.low != 0.0 else c
@@ -202,8 +208,8 @@ def enclose(w: World, island: Island, index: int, is_speed: bool, lever: float) 
             continue
         if span.low < span.high:
             node.low, node.high = span.low, span.high
-    spread, trial = w.enclosures[formula.end - 1].high - w.enclosures[formula.end - 1].low, island.trial
+    spread, trial = w.scratch.enclosures[formula.end - 1].high - w.scratch.enclosures[formula.end - 1].low, island.trial
     if spread > 0.0:
         trial.by_state, trial.speed_jumps = trial.by_state or by_state, trial.speed_jumps or (switches and is_speed)
-    trial.rounding = max(trial.rounding, ROUND_OFF * lever * min(w.enclosures[formula.end - 1].gross, ENDLESS))
+    trial.rounding = max(trial.rounding, ROUND_OFF * lever * min(w.scratch.enclosures[formula.end - 1].gross, ENDLESS))
     return lever * spread

@@ -8,22 +8,23 @@ friction need no special care. The result leaves the constraints by less than it
 import math
 
 from atwood.kernel.accuracy import allowance, size_of
+from atwood.kernel.coordinates import is_strand
+from atwood.kernel.copies import undo
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.events import has_changed_mode, refit_stops
-from atwood.kernel.intervals import undo
-from atwood.kernel.limits import MOST_ROWS, ROWS_AMONG_EVENTS
+from atwood.kernel.events import has_changed_contact_state, refit_stops
+from atwood.kernel.limits import MAX_ROWS, ROWS_AMONG_EVENTS
 from atwood.kernel.machines import creep
 from atwood.kernel.paths import drive_island, first_driven, move
 from atwood.kernel.rattle import drift, kick
-from atwood.kernel.records import NOTHING, Base, Law, Link
+from atwood.kernel.records import NOTHING, Constraint, Law
 from atwood.kernel.report import time_at
-from atwood.kernel.rows import store_grips
+from atwood.kernel.rows import store_warm_start
 from atwood.kernel.scratch import Island
 from atwood.kernel.vectors import Vec
-from atwood.kernel.world import World
+from atwood.kernel.world import World, constraint_at, member
 
 # The state vector has, for each body, its mean velocity and its last one, each as (x, y, angle); then one number for
-# each joint's link. The row in hand lies first in `tableau`, and the latest entry of each column follows.
+# each joint's constraint. The row in progress lies first in `tableau`, and the latest entry of each column follows.
 PER_BODY = 6
 UNSTABLE = 0.1  # of the scale: a larger error tells nothing of the right length
 SLIGHT = 1e-3  # of the scale
@@ -33,8 +34,8 @@ STALL = 0.03  # of the last correction
 @small
 def most_rows(w: World, island: Island) -> int:
     """More digits are worth a higher order. But events are sought along one step, which must stay near the path."""
-    rows = max(int(0.5 - 0.5 * math.log10(w.tolerance)), 2)
-    return min(rows, ROWS_AMONG_EVENTS + (not island.symmetric) if island.eventful else MOST_ROWS)
+    rows = max(int(0.5 - 0.5 * math.log10(w.model.tolerance)), 2)
+    return min(rows, ROWS_AMONG_EVENTS + (not island.symmetric) if island.eventful else MAX_ROWS)
 
 
 @small
@@ -51,19 +52,23 @@ def tolerance_at(w: World, island: Island, rows: int) -> float:
     spans substeps gets no such allowance, so that saving time costs no accuracy.
     """
     is_allowed = rows == 2 and island.control.end - island.control.done <= 1.0
-    return max(w.tolerance**0.75 / 3.0, w.tolerance) if is_allowed or not island.symmetric else w.tolerance
+    return (
+        max(w.model.tolerance**0.75 / 3.0, w.model.tolerance)
+        if is_allowed or not island.symmetric
+        else w.model.tolerance
+    )
 
 
 @small
 def state_length(island: Island) -> int:
-    links = island.end_joint - island.first_link if island.first_cable != NOTHING else 0
-    return PER_BODY * (island.end_node - island.first_node) + links
+    constraints = island.end_joint - island.first_constraint if island.first_cable != NOTHING else 0
+    return PER_BODY * (island.end_node - island.first_node) + constraints
 
 
 @kernel
 def extrapolate(w: World, island: Island) -> bool:
     """Add rows until the error is within the tolerance, or plainly will not be. False: one of them was not smooth."""
-    trial, most, interval = island.trial, most_rows(w, island), island.part
+    trial, most, interval = island.trial, most_rows(w, island), island.h
     correction = math.inf
     add_means(w, island, 0)
     add_row(w, island, 1)
@@ -83,7 +88,7 @@ def extrapolate(w: World, island: Island) -> bool:
         if forecast > 1.0:
             trial.error, trial.rows = forecast, most
             break
-    island.time, island.part = time_at(w, island.control.done), interval
+    island.time, island.h = time_at(w, island.control.done), interval
     take_state(w, island)
     return not trial.error <= 1.0 or refit_stops(w, island)
 
@@ -94,7 +99,7 @@ def cross_in_steps(w: World, island: Island, count: int) -> bool:
     control = island.control
     undo(w, island)
     length = (control.end - control.done) / count
-    island.part, island.end_time = length * w.substep, island.time
+    island.h, island.end_time = length * w.model.substep, island.time
     for number in range(count):
         is_last = number == count - 1
         island.time = island.end_time
@@ -102,17 +107,17 @@ def cross_in_steps(w: World, island: Island, count: int) -> bool:
         if number > 0:
             drive_island(w, island, island.time)
             for i in range(island.first_member, island.end_member):
-                w.bodies[w.members[i]].start = w.bodies[w.members[i]].now
+                member(w, i).start = member(w, i).now
         # Unless forces depend on velocity, a kick and the next drift are one drift of twice the impulse.
-        island.merged = number > 0 and not island.damped
+        island.merged = number > 0 and not island.velocity_dependent
         solved = drift(w, island)
-        store_grips(w, island, not island.is_short)
+        store_warm_start(w, island, not island.is_short)
         island.merged = False
         add_means(w, island, number)
         creep(w, island)
-        if is_last or island.damped:
+        if is_last or island.velocity_dependent:
             solved = solved and kick(w, island, not island.is_short)
-        if not solved or (island.eventful and has_changed_mode(w, island)):
+        if not solved or (island.eventful and has_changed_contact_state(w, island)):
             return False
     return True
 
@@ -122,30 +127,30 @@ def add_means(w: World, island: Island, earlier: int) -> None:
     """Sum the steps' mean velocities, which keeps the digits that a difference of positions would lose."""
     at = 0
     for i in range(island.first_member, first_driven(island)):
-        body = w.bodies[w.members[i]]
+        body = member(w, i)
         for value in (body.mean_velocity.real, body.mean_velocity.imag, body.mean_spin):
-            w.tableau[at], at = value + (w.tableau[at] if earlier > 0 else 0.0), at + 1
+            w.scratch.tableau[at], at = value + (w.scratch.tableau[at] if earlier > 0 else 0.0), at + 1
         at += 3
 
 
 @small
-def is_elastic_strand(link: Link) -> bool:
-    """Its unstretched length changes as wheels carry cable into it, and so is part of the state."""
-    return link.gauge.base == Base.PATH and link.law == Law.SPRING
+def is_elastic_strand(constraint: Constraint) -> bool:
+    """Its unstretched length changes as wheels carry cable into it, and so is interval of the state."""
+    return is_strand(constraint.coordinate) and constraint.law == Law.SPRING
 
 
 @kernel
 def add_row(w: World, island: Island, row: int) -> None:
     """Complete the state vector, and add it to the tableau by Neville's rule."""
-    tableau, count, at = w.tableau, state_length(island), 0
+    tableau, count, at = w.scratch.tableau, state_length(island), 0
     for i in range(island.first_member, first_driven(island)):
-        now = w.bodies[w.members[i]].now
+        now = member(w, i).now
         for k in range(3):
             tableau[at + k] /= row
         tableau[at + 3], tableau[at + 4], tableau[at + 5] = now.velocity.real, now.velocity.imag, now.spin
         at += PER_BODY
     for i in range(count - at):
-        tableau[at + i] = w.links[w.island_links[island.first_link + i]].gauge.rest
+        tableau[at + i] = constraint_at(w, island.first_constraint + i).coordinate.offset
     for column in range(1, row + 1):
         ratio = row / (row - column) if column < row else math.inf
         weight = 1.0 / ((ratio * ratio if island.symmetric else ratio) - 1.0)
@@ -157,19 +162,23 @@ def add_row(w: World, island: Island, row: int) -> None:
 
 @small
 def vector_at(w: World, at: int) -> Vec:
-    return complex(w.tableau[at], w.tableau[at + 1])
+    return complex(w.scratch.tableau[at], w.scratch.tableau[at + 1])
 
 
 @kernel
 def last_correction(w: World, island: Island, rows: int) -> float:
-    """Its largest part, as a speed. That of a position counts over the motion's own time, not the interval."""
+    """Its largest component, as a speed. That of a position counts over the motion's own time, not the interval."""
     count, worst, total = state_length(island), 0.0, 0.0
     for i in range(island.first_member, first_driven(island)):
-        body = w.bodies[w.members[i]]
+        body = member(w, i)
         for offset in range(0, 0 if body.massless else PER_BODY, 3):
             best = PER_BODY * (i - island.first_member) + offset
             other = best + (rows - 1) * count
-            error = size_of(body, vector_at(w, best) - vector_at(w, other), w.tableau[best + 2] - w.tableau[other + 2])
+            error = size_of(
+                body,
+                vector_at(w, best) - vector_at(w, other),
+                w.scratch.tableau[best + 2] - w.scratch.tableau[other + 2],
+            )
             worst, total = max(worst, error * (1.0 if offset else island.trial.phase)), total + error
     return worst if math.isfinite(total) else math.inf
 
@@ -179,12 +188,14 @@ def take_state(w: World, island: Island) -> None:
     """Give the island the extrapolated state, as if it had come there in one step."""
     at = 0
     for i in range(island.first_member, island.end_member):
-        body = w.bodies[w.members[i]]
-        body.start = w.seats[w.members[i]].kept
+        body = member(w, i)
+        body.start = w.kept.bodies[w.scratch.members[i]].now
         if i < first_driven(island):
-            body.mean_velocity, body.mean_spin = vector_at(w, at), w.tableau[at + 2]
-            move(body, island.part, body.mean_velocity, body.mean_spin)
-            body.now.velocity, body.now.spin, at = vector_at(w, at + 3), w.tableau[at + 5], at + PER_BODY
+            body.mean_velocity, body.mean_spin = vector_at(w, at), w.scratch.tableau[at + 2]
+            move(body, island.h, body.mean_velocity, body.mean_spin)
+            body.now.velocity, body.now.spin, at = vector_at(w, at + 3), w.scratch.tableau[at + 5], at + PER_BODY
     for i in range(state_length(island) - at):
-        link = w.links[w.island_links[island.first_link + i]]
-        link.gauge.rest = w.tableau[at + i] if is_elastic_strand(link) else link.gauge.rest
+        constraint = constraint_at(w, island.first_constraint + i)
+        constraint.coordinate.offset = (
+            w.scratch.tableau[at + i] if is_elastic_strand(constraint) else constraint.coordinate.offset
+        )

@@ -8,15 +8,15 @@ also where plain iteration would not.
 
 import math
 
+from atwood.kernel.coordinates import jacobian_of
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.gauges import read
+from atwood.kernel.jacobians import duration_of
 from atwood.kernel.paths import drive_island, place
 from atwood.kernel.reactions import take_reactions, tally_island
 from atwood.kernel.records import NOTHING, Law, Reads
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.tape import run
 from atwood.kernel.targets import acceleration_target, velocity_target
-from atwood.kernel.terms import duration_of
 from atwood.kernel.world import World
 
 
@@ -27,10 +27,10 @@ def read_iterate(w: World, island: Island) -> None:
     if island.stage == Stage.DRIFT:
         drive_island(w, island, island.time)
     publish(w, island, duration)
-    for i in range(island.first_linked, island.end_row):
-        row = w.rows[i]
-        if w.links[row.link].law == Law.FEEDBACK:
-            force = run(w, w.links[row.link].formula)
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
+        if w.state.constraints[row.constraint].law == Law.FEEDBACK:
+            force = run(w, w.state.constraints[row.constraint].formula)
             row.bias = duration * force if math.isfinite(force) else 0.0  # an early iterate may give it no value
     if island.stage != Stage.DRIFT:
         aim_motors(w, island)
@@ -43,36 +43,39 @@ def publish(w: World, island: Island, duration: float) -> None:
     tally_island(w, island)
     index = island.first_cable
     while index != NOTHING:  # the tally leaves each strand's load as a force, and the solve needs it as an impulse
-        point = w.cables[index].first
+        point = w.model.cables[index].first
         while point != NOTHING:
-            w.waypoints[point].load *= duration_of(island)
-            point = w.waypoints[point].next
-        index = w.cables[index].next
+            w.state.waypoints[point].load *= duration_of(island)
+            point = w.state.waypoints[point].next
+        index = w.model.cables[index].next
 
 
 @small
 def aim_motors(w: World, island: Island) -> None:
+    """Set the targets of the motors whose speed reads velocities or forces."""
     for i in range(island.first_node, island.end_node if island.stage != Stage.FORCES else 0):
-        node = w.nodes[i]
-        now = w.bodies[node.body].now
+        node = w.scratch.nodes[i]
+        now = w.state.bodies[node.body].now
         now.velocity, now.spin = complex(node.velocity[0], node.velocity[1]), node.velocity[2]
-    for i in range(island.first_linked, island.end_row):
-        row = w.rows[i]
-        link = w.links[row.link]
-        if link.law == Law.DRIVE and link.reads >= Reads.VELOCITIES:
-            reading = read(w, link.gauge)
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
+        constraint = w.state.constraints[row.constraint]
+        if constraint.law == Law.VELOCITY and constraint.reads >= Reads.VELOCITIES:
+            jacobian = jacobian_of(w, constraint.coordinate)
             is_forces = island.stage == Stage.FORCES
-            row.target = acceleration_target(w, link, reading) if is_forces else velocity_target(w, link, reading)
+            row.target = (
+                acceleration_target(w, constraint, jacobian) if is_forces else velocity_target(w, constraint, jacobian)
+            )
     for i in range(island.first_node, island.end_node if island.stage == Stage.KICK else 0):
-        place(w.bodies[w.nodes[i].body], island.part)
+        place(w.state.bodies[w.scratch.nodes[i].body], island.h)
 
 
 @small
 def relax_feedback(w: World, island: Island) -> None:
     """Move each feedback force's bounds only a share of the way from its present value to its formula's."""
-    for i in range(island.first_linked, island.end_row):
-        row = w.rows[i]
-        if w.links[row.link].law == Law.FEEDBACK:
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
+        if w.state.constraints[row.constraint].law == Law.FEEDBACK:
             row.low = row.high = row.impulse + island.relaxation * (row.bias - row.impulse)
 
 
@@ -80,8 +83,8 @@ def relax_feedback(w: World, island: Island) -> None:
 def feedback_square(w: World, island: Island) -> float:
     """The feedback forces' part of the residuals' sum of squares."""
     total = 0.0
-    for i in range(island.first_linked, island.end_row):
-        row = w.rows[i]
-        if w.links[row.link].law == Law.FEEDBACK:
-            total += (row.mobility * (row.impulse - row.bias)) ** 2
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
+        if w.state.constraints[row.constraint].law == Law.FEEDBACK:
+            total += (row.inv_mass * (row.impulse - row.bias)) ** 2
     return total

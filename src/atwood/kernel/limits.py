@@ -1,4 +1,4 @@
-"""Every tolerance and budget. A length is a share of the `size` of the bodies concerned, a speed of that per second."""
+"""Every tolerance and budget. A length is a fraction of the bodies' `size`, a speed of that per second."""
 
 ROUND_OFF = 4.5e-16  # two units in the last place
 TINY = 1e-200  # m/s: keeps a tolerance above zero
@@ -6,7 +6,7 @@ TINY = 1e-200  # m/s: keeps a tolerance above zero
 TOUCH = 1e-9  # a smaller gap is a touch
 SEAM = 1e-5  # corners that would catch each other by less than this slip past
 # A smaller gap or overlap in a drawing was meant to be none: in metres, what typing four decimals leaves,
-HAIR, LEAST_HAIR, MOST_HAIR = 2e-4, 1e-3, 1e-2  # but kept between these shares
+HAIR, MIN_HAIR, MAX_HAIR = 2e-4, 1e-3, 1e-2  # but kept between these shares
 SLOW = 1e-3  # a slower landing does not bounce
 SOFT = 1.0  # a slower landing is a soft one
 STILL = 1e-8  # a slower approach is no impact
@@ -14,7 +14,7 @@ STUCK = 1e-11  # a slower slip is sticking; the time of a breakaway errs as the 
 LOADED = 1e-6  # a contact that accelerates its lighter body by more than this (per s²) carries load
 # In round-offs: a joint's smaller gap is left, as a loop cannot close them all. Angles round apart from their rotors.
 STRAIN, ANGLE_STRAIN = 16.0, 256.0
-TORN = 1e-6  # a joint that an edit has opened by more than this cannot be closed without a jolt
+TORN = 1e-6  # a joint that an edit has opened by more than this cannot be closed without an impact
 JAMMED = 1e-4  # a joint that a failed solve leaves open by more than this cannot be held
 
 PRECISION = 1e-10  # of a solve, as a share of the change of velocity
@@ -23,29 +23,29 @@ ROPE_PRECISION = 1e-7  # the same with a rope, whose links are themselves only a
 GLIDING_PRECISION = 1e-2  # and for a long linkage in sandbox mode,
 LONG = 48  # which has at least this many rows
 RESTING = 1e-14  # its floor, where nothing changes
-SOFTNESS = 1e-7  # a row's compliance within one pass, over the heaviest body's mobility
-LEAST_SOFTNESS = 1e-13  # the same over the row's own mobility: below this the factor loses the masses
-LEAST_PIVOT = 1e-6  # of a massless body's nominal mass: it stands in the factor, but not in the equations
+SOFTNESS = 1e-7  # a row's compliance within one pass, times the heaviest body's mass
+MIN_SOFTNESS = 1e-13  # the same times the row's effective mass: below this the factor loses the masses
+MIN_PIVOT = 1e-6  # of a massless body's nominal mass: it stands in the factor, but not in the equations
 
 FINE = 1e-10  # events are located at least as closely as this tolerance asks
-MOST_ROWS, ROWS_AMONG_EVENTS = 5, 3  # of the extrapolation's tableau: orders 10 and 6
+MAX_ROWS, ROWS_AMONG_EVENTS = 5, 3  # of the extrapolation's tableau: orders 10 and 6
 SHORT = 1e-3  # of the usual interval
 SHORTEST_TIME = 1e-40  # s
 TUMBLE = 0.25  # rad: the most that a polygon near another shape turns in one interval
 CABLE_COARSENESS = 64.0  # times the resolution, for a cable's friction: below that round-off hides its path's curving
 
-NAP, NAP_STEPS = 0.5, 30  # seconds and substeps at rest before a body sleeps
+SLEEP_TIME, SLEEP_STEPS = 0.5, 30  # seconds and substeps at rest before a body sleeps
 
 # Heaps, in bodies.
 HEAP = 40  # in sandbox mode, more than this are one,
-LOPSIDED, MOST_LOPSIDED = 30.0, 300  # or than this, if any loose body is this many times their typical mass
-MOST_EXACT = 1000  # in research mode, more than this
-LEAST_HEAP, RESTLESS = 20, 128  # in either, so are this many that owe this many bisections
+LOPSIDED, MAX_LOPSIDED = 30.0, 300  # or than this, if any loose body is this many times their typical mass
+MAX_EXACT = 1000  # in research mode, more than this
+MIN_HEAP, RESTLESS = 20, 128  # in either, so are this many that owe this many bisections
 FEW, REVIEW = 8, 16  # a cluster of at most this many leaves a heap once it rests; this many substeps lie between looks
 SETTLED = 0.02  # a slower grain is at rest
 FORESIGHT = 0.05  # shapes with a smaller gap, beyond what their speeds may close, have a touch
-RECYCLED = 0.02  # two that have moved or turned less against each other keep their spots
-LEAST_TICKS, MOST_TICKS = 4, 32  # of a substep,
+RECYCLED = 0.02  # two that have moved or turned less against each other keep their points
+MIN_TICKS, MAX_TICKS = 4, 32  # of a substep,
 TICK_FALL = 2e-3  # chosen to keep g·tick² below this share of the smallest grain
 
 # A tangle, in sandbox mode: bodies with joints, and at least this many contacts.
@@ -56,18 +56,18 @@ HURRIED_PRECISION, HURRIED_PASSES, HURRIED_SOFTNESS = 1e-2, 4, 1e-2  # the last 
 SHORTEST_HURRIED = 1e-3  # of a substep
 HURRIED_CUTS = 2  # of a substep, for landings that bounce
 
-SHORTEST_PART = 1e-14  # of a substep
+SHORTEST_INTERVAL = 1e-14  # of a substep
 
 # An island's budgets shrink as its rows grow: a mechanism has every event located, and a pile still gets on.
 WORK = 4096  # over its rows: landings in one substep,
-LEAST_LANDINGS, MOST_LANDINGS = 8, 256
+MIN_LANDINGS, MAX_LANDINGS = 8, 256
 COLLAPSE = 1e-7  # of a substep: a whole budget of landings in less is an inelastic collapse
-LEAST_ROUNDS = 64  # of one impact, beyond one for each contact;
+MIN_ROUNDS = 64  # of one impact, beyond one for each contact;
 ROUNDS_PER_LANDING = 8  # and this many for each landing left in the budget
 CREDIT = 512  # bisections that it may spend at once,
 EARNINGS = 4096  # and earns back in a substep, over the square of its rows
-LEAST_EARNINGS, MOST_EARNINGS = 0.25, 16.0
+MIN_EARNINGS, MAX_EARNINGS = 0.25, 16.0
 CROWD = 64  # rows, above which locating a soft landing costs credit
-MOST_NEWTON_STEPS = 50  # of one pass
-MOST_CATCHES = 8  # of a cable on shapes, in one substep
-MOST_REDOS = 12  # of a substep in which a body outran its reach
+MAX_NEWTON_STEPS = 50  # of one pass
+MAX_CATCHES = 8  # of a cable on shapes, in one substep
+MAX_REDOS = 12  # of a substep in which a body outran its margin

@@ -1,87 +1,93 @@
 """Forces that are known without a solve: gravity, springs and formulas, and those of cables, ropes and fluids."""
 
+from atwood.kernel.cables.geometry import is_whole
 from atwood.kernel.cables.loads import sum_loads
 from atwood.kernel.cables.sums import take
-from atwood.kernel.cables.survey import is_whole
+from atwood.kernel.coordinates import Jacobian, is_strand, jacobian_of, rate_of
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.flows import feel, known_load
-from atwood.kernel.gauges import Reading, rate_of, read
+from atwood.kernel.fluids.forces import compute_fluid_forces, known_load
 from atwood.kernel.gravitation import attract
-from atwood.kernel.records import NOTHING, Base, Law, Link, Mobility
+from atwood.kernel.records import NOTHING, BodyType, Constraint, Law
 from atwood.kernel.ropes import load_ropes
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.tape import evaluate
 from atwood.kernel.vectors import Vec, scaled
-from atwood.kernel.world import World
+from atwood.kernel.world import World, constraint_at
 
 
 @small
-def is_load(link: Link) -> bool:
-    """Whether a link of two bodies applies a known force. A FLEX does so only in the solve for forces."""
-    return Law.FLEX <= link.law <= Law.PUSH and not link.grip.broken and link.gauge.base != Base.PATH
+def is_load(constraint: Constraint) -> bool:
+    """Whether a constraint of two bodies applies a known force. A compliant one does so only for forces."""
+    return (
+        Law.COMPLIANT <= constraint.law <= Law.FORCE
+        and not constraint.state.broken
+        and not is_strand(constraint.coordinate)
+    )
 
 
 @small
-def load_of(w: World, link: Link, reading: Reading) -> float:
-    if link.law == Law.PUSH:
-        return evaluate(w, link.formula)
-    return -link.stiffness * reading.value - link.damping * rate_of(w, link.gauge, reading)
+def load_of(w: World, constraint: Constraint, jacobian: Jacobian) -> float:
+    if constraint.law == Law.FORCE:
+        return evaluate(w, constraint.formula)
+    return -constraint.stiffness * jacobian.value - constraint.damping * rate_of(w, constraint.coordinate, jacobian)
 
 
 @small
 def apply(w: World, body: int, impulse: Vec, moment: float) -> None:
-    if w.bodies[body].mobility == Mobility.FREE:
-        applied = w.nodes[w.seats[body].node].applied
+    """Add an impulse and its moment to a free body's node."""
+    if w.state.bodies[body].type == BodyType.FREE:
+        applied = w.scratch.nodes[w.scratch.per_body[body].node].applied
         applied[0] += impulse.real
         applied[1] += impulse.imag
-        applied[2] += moment if w.bodies[body].inertia > 0.0 else 0.0
+        applied[2] += moment if w.state.bodies[body].inertia > 0.0 else 0.0
 
 
 @kernel
-def apply_flows(w: World, island: Island, duration: float) -> None:
+def apply_fluids(w: World, island: Island, duration: float) -> None:
+    """Add the impulses of drag, lift and buoyancy to the nodes."""
     for i in range(island.first_node, island.end_node):
-        index = w.bodies[w.nodes[i].body].flow
+        index = w.state.bodies[w.scratch.nodes[i].body].immersion
         while index != NOTHING:
-            flow = w.flows[index]
-            feel(w, flow)
-            force, moment = known_load(w, flow)
-            apply(w, flow.body, scaled(force, duration), moment * duration)
-            index = flow.next
+            immersion = w.model.immersions[index]
+            compute_fluid_forces(w, immersion)
+            force, moment = known_load(w, immersion)
+            apply(w, immersion.body, scaled(force, duration), moment * duration)
+            index = immersion.next
 
 
 @kernel
 def apply_loads(w: World, island: Island, duration: float) -> None:
     """Set each node's applied impulse from the bodies' present motion."""
     for i in range(island.first_node, island.end_node):
-        node = w.nodes[i]
-        weight = scaled(w.gravity, node.mass[0] * duration)
+        node = w.scratch.nodes[i]
+        weight = scaled(w.model.gravity, node.mass[0] * duration)
         node.applied[0], node.applied[1], node.applied[2] = weight.real, weight.imag, 0.0
-        if w.progress.grains > 0:
-            habit = w.bodies[node.body].habit
-            apply(w, node.body, scaled(habit.shove, duration), habit.twist * duration)
+        if w.state.progress.grains > 0:
+            state = w.state.bodies[node.body].state
+            apply(w, node.body, scaled(state.coupling_force, duration), state.coupling_torque * duration)
     index = island.first_cable
     while index != NOTHING:
-        cable = w.cables[index]
+        cable = w.model.cables[index]
         if is_whole(w, cable):
             sum_loads(w, cable, duration)
-            for i in range(cable.first_hand, cable.end_hand):
-                pull, twist = take(w.seats[w.hands[i]])
-                apply(w, w.hands[i], pull, twist)
+            for i in range(cable.first_body, cable.end_body):
+                pull, torque = take(w.scratch.per_body[w.scratch.cable_bodies[i]])
+                apply(w, w.scratch.cable_bodies[i], pull, torque)
         index = cable.next
-    if island.roped:
+    if island.has_ropes:
         load_ropes(w, island, duration)
-    if island.immersed:
-        apply_flows(w, island, duration)
+    if island.has_fluids:
+        apply_fluids(w, island, duration)
     if duration == 0.0:
         return
     if island.attracts:
         attract(w)
-        for i in range(len(w.attractors)):
-            apply(w, w.attractors[i].body, scaled(w.attractors[i].pull, duration), 0.0)
-    for i in range(island.first_link, island.end_joint):
-        link = w.links[w.island_links[i]]
-        if is_load(link) and (link.law != Law.FLEX or island.stage == Stage.FORCES):
-            reading = read(w, link.gauge)
-            impulse = duration * load_of(w, link, reading)
-            apply(w, link.gauge.a, scaled(reading.along, impulse), reading.lever_a * impulse)
-            apply(w, link.gauge.b, scaled(reading.along, -impulse), reading.lever_b * impulse)
+        for i in range(len(w.model.attractors)):
+            apply(w, w.model.attractors[i].body, scaled(w.model.attractors[i].pull, duration), 0.0)
+    for i in range(island.first_constraint, island.end_joint):
+        constraint = constraint_at(w, i)
+        if is_load(constraint) and (constraint.law != Law.COMPLIANT or island.stage == Stage.FORCES):
+            jacobian = jacobian_of(w, constraint.coordinate)
+            impulse = duration * load_of(w, constraint, jacobian)
+            apply(w, constraint.coordinate.a, scaled(jacobian.along, impulse), jacobian.lever_a * impulse)
+            apply(w, constraint.coordinate.b, scaled(jacobian.along, -impulse), jacobian.lever_b * impulse)

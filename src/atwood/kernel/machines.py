@@ -1,19 +1,19 @@
 """The events of cables, meshes and hulls, and the state that they carry from one interval to the next."""
 
 from atwood.kernel.cables.elastic import let_creep
+from atwood.kernel.cables.geometry import is_whole
 from atwood.kernel.cables.records import Cable
 from atwood.kernel.cables.routes import needs_rerouting, reroute
 from atwood.kernel.cables.strands import strand_end, strand_value
-from atwood.kernel.cables.survey import is_whole
+from atwood.kernel.coordinates import value
 from atwood.kernel.declare import kernel
 from atwood.kernel.fluids.submerged import flood, flood_all, is_swamping
-from atwood.kernel.gauges import value
+from atwood.kernel.gear_meshes import is_mesh, needs_remeshing, remesh, update_meshes
 from atwood.kernel.limits import TOUCH
-from atwood.kernel.meshes import is_mesh, needs_remeshing, remesh, tend_meshes
 from atwood.kernel.records import NOTHING
-from atwood.kernel.report import note
+from atwood.kernel.report import note_lapse
 from atwood.kernel.scratch import Island
-from atwood.kernel.world import World
+from atwood.kernel.world import World, member
 
 
 @kernel
@@ -21,20 +21,20 @@ def creep(w: World, island: Island) -> None:
     """Pass elastic cable over the wheels that hold it, for the drift just taken."""
     index = island.first_cable
     while index != NOTHING:
-        cable = w.cables[index]
+        cable = w.model.cables[index]
         if cable.stiffness > 0.0 and is_whole(w, cable):
-            let_creep(w, cable, island.part)
+            let_creep(w, cable, island.h)
         index = cable.next
 
 
 @kernel
 def have_machines_changed(w: World, island: Island) -> bool:
     """Whether a cable or a mesh has met or left something in the interval, or a hull has been swamped."""
-    changed, index = island.meshed and needs_remeshing(w, island), island.first_cable
-    for i in range(island.first_member, island.end_member if island.immersed else 0):
-        changed = changed or is_swamping(w, w.bodies[w.members[i]])
+    changed, index = island.has_meshes and needs_remeshing(w, island), island.first_cable
+    for i in range(island.first_member, island.end_member if island.has_fluids else 0):
+        changed = changed or is_swamping(w, member(w, i))
     while index != NOTHING:
-        cable = w.cables[index]
+        cable = w.model.cables[index]
         if is_whole(w, cable):
             cable.strays = needs_rerouting(w, cable)
             changed = changed or cable.strays
@@ -45,45 +45,45 @@ def have_machines_changed(w: World, island: Island) -> bool:
 
 @kernel
 def has_slackened(w: World, cable: Cable) -> bool:
-    """Whether an elastic strand has gone slack or taut. Its link's `slip` remembers which it was."""
-    start, changed = w.waypoints[cable.first], False
+    """Whether an elastic strand has gone slack or taut. Its constraint's `slip` remembers which it was."""
+    start, changed = w.state.waypoints[cable.first], False
     while start.next != NOTHING:
-        link = w.links[start.strand]
-        slack = strand_value(w, link.gauge)
-        if abs(slack) > TOUCH * link.size:
-            changed = changed or link.grip.slip * slack < 0.0
-            link.grip.slip = 1 if slack > 0.0 else -1
+        constraint = w.state.constraints[start.strand]
+        slack = strand_value(w, constraint.coordinate)
+        if abs(slack) > TOUCH * constraint.size:
+            changed = changed or constraint.state.slip * slack < 0.0
+            constraint.state.slip = 1 if slack > 0.0 else -1
         start = strand_end(w, start)
     return changed
 
 
 @kernel
-def tend_machines(w: World, island: Island) -> bool:
+def update_machines(w: World, island: Island) -> bool:
     """Make the changes that `have_machines_changed` has found. Returns whether an impact must follow."""
-    index, jolts = island.first_cable, island.meshed and tend_meshes(w, island)
-    for i in range(island.first_member, island.end_member if island.immersed else 0):
-        flood(w, w.bodies[w.members[i]])
+    index, velocity_jump = island.first_cable, island.has_meshes and update_meshes(w, island)
+    for i in range(island.first_member, island.end_member if island.has_fluids else 0):
+        flood(w, member(w, i))
     while index != NOTHING:
-        cable = w.cables[index]
+        cable = w.model.cables[index]
         if is_whole(w, cable):
             if not reroute(w, cable, cable.strays):
-                note(w, w.progress.lapses.catches, island)
-            jolts = jolts or (cable.strays and cable.density > 0.0)
+                note_lapse(w, w.state.progress.lapses.catches, island)
+            velocity_jump = velocity_jump or (cable.strays and cable.density > 0.0)
         index = cable.next
-    return jolts
+    return velocity_jump
 
 
 @kernel
 def settle_machines(w: World) -> None:
     """Take a new or edited state as it stands."""
-    for i in range(len(w.bodies)):
-        w.bodies[i].start = w.bodies[i].now
+    for i in range(len(w.state.bodies)):
+        w.state.bodies[i].start = w.state.bodies[i].now
     flood_all(w)
-    for i in range(w.joint_links):
-        if is_mesh(w.links[i]):
+    for i in range(w.model.joint_constraints):
+        if is_mesh(w.state.constraints[i]):
             remesh(w, i, True)
-        elif w.links[i].endless:
-            w.links[i].gauge.rest += value(w, w.links[i].gauge)
-    for i in range(len(w.cables)):
-        if is_whole(w, w.cables[i]):
-            reroute(w, w.cables[i], needs_rerouting(w, w.cables[i]))
+        elif w.state.constraints[i].endless:
+            w.state.constraints[i].coordinate.offset += value(w, w.state.constraints[i].coordinate)
+    for i in range(len(w.model.cables)):
+        if is_whole(w, w.model.cables[i]):
+            reroute(w, w.model.cables[i], needs_rerouting(w, w.model.cables[i]))

@@ -1,4 +1,4 @@
-"""What a scene is made of, as the kernel sees it: bodies, shapes, links and formulas."""
+"""What a scene is made of, as the kernel sees it: bodies, shapes, constraints and formulas."""
 
 from enum import IntEnum
 
@@ -9,7 +9,7 @@ GROUND = 0  # the body that stands for the fixed world
 NOTHING = -1
 
 
-class Mobility(IntEnum):
+class BodyType(IntEnum):
     FIXED = 0
     DRIVEN = 1
     FREE = 2
@@ -24,11 +24,11 @@ class Motion(Record):
     spin: float
 
 
-class Habit(Record):
+class SolverState(Record):
     """What a body carries from step to step besides its motion."""
 
-    trend: Vec  # its last acceleration, as the next solve's first guess
-    spin_trend: float
+    warm_acceleration: Vec  # its last one, as the next solve's warm start
+    warm_angular_acceleration: float
     interval: float  # the length that its island plans to step by, in substeps; 0: not known yet
     calm: float  # how long that could have been doubled, while its error was only estimated
     steady: bool  # its acceleration did not change in the last interval
@@ -40,12 +40,12 @@ class Habit(Record):
     hurry: int  # substeps for which its tangle stays hurried
     debt: float  # bisections that its island has spent and not yet earned back
     scaled_inertia: float  # a rope's segment: what it is stepped with, if that is more than its own
-    rest: float  # how long it has been at rest,
-    lull: float  # and its speed when that began
+    sleep_time: float  # how long it has been at rest,
+    sleep_speed: float  # and its speed when that began
     asleep: bool
-    shove: Vec  # a heap's force on it,
-    twist: float  # and its moment
-    last_velocity: Vec  # a guest's, a substep ago
+    coupling_force: Vec  # a heap's force on it,
+    coupling_torque: float  # and its moment
+    last_velocity: Vec  # a jointed body's in a heap, a substep ago
     last_spin: float
     retreats: int  # how often a heap has handed it back
     flooded: int  # the bits of its basins that liquid lies in,
@@ -56,40 +56,40 @@ class Segment(Record):
     """What a body has as a piece of a rope."""
 
     length: float  # 0: it is none
-    joint: int  # the link for the x of the joint at its start; the next is for the y
+    joint_x: int  # the constraints of the joint at its start
+    joint_y: int
     leads: bool  # it is its rope's first
-    drag: float  # the torque against each rad/s that its spin differs from the rope's
+    damping: float  # the torque against each rad/s that its spin differs from the rope's
 
 
 class Body(Record):
-    mobility: Mobility
+    type: BodyType
     mass: float
     inertia: float  # 0: it does not turn
-    size: float  # the length that its tolerances are shares of
-    swing: float  # how far its outline moves as it turns by a radian; 0 for a circle
+    size: float  # the length that its tolerances are fractions of
+    max_extent: float  # how far its outline moves as it turns by a radian; 0 for a circle
     massless: bool  # its mass and inertia only set the scale of its tolerances
-    watched: bool  # it must keep within its reach, as it or a cable on it may meet something
-    rooted: bool  # its outline cannot move, so that it has nothing to do with fixed ones
-    plain: bool  # it may become a grain
-    sensed: bool  # it is not free, but a formula reads the forces on it, so all that touches it is one island
+    needs_ccd: bool  # it must keep within its margin, as it or a cable on it may meet something
+    stationary: bool  # its outline cannot move, so that it has nothing to do with fixed ones
+    unjointed: bool  # it may become a grain
+    measured: bool  # it is not free, but a formula reads the forces on it, so all that touches it is one island
     travel: float  # a bound on how far its outline has moved in this substep
     segment: Segment
     driver: int
-    flow: int  # the first of a linked list
+    immersion: int  # the first of a linked list
     cluster: int  # the same for bodies that are welded into one, which never collide
     now: Motion
-    habit: Habit
-    # Within a part, a body follows the parabola that leaves `start` and has this mean velocity.
+    state: SolverState
+    # Within a interval, a body follows the parabola that leaves `start` and has this mean velocity.
     start: Motion
-    kept_habit: Habit
     mean_velocity: Vec
     mean_spin: float
-    leap: float  # driven: how much further it went than its speeds can explain
+    position_jump: float  # driven: how much further it went than its speeds can explain
     # Results of the force solve.
     acceleration: Vec
     angular_acceleration: float
-    leeway: Vec  # how the acceleration differs in another solution, if there is one
-    angular_leeway: float
+    null_acceleration: Vec  # how the acceleration differs in another solution, if there is one
+    null_angular_acceleration: float
     normal_force: float
     friction: Vec
     weldment: int  # as `cluster`, but counting the welds that can break
@@ -110,7 +110,7 @@ class Surface(Record):
 
 
 class Tags(Record):
-    """The numbers of the names that rulings may know a shape by, or NOTHING."""
+    """The numbers of the names that overrides may know a shape by, or NOTHING."""
 
     preset: int
     material: int
@@ -118,7 +118,7 @@ class Tags(Record):
     name: int
 
 
-class Trait(IntEnum):
+class ContactProperty(IntEnum):
     FRICTION = 0
     KINETIC_FRICTION = 1
     ROLLING_RESISTANCE = 2
@@ -129,11 +129,11 @@ class Trait(IntEnum):
 TAGS = 1 << 31
 
 
-class Ruling(Record):
+class Override(Record):
     """One trait of the contacts between two tags. They are sorted by key: the lower tag · TAGS + the higher."""
 
     key: int
-    trait: Trait
+    trait: ContactProperty
     rank: int
     value: float
 
@@ -142,7 +142,7 @@ class Bond(Record):
     """Two bodies that a breakable joint keeps from colliding. They are sorted by key, as exclusions are."""
 
     key: int
-    link: int  # the joint's first
+    constraint: int  # the joint's first
     rigid: bool  # it is a weld
 
 
@@ -165,7 +165,7 @@ class Vertex(Record):
     neighbour: int  # the other shape
 
 
-LANES = 6
+RING_SLOTS = 6
 
 
 class Shape(Record):
@@ -177,31 +177,33 @@ class Shape(Record):
     corner: int  # the number of its first vertex among those of its body
     radius: float
     hollow: float  # a ring's inner radius
-    lane: int  # a ring is LANES shapes, each of which meets its own vertices of what is in the hole
+    ring_slot: int  # a ring is RING_SLOTS shapes, each of which meets its own vertices of what is in the hole
     plane: bool
     size: float
-    swing: float  # as a body's
+    max_extent: float  # as a body's
     surface: Surface
     tags: Tags
     seamed: bool  # a vertex has a ghost
 
 
-class Base(IntEnum):
-    """The part of a gauge that depends on d, the vector from b's anchor to a's."""
+class CoordinateKind(IntEnum):
+    """The part of a coordinate that depends on d, the vector from b's anchor to a's."""
 
-    NONE = 0
-    POINT = 1  # d along a fixed axis
-    AXIS = 2  # d along an axis that turns with b
+    ANGLE = 0
+    WORLD_AXIS = 1  # d along a fixed axis
+    BODY_AXIS = 2  # d along an axis that turns with b
     DISTANCE = 3  # the length of d
-    BEARING = 4  # the arc that d sweeps from `axis`, on a circle of radius -(turn_a + turn_b)
-    NEARNESS = 5  # minus the length of d
-    PATH = 6  # minus the length of a cable's strand, from `waypoint` on: a gauge of many bodies (cables/strands.py)
+    POLAR_ANGLE = 4  # the arc that d sweeps from `axis`, on a circle of radius -(turn_a + turn_b)
+    NEGATIVE_DISTANCE = 5  # minus the length of d
+    STRAND = (
+        6  # minus the length of a cable's strand, from `waypoint` on: a coordinate of many bodies (cables/strands.py)
+    )
 
 
-class Gauge(Record):
-    """One coordinate of two bodies, always a length: base(d) + turn_a·angle_a + turn_b·angle_b - rest."""
+class Coordinate(Record):
+    """One coordinate of two bodies, always a length: kind(d) + turn_a·angle_a + turn_b·angle_b - offset."""
 
-    base: Base
+    kind: CoordinateKind
     a: int
     b: int
     anchor_a: Vec
@@ -209,26 +211,26 @@ class Gauge(Record):
     axis: Vec
     turn_a: float
     turn_b: float
-    rest: float
+    offset: float
     waypoint: int
 
 
 class Law(IntEnum):
-    """What a link does about its gauge. A positive force makes the gauge grow."""
+    """What a constraint does about its coordinate. A positive force makes the coordinate grow."""
 
-    HOLD = 0  # keeps it at zero
-    STOP = 1  # keeps it from going below zero
-    DRIVE = 2  # keeps its rate at a formula (or zero), with a bounded force: motors and all friction
-    FOLLOW = 3  # pushes with `friction` times the size of the previous link's force, and at least with `limit`
+    EQUALITY = 0  # keeps it at zero
+    UNILATERAL = 1  # keeps it from going below zero
+    VELOCITY = 2  # keeps its rate at a formula (or zero), with a bounded force: motors and all friction
+    DEPENDENT = 3  # pushes with `friction` times the size of its `normal` force, and at least with `limit`
     FEEDBACK = 4  # applies a formula that reads forces or accelerations, and so is solved with the rows
-    FLEX = 5  # a spring that is solved with the rows, so that it may be far too stiff for the step
+    COMPLIANT = 5  # a spring that is solved with the rows, so that it may be far too stiff for the step
     SPRING = 6
-    PUSH = 7  # applies a formula
-    READ = 8  # nothing: a formula acting on a reads b, so the two must step together
+    FORCE = 7  # applies a formula
+    ISLAND_EDGE = 8  # nothing: a formula acting on a reads b, so the two must step together
 
 
 class Reads(IntEnum):
-    """The most that a link's formula depends on."""
+    """The most that a constraint's formula depends on."""
 
     NOTHING = 0
     POSES = 1  # or the time
@@ -236,23 +238,23 @@ class Reads(IntEnum):
     FORCES = 3  # or accelerations
 
 
-class Grip(Record):
-    """What a link carries from step to step."""
+class ConstraintState(Record):
+    """What a constraint carries from step to step."""
 
     touching: bool  # a stop whose gap is closed
-    engaged: bool  # takes part in the steps
+    engaged: bool  # takes interval in the steps
     broken: bool
-    side: int  # in the last solve: -1 at its lower bound, 1 at its upper, else 0
-    slip: int  # a drive's sign of slip; 0 while it sticks
-    jolted: bool  # `slip` is from an impact or a first touch, so a drive that is stuck may slip at once
-    force: float  # in the last stage
+    at_bound: int  # its place in the last solve's active set: -1 at its lower bound, 1 at its upper, else 0
+    slip: int  # a velocity constraint's sign of slip; 0 while it sticks
+    after_impact: bool  # `slip` is from an impact or a first touch, so a drive that is stuck may slip at once
+    force: float  # its multiplier in the last stage, as the next one's warm start
     creep: float  # an elastic strand: the speed at which cable slips into it, over a rough wheel at its start
-    lean: float  # and the share of the arc there that stretches with it, less a half
+    lean: float  # the fraction of that wheel's arc which stretches with the strand, minus 1/2
     support: int  # a heavy strand: which of its ends its mass moves with (cables/records.py)
 
 
 class Wrench(Record):
-    """What a link applies to a; b takes the opposite force."""
+    """What a constraint applies to a; b takes the opposite force."""
 
     force: Vec
     couple: float
@@ -261,61 +263,83 @@ class Wrench(Record):
     point_b: Vec
 
 
-class Link(Record):
-    """A gauge and a law. Every joint, load and contact is a few of these."""
+class Breakable(Record):
+    """What the first constraint of a joint or a cable that can break knows of the rest. A joint's holds its x."""
 
-    gauge: Gauge
+    strength: float  # the force that breaks them all; 0: none does
+    y: int  # the constraint that holds a joint's y
+    end: int  # the one after their last
+
+
+class Mesh(Record):
+    """What the constraint against the slip of two gears, a rack or a belt knows of the rest (gear_meshes.py)."""
+
+    play: float  # how far the two sides may part before it lets go; 0: it is no mesh
+    stop: int  # the constraint that keeps them from closing in
+
+
+class Spans(Record):
+    """What a belt's pull on its shafts knows: the constraints that move its spans, or NOTHING if it carries nothing."""
+
+    leaving: int
+    returning: int
+
+
+class Constraint(Record):
+    """A coordinate and a law. Every joint, load and contact is a few of these."""
+
+    coordinate: Coordinate
     law: Law
     size: float
-    formula: int  # a drive's next formula is this one's rate
+    formula: int  # a velocity constraint's next formula is this one's rate
     reads: Reads
     varies: bool  # the formula is not a constant
     stiffness: float
     damping: float
-    limit: float  # a drive's bound is limit + coefficient · (its normal force)
-    leans: bool  # its normal force is the previous link's
+    limit: float  # a velocity constraint's bound is limit + coefficient · (its normal force)
+    normal: int  # the constraint whose force is its normal force (ODE's friction index), or NOTHING
     friction: float
     kinetic_friction: float
     restitution: float
-    strength: float  # the force that breaks it together with the rest of its `group`; 0: none
-    group: int  # that many links, from this one on
+    breakable: Breakable
     skin: float  # a contact acts this far behind its anchor
     extent: float  # half the length of the face that a contact or a pinion lies on
-    play: float  # of a mesh: how far its two sides may part before it lets go (meshes.py)
-    endless: bool  # b is a belt's span, which is moved back as fast as this link carries it on
+    mesh: Mesh
+    endless: bool  # b is a belt's span, which is moved back as fast as this constraint carries it on
     idle: bool  # the joints keep it from doing work, so it matters to their forces but not to the motion
-    carries: bool  # a belt's pull on its shafts, if the two links before its mesh are those of its spans
+    spans: Spans
+    row: int  # in the solve in progress, or NOTHING
     cable: int
-    goal: float  # the least gap that a stop allows at the end of this part
-    lift: float  # and the least rate, if it starts below that
-    grip: Grip
+    goal: float  # the least gap that a stop allows at the end of this interval
+    min_rate: float  # and the least rate, if it starts below that
+    state: ConstraintState
     impulse: float  # over the rounds of one impact
     reaction: float  # results of the force solve
-    leeway: float  # how its reaction differs in another solution, if there is one
-    least_leeway: float  # that counts
+    null_reaction: float  # how its reaction differs in another solution, if there is one
+    min_null_reaction: float  # that counts
     wrench: Wrench
-    coasting: float  # a FLEX: the rate of its added mass, from the drift to the kick
+    coasting: float  # a compliant one: the rate of its added mass, from the drift to the kick
 
 
-class Carrier(IntEnum):
+class ReferenceFace(IntEnum):
     WORLD = 0
     A = 1
     B = 2
-    HOLE_A = 3  # no direction parts a ring from what lies in its hole
+    HOLE_A = 3  # no direction separates a ring from what lies in its hole
     HOLE_B = 4
 
 
 class Axis(Record):
     """The direction, from shape b to shape a, along which the two are farthest apart."""
 
-    carrier: Carrier  # whose face it is normal to, and turns with
+    reference: ReferenceFace  # whose face it is normal to, and turns with
     normal: Vec  # in the carrier's axes
 
 
-# A contact's links: a stop for each of its two points, then one friction and one rolling resistance for both.
+# A contact's constraints: a stop for each of its two points, then one friction and one rolling resistance for both.
 SLIDING = 2
 ROLLING = 3
-CONTACT_LINKS = 4
+CONTACT_CONSTRAINTS = 4
 
 
 class Contact(Record):
@@ -332,7 +356,7 @@ class Contact(Record):
 
 class Impulse(Record):
     time: float
-    link: int  # a joint's link, or for a contact -1 - (its place among the contact's links)
+    constraint: int  # a joint's constraint, or for a contact -1 - (its place among the contact's constraints)
     a: int
     b: int
     wrench: Wrench
@@ -413,7 +437,7 @@ class Op(IntEnum):
 
 class Instruction(Record):
     op: Op
-    a: int  # earlier instructions; or, before ADD, the body, link, cable, waypoint, flow or slot to read
+    a: int  # earlier instructions; or, before ADD, the body, constraint, cable, waypoint, immersion or slot to read
     b: int
     c: int
     value: float

@@ -2,18 +2,21 @@
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.scratch import Island
-from atwood.kernel.world import Lapse, Status, World
+from atwood.kernel.state import Lapse
+from atwood.kernel.world import Status, World
 
 
 @kernel
 def fail(w: World, status: Status, culprit: int, other: int) -> None:
-    if w.status == Status.DONE:  # the first fault is the cause; later ones follow from it
-        w.status, w.culprit, w.accomplice, w.fault_time = status, culprit, other, w.time
+    """Record the fault that ends the run."""
+    if w.io.status == Status.DONE:  # the first fault is the cause; later ones follow from it
+        w.io.status, w.io.culprit, w.io.other_culprit, w.io.fault_time = status, culprit, other, w.scratch.time
 
 
 @kernel
-def note(w: World, lapse: Lapse, island: Island) -> None:
-    count_lapse(lapse, island.time, w.members[island.first_member])
+def note_lapse(w: World, lapse: Lapse, island: Island) -> None:
+    """Count a lapse of accuracy against an island."""
+    count_lapse(lapse, island.time, w.scratch.members[island.first_member])
 
 
 @small
@@ -26,4 +29,4 @@ def count_lapse(lapse: Lapse, time: float, body: int) -> None:
 @small
 def time_at(w: World, span: float) -> float:
     """The time this many substeps into the macro step. Counting substeps keeps round-off from adding up."""
-    return w.origin + (w.progress.substeps + (w.progress.fraction + span)) * w.substep
+    return w.state.progress.origin + (w.state.progress.substeps + (w.state.progress.fraction + span)) * w.model.substep

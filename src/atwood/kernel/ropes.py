@@ -15,14 +15,14 @@ leaves a rigid swing or spin alone. It is taken at the end of each stage, so any
 import math
 
 from atwood.kernel.accuracy import deviation
-from atwood.kernel.collide.contacts import link_of
+from atwood.kernel.collide.contacts import constraint_of
+from atwood.kernel.coordinates import jacobian_of, rate_of
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.gauges import rate_of, read
 from atwood.kernel.paths import first_driven
-from atwood.kernel.records import ROLLING, Body, Habit, Law
+from atwood.kernel.records import ROLLING, Body, Law, SolverState
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.vectors import clamp
-from atwood.kernel.world import World
+from atwood.kernel.world import World, constraint_at, member
 
 SCALING = 0.5  # the inertia that is needed, over h²·K: twice the least that is stable
 LAG = 0.25  # of the drift's change of speed
@@ -34,7 +34,7 @@ QUIVER = 2e-7  # a smaller turn or strain in one step is no motion
 @small
 def planned_step(w: World, island: Island) -> float:
     """Inertia is scaled for this, so that a step which is cut short changes nothing."""
-    return w.substep * min(island.control.planned, 1.0)
+    return w.model.substep * min(island.control.planned, 1.0)
 
 
 @small
@@ -43,14 +43,14 @@ def needed_inertia(w: World, island: Island, stiffness: float) -> float:
 
 
 @small
-def added_inertia(body: Body, habit: Habit) -> float:
-    return max(habit.scaled_inertia - body.inertia, 0.0)
+def added_inertia(body: Body, state: SolverState) -> float:
+    return max(state.scaled_inertia - body.inertia, 0.0)
 
 
 @small
-def drag_of(w: World, index: int) -> float:
+def damping_of(w: World, index: int) -> float:
     """A segment that touches something turns as its support makes it, which is no wave."""
-    return 0.0 if w.seats[index].mark == w.stamp else w.bodies[index].segment.drag
+    return 0.0 if w.scratch.per_body[index].mark == w.scratch.stamp else w.state.bodies[index].segment.damping
 
 
 @small
@@ -58,8 +58,8 @@ def end_of_piece(w: World, island: Island, first: int) -> int:
     """The member after an unbroken run of segments. Members stand in the rope's order."""
     end = first + 1
     while end < first_driven(island):
-        segment = w.bodies[w.members[end]].segment
-        if segment.length == 0.0 or segment.leads or w.links[segment.joint].grip.broken:
+        segment = member(w, end).segment
+        if segment.length == 0.0 or segment.leads or w.state.constraints[segment.joint_x].state.broken:
             break
         end += 1
     return end
@@ -68,34 +68,39 @@ def end_of_piece(w: World, island: Island, first: int) -> int:
 @kernel
 def load_ropes(w: World, island: Island, duration: float) -> None:
     """Add the drag and the added inertia to the segments' nodes."""
-    w.stamp += 1
+    w.scratch.stamp += 1
     for i in range(island.first_contact, island.end_contact):
-        if w.contacts[w.island_contacts[i]].touching:
-            pair = link_of(w, w.island_contacts[i], ROLLING).gauge
-            w.seats[pair.a].mark = w.seats[pair.b].mark = w.stamp
+        if w.state.contacts[w.scratch.island_contacts[i]].touching:
+            pair = constraint_of(w, w.scratch.island_contacts[i], ROLLING).coordinate
+            w.scratch.per_body[pair.a].mark = w.scratch.per_body[pair.b].mark = w.scratch.stamp
     first = island.first_member
     while first < first_driven(island):
         end = end_of_piece(w, island, first)
-        if w.bodies[w.members[first]].segment.length > 0.0:
+        if member(w, first).segment.length > 0.0:
             load_piece(w, island, first, end, duration)
         first = end
 
 
 @small
 def spin_of(w: World, island: Island, index: int) -> float:
-    return w.bodies[index].now.spin if island.stage == Stage.FORCES else w.nodes[w.seats[index].node].before[2]
+    return (
+        w.state.bodies[index].now.spin
+        if island.stage == Stage.FORCES
+        else w.scratch.nodes[w.scratch.per_body[index].node].before[2]
+    )
 
 
 @small
-def lag_of(island: Island, body: Body, spin: float) -> float:
+def lag_of(w: World, island: Island, index: int, spin: float) -> float:
     """The angular momentum of a segment's added inertia, less what it would have at the segment's own spin.
 
     Inertia that has just been added starts at rest, or it would bring energy with it.
     """
     if island.stage > Stage.KICK:
         return 0.0
-    momentum = added_inertia(body, body.kept_habit) * body.start.spin
-    lag = momentum - added_inertia(body, body.habit) * spin
+    body = w.state.bodies[index]
+    momentum = added_inertia(body, w.kept.bodies[index].state) * body.start.spin
+    lag = momentum - added_inertia(body, body.state) * spin
     return LAG * lag if island.stage == Stage.KICK else lag
 
 
@@ -104,39 +109,47 @@ def load_piece(w: World, island: Island, first: int, end: int, duration: float) 
     """Neither the drag nor the lag has a net torque, so both leave the piece's angular momentum alone."""
     total = moment = total_added = total_lag = 0.0
     for i in range(first, end):
-        body, drag, spin = w.bodies[w.members[i]], drag_of(w, w.members[i]), spin_of(w, island, w.members[i])
-        total, moment = total + drag, moment + drag * spin
-        total_added += added_inertia(body, body.habit)
-        total_lag += lag_of(island, body, spin)
+        body, damping, spin = (
+            member(w, i),
+            damping_of(w, w.scratch.members[i]),
+            spin_of(w, island, w.scratch.members[i]),
+        )
+        total, moment = total + damping, moment + damping * spin
+        total_added += added_inertia(body, body.state)
+        total_lag += lag_of(w, island, w.scratch.members[i], spin)
     mean, mean_lag = moment / total if total > 0.0 else 0.0, total_lag / total_added if total_added > 0.0 else 0.0
     for i in range(first, end):
-        index = w.members[i]
-        body, node, response = w.bodies[index], w.nodes[w.seats[index].node], duration * drag_of(w, index)
-        spin, added = spin_of(w, island, index), added_inertia(body, body.habit)
-        node.applied[2] += lag_of(island, body, spin) - added * mean_lag - response * (spin - mean)
+        index = w.scratch.members[i]
+        body, node, response = (
+            w.state.bodies[index],
+            w.scratch.nodes[w.scratch.per_body[index].node],
+            duration * damping_of(w, index),
+        )
+        spin, added = spin_of(w, island, index), added_inertia(body, body.state)
+        node.applied[2] += lag_of(w, island, index, spin) - added * mean_lag - response * (spin - mean)
         inertia = body.inertia + (0.0 if island.stage == Stage.FORCES else response + added)
         island.factored = island.factored and node.mass[2] == inertia
-        node.mass[2], node.least[2], node.mobility[2] = inertia, inertia, 1.0 / inertia
+        node.mass[2], node.least[2], node.inv_mass[2] = inertia, inertia, 1.0 / inertia
 
 
 @kernel
 def scale_up(w: World, island: Island) -> bool:
     """Within the drift's solve, raise the inertia of each segment whose tension has outgrown it. True: any has."""
     raised = False
-    for i in range(island.first_linked, island.end_row - 1):
-        body = w.bodies[w.links[w.rows[i].link].gauge.b]
-        if body.segment.length > 0.0 and body.segment.joint == w.rows[i].link:
-            x, y = w.rows[i].impulse, w.rows[i + 1].impulse
+    for i in range(island.first_constraint_row, island.end_row):
+        body = w.state.bodies[w.state.constraints[w.scratch.rows[i].constraint].coordinate.b]
+        if body.segment.length > 0.0 and body.segment.joint_x == w.scratch.rows[i].constraint:
+            x, y = w.scratch.rows[i].impulse, w.scratch.rows[w.state.constraints[body.segment.joint_y].row].impulse
             tension = math.sqrt(x * x + y * y) * 2.0 / planned_step(w, island)
             needed = needed_inertia(w, island, tension * body.segment.length)
-            if needed > LEAP * max(body.habit.scaled_inertia, body.inertia):
-                body.habit.scaled_inertia, raised = HEADROOM * needed, True
+            if needed > LEAP * max(body.state.scaled_inertia, body.inertia):
+                body.state.scaled_inertia, raised = HEADROOM * needed, True
     return raised
 
 
 @small
 def tension_at(w: World, body: Body) -> float:
-    x, y = w.links[body.segment.joint].grip.force, w.links[body.segment.joint + 1].grip.force
+    x, y = w.state.constraints[body.segment.joint_x].state.force, w.state.constraints[body.segment.joint_y].state.force
     return math.sqrt(x * x + y * y)
 
 
@@ -147,10 +160,10 @@ def scale_down(w: World, island: Island) -> None:
     Below that it stays put, since an inertia that changed in time with a wave would pump it.
     """
     for i in range(island.first_member, first_driven(island)):
-        body = w.bodies[w.members[i]]
+        body = member(w, i)
         if body.segment.length > 0.0:
-            needed, habit = needed_inertia(w, island, tension_at(w, body) * body.segment.length), body.habit
-            habit.scaled_inertia = clamp(2.0 * needed, RELAXING * habit.scaled_inertia, habit.scaled_inertia)
+            needed, state = needed_inertia(w, island, tension_at(w, body) * body.segment.length), body.state
+            state.scaled_inertia = clamp(2.0 * needed, RELAXING * state.scaled_inertia, state.scaled_inertia)
 
 
 @small
@@ -164,20 +177,22 @@ def wave_rate(w: World, island: Island) -> float:
 
     Each mode counts by its share of the energy. A motion that has died away is set against its former size.
     """
-    elastic, kinetic, least, first = 0.0, 0.0, QUIVER / island.part, island.first_member
+    elastic, kinetic, least, first = 0.0, 0.0, QUIVER / island.h, island.first_member
     while first < first_driven(island):
         end, mean = end_of_piece(w, island, first), 0.0
         for i in range(first, end):
-            mean += w.bodies[w.members[i]].now.spin / (end - first)
+            mean += member(w, i).now.spin / (end - first)
         for i in range(first, end):
-            body = w.bodies[w.members[i]]
-            speed = max(deviation(body, body.now.velocity, body.now.spin), body.habit.variation)
+            body = member(w, i)
+            speed = max(deviation(body, body.now.velocity, body.now.spin), body.state.variation)
             kinetic += 0.0 if body.massless else body.mass * speed * speed
             if body.segment.length > 0.0:
                 elastic += tension_at(w, body) * body.segment.length * beyond(body.now.spin - mean, least)
         first = end
-    for i in range(island.first_link, island.end_joint):
-        link = w.links[w.island_links[i]]
-        if link.law == Law.FLEX and not link.grip.broken:
-            elastic += link.stiffness * beyond(rate_of(w, link.gauge, read(w, link.gauge)), least * link.size)
+    for i in range(island.first_constraint, island.end_joint):
+        constraint = constraint_at(w, i)
+        if constraint.law == Law.COMPLIANT and not constraint.state.broken:
+            elastic += constraint.stiffness * beyond(
+                rate_of(w, constraint.coordinate, jacobian_of(w, constraint.coordinate)), least * constraint.size
+            )
     return math.sqrt(elastic / kinetic) if kinetic > 0.0 else 0.0

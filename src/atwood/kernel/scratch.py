@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from atwood.kernel.declare import Nine, Record, Three
-from atwood.kernel.records import Axis, Gauge, Motion
+from atwood.kernel.records import Axis, Coordinate, Motion
 from atwood.kernel.vectors import Vec
 
 
@@ -18,7 +18,7 @@ class Bounds(Record):
     body: int  # these are copies, to keep the loops over pairs out of the bodies' large records
     endless: bool
     moves: bool
-    plain: bool
+    unjointed: bool
     grain: bool
     escaped: bool  # it has just left its loose box
     first: int  # the candidates whose a it is
@@ -41,7 +41,7 @@ class Pair(Record):
     near: bool  # their tight boxes meet
     heaped: bool  # one is a grain's. The rest is for those that are both:
     meets: bool  # they may press on each other
-    touch: int
+    soft_contact: int
     body_a: int
     body_b: int
 
@@ -49,7 +49,7 @@ class Pair(Record):
 class Feature(Record):
     """A vertex (a's anchor) against a face or another vertex."""
 
-    gauge: Gauge
+    coordinate: Coordinate
     skin: float
     extent: float
     gap: float
@@ -80,7 +80,7 @@ class Catch(Record):
     sense: int
 
 
-class Seat(Record):
+class BodyScratch(Record):
     """A body's place in the islands."""
 
     root: int
@@ -89,13 +89,11 @@ class Seat(Record):
     mark: int
     degree: int
     edges: int
-    reach: float  # how far its outline may move in this substep
-    least_reach: float  # learnt from an attempt at this substep that it outran
-    pull: Vec  # with `twist`, its part of a row that is being summed; zero otherwise
-    twist: float
-    kept: Motion  # at the start of the interval,
-    end: Motion  # and at its end, while formulas are read inside it
-    cluster: int  # a body nearer to the root of those that unbroken welds make one
+    margin: float  # how far its outline may move in this substep
+    min_margin: float  # learnt from an attempt at this substep that it outran
+    force: Vec  # with `torque`, its part of a row that is being summed; zero otherwise
+    torque: float
+    end: Motion  # at the end of the interval, while formulas are read inside it
 
 
 class Edge(Record):
@@ -106,7 +104,7 @@ class Edge(Record):
 
 
 class Stage(IntEnum):
-    DRIFT = 0  # RATTLE's first half: velocities that keep the gauges at the end of the part
+    DRIFT = 0  # RATTLE's first half: velocities that keep the coordinates at the end of the interval
     KICK = 1  # its second half: velocities that keep their rates
     IMPACT = 2
     FORCES = 3  # the same equations for accelerations
@@ -116,12 +114,12 @@ class Controller(Record):
     """How an island is getting through the macro step. Lengths and times are in substeps from that step's start."""
 
     span: float  # where it is to stop
-    done: float  # where the interval in hand starts,
+    done: float  # where the interval in progress starts,
     end: float  # and ends
     longest: float  # that an interval may be
     planned: float  # the length that its error allows
     usual: float  # the same, or less for a body that tumbles
-    calm: float  # as a habit's
+    calm: float  # as in a body's `SolverState`
     rejected: bool  # the last trial's error was too large
     intervals: float  # taken so far
     bound: float  # a bisection keeps the next interval short of this,
@@ -137,9 +135,9 @@ class Controller(Record):
     tangled: bool
     work: int  # rows times passes
     hurry: int  # the substeps for which it stays hurried, with this one
-    jolted: bool  # a hard landing was let through in this interval
-    mode_bound: float  # the last estimate of its fastest mode, and the cheap bound at that time
-    mode: float
+    hard_landing: bool  # a hard landing was let through in this interval
+    eigenvalue_bound: float  # the last estimate of its fastest mode, and the cheap bound at that time
+    eigenvalue: float
     most_landings: int  # the budget,
     renewed: float  # and when it was last full
 
@@ -152,7 +150,7 @@ class Trial(Record):
     unseen: float  # the same, for what formulas may have done between their readings
     by_state: bool  # that may be a switch on the motion, which could flip without end
     speed_jumps: bool  # that is a switch in a driven speed
-    leaper: int  # a driven body whose position jumps while it holds or pushes another
+    jumper: int  # a driven body whose position jumps while it holds or pushes another
     longest: float  # that its formulas of time allow, in substeps
     is_still: bool  # no body has moved by more than round-off
     steady: bool  # no acceleration changed in it
@@ -193,46 +191,46 @@ class Island(Record):
     end_node: int
     first_member: int  # its free bodies, then the driven ones that it meets
     end_member: int
-    first_link: int  # in `island_links`: those of its joints, then those of its contacts
-    end_link: int
+    first_constraint: int  # in `island_constraints`: those of its joints, then those of its contacts
+    end_constraint: int
     end_joint: int
     first_contact: int
     end_contact: int
     first_row: int
-    first_linked: int  # the rows before this one are the inertia of cables and liquids, and have no link
+    first_constraint_row: int  # the rows before this one are the inertia of cables and liquids, and have no constraint
     end_row: int
-    first_term: int
+    first_jacobian: int
     first_cable: int  # a linked list
     heaviest: float
     size: float
-    driven: bool
-    varies: bool  # has formulas that are not constants
+    has_drivers: bool
+    has_formulas: bool  # has formulas that are not constants
     nonlinear: bool  # has one that is not linear
     timed: bool  # has one that reads the time
     feedback: bool  # has one that reads the solve's own answer
-    loaded: bool  # has known forces other than gravity
+    has_loads: bool  # has known forces other than gravity
     eventful: bool  # something can touch, slip, catch or break in it
     symmetric: bool  # its step is, in time
-    damped: bool  # has forces that may depend on velocity
+    velocity_dependent: bool  # has forces that may depend on velocity
     breakable: bool
-    meshed: bool  # has gears or belts
-    roped: bool
+    has_meshes: bool  # has gears or belts
+    has_ropes: bool
     passive: bool  # nothing but gravity and a heap can give it energy
     glides: bool  # in sandbox mode: a long linkage, of nothing but rigid joints
-    immersed: bool  # has bodies with flows
+    has_fluids: bool  # has bodies in fluids
     attracts: bool  # holds the attractors
-    rubs: bool  # has cables with friction
+    has_capstans: bool  # has cables with friction
     factored: bool  # no row has changed since the factor was made,
     factored_end: int  # with this `end_row`
     control: Controller
     trial: Trial
-    # The solve in hand.
+    # The solve in progress.
     stage: Stage
     time: float
-    end_time: float  # the very number that the next part starts from, so that no switch falls between the two
-    part: float
+    end_time: float  # the very number that the next interval starts from, so that no switch falls between the two
+    h: float
     is_short: bool  # the interval is so much shorter than usual that its impulses say little about the forces
-    may_ease: bool  # a force solve has not yet given way to round-off in its targets
+    may_project: bool  # a force solve has not yet given way to round-off in its targets
     hasty: bool  # one pass will do, unchecked: the next drift takes up what it leaves
     merged: bool  # a drift has the impulse of the last kick too
     tolerance: float
@@ -245,7 +243,7 @@ class Node(Record):
 
     body: int
     mass: Three
-    mobility: Three
+    inv_mass: Three
     lever: Three  # turns each velocity into a speed
     least: Three  # what stands for its mass in the factor
     velocity: Three
@@ -268,28 +266,28 @@ class Block(Record):
     entries: Nine
 
 
-class Term(Record):
+class JacobianBlock(Record):
     """One body's part of a row's Jacobian."""
 
     node: int
-    slope: Three
+    entries: Three
 
 
 class Row(Record):
-    """An engaged link in the solver: rate = J·v + compliance·impulse - target, against a bounded impulse."""
+    """An engaged constraint in the solver: rate = J·v + compliance·impulse - target, against a bounded impulse."""
 
-    link: int
-    first_term: int
-    end_term: int
-    last_end: int  # of the terms of the row that stood here before
-    mobility: float  # J M⁻¹ J' + compliance
+    constraint: int
+    first_jacobian: int
+    end_jacobian: int
+    last_end: int  # of the Jacobian of the row that stood here before
+    inv_mass: float  # J M⁻¹ J' + compliance
     compliance: float
-    stiffness: float
+    penalty: float  # of the augmented Lagrangian
     target: float
     noise: float  # of the target
-    gap: float  # the gauge at the start of the part
+    gap: float  # the coordinate at the start of the interval
     closing: float  # the rate that brings it to its goal
-    least_bend: float
+    least_bend: float  # the round-off in the coordinate's change, as a rate
     carried: float  # the rate that driven bodies give it
     low: float
     high: float
@@ -300,14 +298,14 @@ class Row(Record):
     first_normal: int
     end_normal: int
     slip: int
-    locked: bool  # slides, so that its force is known
+    locked: bool  # it is friction that slides, so that its force is known
     restitution: float
     impulse: float
     reaction: float  # its impulse in the first solution, while others are looked for
-    side: int
+    at_bound: int  # its place in the active set: see `bound_of`
     in_factor: bool
     rate: float
     tolerance: float
-    trial: float  # the impulse before it is clamped
+    unclamped: float  # the impulse before it is clamped
     floor: float  # the round-off in the rate
     change: float  # of the rate, over a whole Newton step

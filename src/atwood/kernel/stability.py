@@ -10,17 +10,17 @@ import math
 from atwood.kernel.accuracy import allowance, size_of
 from atwood.kernel.cables.records import Waypoint
 from atwood.kernel.cables.strands import onward
+from atwood.kernel.coordinates import anchor_velocity, arms, has_face, is_angle, is_distance, is_strand
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.gauges import anchor_velocity, arms
 from atwood.kernel.limits import SLOW
 from atwood.kernel.loads import apply_loads
-from atwood.kernel.records import Base, Gauge, Law, Link, Mobility
+from atwood.kernel.records import BodyType, Constraint, Coordinate, Law
 from atwood.kernel.ropes import wave_rate
 from atwood.kernel.scratch import Island
 from atwood.kernel.solve.factor import factor, substitute
 from atwood.kernel.solve.newton import along_step
 from atwood.kernel.vectors import Vec, cross, dot, left, length, scatter, taxicab
-from atwood.kernel.world import World
+from atwood.kernel.world import World, constraint_at
 
 POWER_ITERATIONS = 4
 COARSE_PHASE = 0.5  # rad
@@ -35,22 +35,26 @@ GROWTH = 1.3  # of the cheap bound, before the mode is worked out again
 @small
 def usual_phase(w: World) -> float:
     """The angle of a cycle that one step may span."""
-    return min(1.5 * w.tolerance ** (1.0 / 6.0), COARSE_PHASE) if w.precise else COARSE_PHASE
+    return min(1.5 * w.model.tolerance ** (1.0 / 6.0), COARSE_PHASE) if w.model.research else COARSE_PHASE
 
 
 @kernel
 def estimate_error(w: World, island: Island) -> None:
     """Set the trial's error to the square of the step's length over the longest that is allowed."""
     trial, control, phase = island.trial, island.control, usual_phase(w)
-    if w.precise and trial.solved and not (island.roped or trial.event):  # it is one among measured steps
-        phase = min(3.0 * (24.0 * w.tolerance) ** (1.0 / 3.0), phase)  # a step errs by about phase³ / 24
-    parts = parts_needed(w, island, max(1.0, 0.25 / control.planned), phase)
-    parts = min(parts, 2.0) if control.jolted else parts  # the impulse of a jolt is no tension to be steadied
-    if island.roped:
-        parts = max(parts, w.substep * wave_rate(w, island) / (WAVE_PHASE if w.precise else COARSE_WAVE_PHASE))
-    trial.rows, trial.error, share = 0, (parts * island.part / w.substep) ** 2, 0.5 * phase * phase
-    if island.loaded:
-        allowed = allowance(island, share) + share * SLOW * island.size
+    if w.model.research and trial.solved and not (island.has_ropes or trial.event):  # it is one among measured steps
+        phase = min(3.0 * (24.0 * w.model.tolerance) ** (1.0 / 3.0), phase)  # a step errs by about phase³ / 24
+    steps = steps_needed(w, island, max(1.0, 0.25 / control.planned), phase)
+    steps = (
+        min(steps, 2.0) if control.hard_landing else steps
+    )  # the impulse of a hard landing is no tension to be steadied
+    if island.has_ropes:
+        steps = max(
+            steps, w.model.substep * wave_rate(w, island) / (WAVE_PHASE if w.model.research else COARSE_WAVE_PHASE)
+        )
+    trial.rows, trial.error, fraction = 0, (steps * island.h / w.model.substep) ** 2, 0.5 * phase * phase
+    if island.has_loads:
+        allowed = allowance(island, fraction) + fraction * SLOW * island.size
         trial.error = max(change_of_loads(w, island) / allowed, trial.error)
 
 
@@ -59,101 +63,113 @@ def has_dependent_rows(w: World, island: Island) -> bool:
     """Whether the last solve's rows are nearly dependent: one pass then leaves part of a scattered residual."""
     for i in range(island.first_node, island.end_node):
         for k in range(3):
-            w.nodes[i].step[k] = 0.0
-    for i in range(island.first_linked, island.end_row):
-        row = w.rows[i]
-        row.change = scatter(i - island.first_row) - 1.0 if row.side == 0 else 0.0
-        for j in range(row.first_term, row.end_term):
+            w.scratch.nodes[i].step[k] = 0.0
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
+        row.change = scatter(i - island.first_row) - 1.0 if row.at_bound == 0 else 0.0
+        for j in range(row.first_jacobian, row.end_jacobian):
             for k in range(3):
-                w.nodes[w.terms[j].node].step[k] += row.stiffness * row.change * w.terms[j].slope[k]
+                w.scratch.nodes[w.scratch.jacobians[j].node].step[k] += (
+                    row.penalty * row.change * w.scratch.jacobians[j].entries[k]
+                )
     factor(w, island)
     substitute(w, island)
-    for i in range(island.first_linked, island.end_row):
-        row = w.rows[i]
-        for j in range(row.first_term, row.end_term):
-            row.change -= along_step(w.terms[j], w.nodes[w.terms[j].node])
-        if row.side == 0 and abs(row.change) > DEPENDENT:
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
+        for j in range(row.first_jacobian, row.end_jacobian):
+            row.change -= along_step(w.scratch.jacobians[j], w.scratch.nodes[w.scratch.jacobians[j].node])
+        if row.at_bound == 0 and abs(row.change) > DEPENDENT:
             return True
     return False
 
 
 @small
 def keep_loads(w: World, island: Island) -> None:
+    """Store the drift's known impulses, for `change_of_loads`."""
     for i in range(island.first_node, island.end_node):
         for k in range(3):
-            w.nodes[i].first_applied[k] = w.nodes[i].applied[k]
+            w.scratch.nodes[i].first_applied[k] = w.scratch.nodes[i].applied[k]
 
 
 @kernel
 def change_of_loads(w: World, island: Island) -> float:
     """The greatest speed that the constraints let the change of the known loads give in half the step."""
-    apply_loads(w, island, 0.5 * island.part)
+    apply_loads(w, island, 0.5 * island.h)
     for i in range(island.first_node, island.end_node):
-        node = w.nodes[i]
+        node = w.scratch.nodes[i]
         for k in range(3):
-            is_rope_drag = k == 2 and w.bodies[node.body].segment.length > 0.0
+            is_rope_drag = k == 2 and w.state.bodies[node.body].segment.length > 0.0
             node.step[k] = 0.0 if is_rope_drag else node.applied[k] - node.first_applied[k]
     factor(w, island)
     substitute(w, island)
     most = total = 0.0
     for i in range(island.first_node, island.end_node):
-        body, step = w.bodies[w.nodes[i].body], w.nodes[i].step
+        body, step = w.state.bodies[w.scratch.nodes[i].body], w.scratch.nodes[i].step
         speed = 0.0 if body.massless else size_of(body, complex(step[0], step[1]), step[2])
         most, total = max(most, speed), total + speed
     return most if math.isfinite(total) else math.inf
 
 
 @kernel
-def parts_needed(w: World, island: Island, enough: float, phase: float) -> float:
+def steps_needed(w: World, island: Island, enough: float, phase: float) -> float:
     """The number of steps that the joints need in a substep. An answer below `enough` may be only a bound."""
     turning = 0.0
-    for i in range(island.first_link, island.end_joint):
-        link = w.links[w.island_links[i]]
-        if is_active(link) and link.gauge.base != Base.NONE:
-            turning = max(turning, turn_rate(w, link))
-    square, control = stiffen(w, island, False), island.control
+    for i in range(island.first_constraint, island.end_joint):
+        constraint = constraint_at(w, i)
+        if is_active(constraint) and not is_angle(constraint.coordinate):
+            turning = max(turning, turn_rate(w, constraint))
+    square, control = geometric_stiffness(w, island, False), island.control
     if square > enough * enough:
         # That bound ignores that constraints tie light bodies to heavy ones, and can be thousands of times too high.
-        if square > GROWTH * control.mode_bound:
-            control.mode_bound, control.mode = square, fastest_mode(w, island)
-        square = control.mode * max(1.0, square / control.mode_bound)
-    return max(w.substep * turning / phase, math.sqrt(square))
+        if square > GROWTH * control.eigenvalue_bound:
+            control.eigenvalue_bound, control.eigenvalue = square, fastest_mode(w, island)
+        square = control.eigenvalue * max(1.0, square / control.eigenvalue_bound)
+    return max(w.model.substep * turning / phase, math.sqrt(square))
 
 
 @small
-def is_active(link: Link) -> bool:
-    return not link.grip.broken and link.law != Law.READ and (link.law > Law.FOLLOW or link.grip.engaged)
+def is_active(constraint: Constraint) -> bool:
+    return (
+        not constraint.state.broken
+        and constraint.law != Law.ISLAND_EDGE
+        and (constraint.law > Law.DEPENDENT or constraint.state.engaged)
+    )
 
 
 @small
-def turn_rate(w: World, link: Link) -> float:
-    """How fast a link's Jacobian turns."""
-    gauge = link.gauge
-    if gauge.base == Base.PATH:
-        return strand_turn_rate(w, w.waypoints[gauge.waypoint])
-    fastest = spin_of(w, gauge.a) if gauge.anchor_a != 0j else 0.0
-    if gauge.anchor_b != 0j or gauge.base == Base.AXIS:
-        fastest = max(fastest, spin_of(w, gauge.b))
-    if gauge.base == Base.DISTANCE and gauge.rest > 0.0:
-        d = arms(w, gauge)[2]
-        fastest = max(fastest, abs(cross(d, anchor_velocity(w, gauge))) / max(dot(d, d), 1e-4 * gauge.rest**2))
+def turn_rate(w: World, constraint: Constraint) -> float:
+    """How fast a constraint's Jacobian turns."""
+    coordinate = constraint.coordinate
+    if is_strand(coordinate):
+        return strand_turn_rate(w, w.state.waypoints[coordinate.waypoint])
+    fastest = spin_of(w, coordinate.a) if coordinate.anchor_a != 0j else 0.0
+    if coordinate.anchor_b != 0j or has_face(coordinate):
+        fastest = max(fastest, spin_of(w, coordinate.b))
+    if is_distance(coordinate) and coordinate.offset > 0.0:
+        d = arms(w, coordinate)[2]
+        fastest = max(
+            fastest, abs(cross(d, anchor_velocity(w, coordinate))) / max(dot(d, d), 1e-4 * coordinate.offset**2)
+        )
     return fastest
 
 
 @small
 def spin_of(w: World, index: int) -> float:
     """A rope's segment counts for less: it is part of a model, and need not be followed as closely."""
-    body = w.bodies[index]
+    body = w.state.bodies[index]
     return abs(body.now.spin) * (min(usual_phase(w) / ROPE_PHASE, 1.0) if body.segment.length > 0.0 else 1.0)
 
 
 @kernel
 def strand_turn_rate(w: World, start: Waypoint) -> float:
+    """How fast a strand's Jacobian turns."""
     fastest = 0.0
     while True:
         end = onward(w, start)
         if start.body != end.body:
-            fastest = max(fastest, abs(start.turning) * min(start.span / (1e-4 * w.cables[start.cable].size), 1.0))
+            fastest = max(
+                fastest, abs(start.turning) * min(start.span / (1e-4 * w.model.cables[start.cable].size), 1.0)
+            )
             for point in (start, end):
                 fastest = max(fastest, spin_of(w, point.body) if point.anchor != 0j else 0.0)
         if end.holds:
@@ -162,69 +178,73 @@ def strand_turn_rate(w: World, start: Waypoint) -> float:
 
 
 @kernel
-def stiffen(w: World, island: Island, multiply: bool) -> float:
+def geometric_stiffness(w: World, island: Island, multiply: bool) -> float:
     """The trace of M⁻¹K, for the joints' geometric stiffness K. With `multiply`, also adds K·before to each `step`.
 
     K is weighted by (substep / phase)², so that its largest eigenvalue is the square of the steps needed.
     """
-    stable, trace = (w.substep / (GLIDING_PHASE if island.glides else STABLE_PHASE)) ** 2, 0.0
-    for i in range(island.first_link, island.end_joint):
-        link = w.links[w.island_links[i]]
-        gauge, weight = link.gauge, stable * abs(link.grip.force)
-        if not is_active(link) or gauge.base in (Base.NONE, Base.PATH) or weight == 0.0:
+    stable, trace = (w.model.substep / (GLIDING_PHASE if island.glides else STABLE_PHASE)) ** 2, 0.0
+    for i in range(island.first_constraint, island.end_joint):
+        constraint = constraint_at(w, i)
+        coordinate, weight = constraint.coordinate, stable * abs(constraint.state.force)
+        if not is_active(constraint) or is_angle(coordinate) or is_strand(coordinate) or weight == 0.0:
             continue
-        arm_a, arm_b, d = arms(w, gauge)
-        if w.bodies[gauge.a].segment.length == 0.0:  # a rope's added inertia steadies it
-            trace += mode(w, gauge, 0j, 1.0, 0.0, weight * taxicab(arm_a), multiply)
-        if w.bodies[gauge.b].segment.length == 0.0:
-            reach = taxicab(arm_b + d if gauge.base == Base.AXIS else arm_b)
-            trace += mode(w, gauge, 0j, 0.0, 1.0, weight * reach, multiply)
-        if gauge.base == Base.DISTANCE and d != 0j:
-            across, span = left(d), max(length(d), 0.01 * gauge.rest)
-            trace += mode(w, gauge, across, cross(arm_a, across), -cross(arm_b, across), weight / span**3, multiply)
+        arm_a, arm_b, d = arms(w, coordinate)
+        if w.state.bodies[coordinate.a].segment.length == 0.0:  # a rope's added inertia steadies it
+            trace += add_stiffness_term(w, coordinate, 0j, 1.0, 0.0, weight * taxicab(arm_a), multiply)
+        if w.state.bodies[coordinate.b].segment.length == 0.0:
+            reach = taxicab(arm_b + d if has_face(coordinate) else arm_b)
+            trace += add_stiffness_term(w, coordinate, 0j, 0.0, 1.0, weight * reach, multiply)
+        if is_distance(coordinate) and d != 0j:
+            across, span = left(d), max(length(d), 0.01 * coordinate.offset)
+            trace += add_stiffness_term(
+                w, coordinate, across, cross(arm_a, across), -cross(arm_b, across), weight / span**3, multiply
+            )
     return trace
 
 
 @small
-def mode(w: World, gauge: Gauge, along: Vec, lever_a: float, lever_b: float, weight: float, multiply: bool) -> float:
+def add_stiffness_term(
+    w: World, coordinate: Coordinate, along: Vec, lever_a: float, lever_b: float, weight: float, multiply: bool
+) -> float:
     """One term weight·j'j of the stiffness, with j = [along, lever_a, -along, lever_b]."""
-    mobility = stretch = 0.0
-    ends = ((gauge.a, along, lever_a), (gauge.b, -along, lever_b))
-    for body, slope, lever in ends:
-        if w.bodies[body].mobility == Mobility.FREE:
-            node = w.nodes[w.seats[body].node]
-            mobility += node.mobility[0] * dot(slope, slope) + node.mobility[2] * lever * lever
-            stretch += slope.real * node.before[0] + slope.imag * node.before[1] + lever * node.before[2]
+    inv_mass = stretch = 0.0
+    ends = ((coordinate.a, along, lever_a), (coordinate.b, -along, lever_b))
+    for body, gradient, lever in ends:
+        if w.state.bodies[body].type == BodyType.FREE:
+            node = w.scratch.nodes[w.scratch.per_body[body].node]
+            inv_mass += node.inv_mass[0] * dot(gradient, gradient) + node.inv_mass[2] * lever * lever
+            stretch += gradient.real * node.before[0] + gradient.imag * node.before[1] + lever * node.before[2]
     if multiply:
-        for body, slope, lever in ends:
-            if w.bodies[body].mobility == Mobility.FREE:
-                node = w.nodes[w.seats[body].node]
-                node.step[0] += weight * stretch * slope.real
-                node.step[1] += weight * stretch * slope.imag
-                node.step[2] += weight * stretch * lever if node.mobility[2] > 0.0 else 0.0
-    return weight * mobility
+        for body, gradient, lever in ends:
+            if w.state.bodies[body].type == BodyType.FREE:
+                node = w.scratch.nodes[w.scratch.per_body[body].node]
+                node.step[0] += weight * stretch * gradient.real
+                node.step[1] += weight * stretch * gradient.imag
+                node.step[2] += weight * stretch * lever if node.inv_mass[2] > 0.0 else 0.0
+    return weight * inv_mass
 
 
 @kernel
 def fastest_mode(w: World, island: Island) -> float:
-    """The largest eigenvalue of H⁻¹K by power iteration. H⁻¹ is the mobility that the constraints leave."""
+    """The largest eigenvalue of H⁻¹K by power iteration. H⁻¹ is the inverse mass that the constraints leave."""
     factor(w, island)
     for i in range(island.first_node, island.end_node):
         for k in range(3):
             start = scatter(3 * (i - island.first_node) + k) - 1.0
-            w.nodes[i].step[k] = start * math.sqrt(w.nodes[i].mobility[k])
+            w.scratch.nodes[i].step[k] = start * math.sqrt(w.scratch.nodes[i].inv_mass[k])
     growth = 1.0
     for _ in range(POWER_ITERATIONS):
         for i in range(island.first_node, island.end_node):
             for k in range(3):
-                w.nodes[i].before[k], w.nodes[i].step[k] = w.nodes[i].step[k] / growth, 0.0
-        stiffen(w, island, True)
+                w.scratch.nodes[i].before[k], w.scratch.nodes[i].step[k] = w.scratch.nodes[i].step[k] / growth, 0.0
+        geometric_stiffness(w, island, True)
         substitute(w, island)
         square = 0.0
         for i in range(island.first_node, island.end_node):
             for k in range(3):
-                if w.nodes[i].mobility[k] > 0.0:
-                    square += w.nodes[i].step[k] * w.nodes[i].step[k] / w.nodes[i].mobility[k]
+                if w.scratch.nodes[i].inv_mass[k] > 0.0:
+                    square += w.scratch.nodes[i].step[k] * w.scratch.nodes[i].step[k] / w.scratch.nodes[i].inv_mass[k]
         growth = math.sqrt(square)
         if growth == 0.0:
             break

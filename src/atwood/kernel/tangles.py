@@ -6,8 +6,8 @@ landings that bounce are located.
 
 from atwood.kernel.declare import small
 from atwood.kernel.limits import HURRIED_CUTS, HURRY_FROM, HURRY_STEPS, SHORTEST_HURRIED, SOFT, TANGLE
-from atwood.kernel.records import NOTHING, Link
-from atwood.kernel.report import note
+from atwood.kernel.records import NOTHING, Constraint
+from atwood.kernel.report import note_lapse
 from atwood.kernel.scratch import Controller, Island, Stage, Verdict
 from atwood.kernel.world import World
 
@@ -15,9 +15,9 @@ from atwood.kernel.world import World
 @small
 def is_tangle(w: World, island: Island) -> bool:
     """Machines need their solves exact: friction in a mesh or on a drum does not settle in a few passes."""
-    is_machine = island.first_cable != NOTHING or island.meshed or island.roped
-    is_pile = island.end_joint > island.first_link and island.end_contact - island.first_contact >= TANGLE
-    return is_pile and not (w.precise or is_machine)
+    is_machine = island.first_cable != NOTHING or island.has_meshes or island.has_ropes
+    is_pile = island.end_joint > island.first_constraint and island.end_contact - island.first_contact >= TANGLE
+    return is_pile and not (w.model.research or is_machine)
 
 
 @small
@@ -36,8 +36,8 @@ def watch_work(w: World, island: Island) -> None:
             control.span,
             0.0,
         )
-        note(w, w.progress.lapses.tangles, island)
-    control.landings, control.jolted = (
+        note_lapse(w, w.state.progress.lapses.tangles, island)
+    control.landings, control.hard_landing = (
         min(control.landings, HURRIED_CUTS) if control.hurry > 0 else control.landings,
         False,
     )
@@ -45,7 +45,7 @@ def watch_work(w: World, island: Island) -> None:
 
 @small
 def slow_down(control: Controller) -> Verdict:
-    """A hurried solve has left the joints off. Halve the part, or failing that be exact for the rest of the substep."""
+    """A hurried solve has left the joints off. Halve the interval, or else be exact for the rest of the substep."""
     if control.end - control.done > SHORTEST_HURRIED:
         return Verdict.BISECT
     control.hurry, control.tangled = 0, False
@@ -53,10 +53,10 @@ def slow_down(control: Controller) -> Verdict:
 
 
 @small
-def may_locate(island: Island, link: Link, speed: float, may_cut: bool) -> bool:
+def may_locate(island: Island, constraint: Constraint, speed: float, may_cut: bool) -> bool:
     """Whether a hurried island locates this landing. A hard one that it lets through prolongs the hurry."""
-    if may_cut and -speed * link.restitution > SOFT * link.size:
+    if may_cut and -speed * constraint.restitution > SOFT * constraint.size:
         return True
-    if -speed > SOFT * link.size:
-        island.control.hurry, island.control.jolted = HURRY_STEPS, True
+    if -speed > SOFT * constraint.size:
+        island.control.hurry, island.control.hard_landing = HURRY_STEPS, True
     return False

@@ -2,11 +2,11 @@
 
 import math
 
-from atwood.kernel.cables.survey import path_length
+from atwood.kernel.cables.geometry import path_length
 from atwood.kernel.declare import entry, kernel, small
 from atwood.kernel.energy import energy
-from atwood.kernel.fluids.records import Flow
-from atwood.kernel.records import NOTHING, Body, Instruction, Link, Op
+from atwood.kernel.fluids.records import Immersion
+from atwood.kernel.records import NOTHING, Body, Constraint, Instruction, Op
 from atwood.kernel.report import fail
 from atwood.kernel.vectors import length
 from atwood.kernel.world import Status, World
@@ -14,6 +14,7 @@ from atwood.kernel.world import Status, World
 
 @entry
 def evaluate(w: World, index: int) -> float:
+    """A formula's value now. One that is not finite is a fault."""
     result = 0.0 if index == NOTHING else run(w, index)
     if math.isfinite(result):
         return result
@@ -23,31 +24,40 @@ def evaluate(w: World, index: int) -> float:
 
 @kernel
 def run(w: World, index: int) -> float:
-    formula = w.formulas[index]
+    """Run a formula's instructions, leaving each one's value on the tape."""
+    formula = w.model.formulas[index]
     for i in range(formula.first, formula.end):
-        step = w.tape[i]
+        step = w.model.tape[i]
         if step.op >= Op.ADD:
-            step.value = operate(step.op, w.tape[step.a].value, w.tape[step.b].value, w.tape[step.c].value)
+            step.value = operate(
+                step.op, w.model.tape[step.a].value, w.model.tape[step.b].value, w.model.tape[step.c].value
+            )
         elif step.op != Op.CONSTANT:
             step.value = look_up(w, step)
-    return w.tape[formula.end - 1].value
+    return w.model.tape[formula.end - 1].value
 
 
 @small
 def look_up(w: World, step: Instruction) -> float:
     if step.op == Op.TIME:
-        return w.time
+        return w.scratch.time
     if step.op == Op.INPUT:
-        return w.inputs[step.a]
+        return w.model.inputs[step.a]
     if step.op == Op.ENERGY:
         return energy(w)
     if step.op == Op.LENGTH or step.op == Op.WOUND:
-        return path_length(w, w.cables[step.a], step.op == Op.WOUND)
+        return path_length(w, w.model.cables[step.a], step.op == Op.WOUND)
     if step.op >= Op.DRAG_X:
-        return of_flow(step.op, w.flows[step.a])
+        return of_immersion(step.op, w.model.immersions[step.a])
     if step.op >= Op.TENSION_IN:
-        return w.waypoints[step.a].tension_in if step.op == Op.TENSION_IN else w.waypoints[step.a].tension_out
-    return of_body(step.op, w.bodies[step.a]) if step.op < Op.BROKEN else of_link(step.op, w.links[step.a])
+        return (
+            w.state.waypoints[step.a].tension_in if step.op == Op.TENSION_IN else w.state.waypoints[step.a].tension_out
+        )
+    return (
+        of_body(step.op, w.state.bodies[step.a])
+        if step.op < Op.BROKEN
+        else of_constraint(step.op, w.state.constraints[step.a])
+    )
 
 
 # fmt: off
@@ -67,28 +77,28 @@ def of_body(op: Op, body: Body) -> float:
         body.angular_acceleration if op == Op.ANGULAR_ACCELERATION else
         body.normal_force if op == Op.NORMAL_FORCE else
         length(body.friction) if op == Op.FRICTION_FORCE else
-        truth(body.habit.asleep)
+        truth(body.state.asleep)
     )
 
 
 @small
-def of_flow(op: Op, flow: Flow) -> float:
+def of_immersion(op: Op, immersion: Immersion) -> float:
     return (
-        (flow.drag.force + flow.magnus).real if op == Op.DRAG_X else
-        (flow.drag.force + flow.magnus).imag if op == Op.DRAG_Y else
-        flow.drag.couple if op == Op.DRAG_TORQUE else
-        flow.volume
+        (immersion.drag.force + immersion.magnus).real if op == Op.DRAG_X else
+        (immersion.drag.force + immersion.magnus).imag if op == Op.DRAG_Y else
+        immersion.drag.couple if op == Op.DRAG_TORQUE else
+        immersion.volume
     )
 
 
 @small
-def of_link(op: Op, link: Link) -> float:
+def of_constraint(op: Op, constraint: Constraint) -> float:
     return (
-        truth(link.grip.broken) if op == Op.BROKEN else
-        truth(link.grip.engaged) if op == Op.ENGAGED else
-        link.reaction if op == Op.REACTION else
-        link.wrench.force.real if op == Op.FX else
-        link.wrench.force.imag
+        truth(constraint.state.broken) if op == Op.BROKEN else
+        truth(constraint.state.engaged) if op == Op.ENGAGED else
+        constraint.reaction if op == Op.REACTION else
+        constraint.wrench.force.real if op == Op.FX else
+        constraint.wrench.force.imag
     )
 
 

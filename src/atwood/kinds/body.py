@@ -6,16 +6,16 @@ from typing import Annotated, ClassVar
 
 from pydantic import StrictBool
 
-from atwood.assembly.assembly import Assembly
-from atwood.assembly.parts import Hull, Part, Pose, Solid, Tags
-from atwood.assembly.terms import ZERO, Term, Vector, apply, term
 from atwood.base.errors import InputError
 from atwood.figure.marks import Arrow, Label, Mark, Symbol
 from atwood.kernel.limits import STILL
-from atwood.kernel.records import Mobility, Op
+from atwood.kernel.records import BodyType, Op
 from atwood.kinds import AnyShape
 from atwood.kinds.material import Friction, KineticFriction, Restitution, RollingResistance, Stuff, stuff_named
 from atwood.kinds.shape import ROLES, Geometry
+from atwood.lowering.expressions import ZERO, Expr, Vector, apply, expr
+from atwood.lowering.parts import Hull, Part, Pose, Solid, Tags
+from atwood.lowering.scene import LoweredScene
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, MaterialRef, Measure, Number, Pair, Point, Quantity, Ref, vector
 from atwood.schema.problems import FieldError, within
@@ -83,18 +83,20 @@ class Body(Declared):
     }
 
     @staticmethod
-    def measure(assembly: Assembly, part: Part, name: str) -> Term:
+    def measure(lowered: LoweredScene, part: Part, name: str) -> Expr:
         if name == "buoyancy":
-            flows = (assembly.flows[index] for index in part.flows)
-            displaced = sum((flow.read(Op.DISPLACED) * flow.settings.get("density", 0).real for flow in flows), ZERO)
-            return displaced * abs(assembly.gravity)
+            immersions = (lowered.immersions[index] for index in part.immersions)
+            displaced = sum(
+                (flow.read(Op.DISPLACED) * flow.settings.get("density", 0).real for flow in immersions), ZERO
+            )
+            return displaced * abs(lowered.gravity)
         if name == "speed":
             return Vector(part.read(Op.VX), part.read(Op.VY)).length()
         if name in ("mass", "inertia"):
-            return term(part.mass if name == "mass" else part.inertia)
+            return expr(part.mass if name == "mass" else part.inertia)
         return part.read(Op[name.upper()])
 
-    def lower(self, assembly: Assembly, name: str, materials: Mapping[str, Stuff]) -> Part:
+    def lower(self, lowered: LoweredScene, name: str, materials: Mapping[str, Stuff]) -> Part:
         with within("material"):
             stuff = Stuff() if self.material is None else stuff_named(self.material, materials)
         with within("shape"):
@@ -105,7 +107,7 @@ class Body(Declared):
         part.solids, part.hull = geometry.solids, self._hull(geometry)
         part.mass = self._mass(part, stuff, geometry.own.mass)
         part.inertia = part.mass * geometry.own.gyration if self.inertia is None else float(self.inertia)
-        part.size = max(solid.swing + solid.radius for solid in part.solids)
+        part.size = max(solid.max_extent + solid.radius for solid in part.solids)
         part.size = part.size or math.sqrt(part.inertia / (part.mass or math.inf))
         measures = part.mass, part.size, min(geometry.area, 1.0)  # a large area is safe if the size is
         if any(value and not 1 / EXTREME <= value <= EXTREME for value in measures):
@@ -115,7 +117,7 @@ class Body(Declared):
         part.collides = bool(self.shape) and self.collides
         stuff = stuff.amended(self) if part.collides else stuff
         part.surface, part.tags = stuff.surface, Tags(stuff.preset, stuff.name, self.group or "", name)
-        self._place(assembly, part, centre)
+        self._place(lowered, part, centre)
         return part
 
     def centre(self, geometry: Geometry) -> complex:
@@ -128,11 +130,11 @@ class Body(Declared):
 
     def draw(self, part: Part, velocity: complex) -> list[Mark]:
         centre = part.anchor()
-        marks: list[Mark] = [Symbol(centre, "post" if part.mobility == Mobility.FIXED else "particle")]
+        marks: list[Mark] = [Symbol(centre, "post" if part.type == BodyType.FIXED else "particle")]
         uneven = self.centre_of_mass is not None
         if self.shape:
             geometry = self.shape.geometry()
-            marks = self.shape.draw(part.name, geometry.moved(-self.centre(geometry)), ROLES[part.mobility])
+            marks = self.shape.draw(part.name, geometry.moved(-self.centre(geometry)), ROLES[part.type])
             uneven = uneven or len(geometry.layers) > 1
         if part.outline.plane:  # its origin is often under what rests on it, and it needs no introduction
             return marks
@@ -148,17 +150,17 @@ class Body(Declared):
         thickness = float(self.thickness or 0.0)
         return Hull(geometry.edges, geometry.centre, geometry.area * thickness, thickness)
 
-    def _mobility(self, geometry: Geometry) -> Mobility:
+    def _mobility(self, geometry: Geometry) -> BodyType:
         if geometry.solids[0].plane and (self.motion or ("fixed" in self.model_fields_set and not self.fixed)):
             raise FieldError("motion" if self.motion else "fixed", "a plane is always fixed; use a wide box instead")
         if self.fixed and self.motion:
             raise FieldError("motion", 'a fixed body does not move; remove "fixed" or "motion"')
         if not (self.fixed or self.motion or geometry.solids[0].plane):
-            return Mobility.FREE
+            return BodyType.FREE
         if vector(self.velocity) or self.spin:
             field = "spin" if self.spin else "velocity"
             raise FieldError(field, 'only a free body starts with one; to drive a body, give it a "motion"')
-        return Mobility.DRIVEN if self.motion else Mobility.FIXED
+        return BodyType.DRIVEN if self.motion else BodyType.FIXED
 
     def _mass(self, part: Part, stuff: Stuff, of_pieces: float) -> float:
         if self.mass is not None:
@@ -178,15 +180,15 @@ class Body(Declared):
             raise FieldError("thickness", 'missing; a density is per volume, so give a thickness, such as "1 cm"')
         return (density or 0.0) * part.hull.volume
 
-    def _place(self, assembly: Assembly, part: Part, centre: complex) -> None:
+    def _place(self, lowered: LoweredScene, part: Part, centre: complex) -> None:
         frame = Pose(vector(self.position), float(self.angle))
         if self.motion:
             offsets = self.motion.x, self.motion.y, self.motion.angle
-            x, y, turn = map(assembly.term, offsets)
+            x, y, turn = map(lowered.expr, offsets)
             angle = turn + frame.angle
             arm = Vector.of(centre).turned(Vector(apply(Op.COS, angle), apply(Op.SIN, angle)))
             part.path = x + frame.centre.real + arm.x, y + frame.centre.imag + arm.y, angle
             with within("motion"):
-                x0, y0, turn0 = map(assembly.at_start, offsets)
+                x0, y0, turn0 = map(lowered.at_start, offsets)
             frame = Pose(frame.centre + complex(x0, y0), frame.angle + turn0)
         part.pose = Pose(frame.point(centre), frame.angle)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from atwood.assembly.parts import Part, Solid
 from atwood.base.errors import InputError
 from atwood.geometry.edges import Edge, Loop, corners, encloses, moments
 from atwood.geometry.points import pair
@@ -18,6 +17,7 @@ from atwood.kernel.vectors import cross, dot
 from atwood.kinds.body import Body
 from atwood.kinds.shape import Layer, MassProperties, combined
 from atwood.kinds.shapes.polygon import Polygon
+from atwood.lowering.parts import Part, Solid
 from atwood.schema.declared import Data
 
 FACET = math.tau / 64  # rad: a facet then lies within 0.0012 of the radius of its arc

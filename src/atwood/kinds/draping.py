@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.assembly.parts import Part
+from atwood.lowering.parts import Part
 
 Points = NDArray[np.complex128]
 

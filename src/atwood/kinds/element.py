@@ -4,15 +4,15 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Protocol, Self
 
-from atwood.assembly.links import Gauge
-from atwood.assembly.parts import End, Part, Solid
-from atwood.assembly.site import Site
-from atwood.assembly.terms import Term
 from atwood.base.errors import InputError
 from atwood.figure.marks import Line, Mark, Symbol
 from atwood.geometry.edges import encloses, sides
 from atwood.geometry.points import pair
-from atwood.kernel.records import GROUND, Mobility
+from atwood.kernel.records import GROUND, BodyType
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.constraints import Coordinate
+from atwood.lowering.expressions import Expr
+from atwood.lowering.parts import End, Part, Solid
 from atwood.schema.declared import Declared
 from atwood.schema.fields import BodyRef, Measure, Pair, Point, vector
 from atwood.schema.problems import FieldError
@@ -44,7 +44,7 @@ class Element(Declared):
 
     @abstractmethod
     def bodies(self) -> dict[str, str | None]:
-        """The body that each of the site's ends is on, by field. None is the world."""
+        """The body that each of the builder's ends is on, by field. None is the world."""
 
     @abstractmethod
     def point_on(self, field: str) -> tuple[float | str, float | str] | None:
@@ -58,16 +58,16 @@ class Element(Declared):
         """What is left of it once one of its bodies is removed."""
         return None
 
-    def divided(self, body: str, site: Site, pieces: Pieces) -> list[Self]:
+    def divided(self, body: str, builder: ElementBuilder, pieces: Pieces) -> list[Self]:
         """What stands for it, as written, once one of its bodies is cut."""
         raise InputError(f'it needs "{body}" whole; remove it first')
 
     @abstractmethod
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        """Make its links, and return a term for each of its measures."""
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        """Make its constraints, and return a expression for each of its measures."""
 
     @abstractmethod
-    def draw(self, site: Site) -> list[Mark]: ...
+    def draw(self, builder: ElementBuilder) -> list[Mark]: ...
 
 
 class Joint(Element):
@@ -81,15 +81,15 @@ class Joint(Element):
         point: tuple[float | str, float | str] | None = getattr(self, f"at_{field}", getattr(self, "at", None))
         return point
 
-    def divided(self, body: str, site: Site, pieces: Pieces) -> list[Self]:
+    def divided(self, body: str, builder: ElementBuilder, pieces: Pieces) -> list[Self]:
         end = "a" if self.a == body else "b"
         field = next((name for name in (f"at_{end}", "at") if name in type(self).model_fields), None)
         written = self.point_on(end)
-        drawn = point_or_centre(None, site.a if field == "at" else site.ends[end])
+        drawn = point_or_centre(None, builder.a if field == "at" else builder.ends[end])
         if written is not None:
-            drawn = vector(site.assembly.values.numbers(written, Point("")))
+            drawn = vector(builder.lowered.values.numbers(written, Point("")))
         placed = {field: pair(drawn)} if field and written is None else {}
-        return [self.model_copy(update={end: pieces.nearest(site.ends[end].local(drawn))} | placed)]
+        return [self.model_copy(update={end: pieces.nearest(builder.ends[end].local(drawn))} | placed)]
 
 
 class Span(Joint):
@@ -103,48 +103,50 @@ class Span(Joint):
         "length": Measure("m", "Between its ends."),
     }
 
-    def ends(self, site: Site) -> tuple[complex, complex]:
-        if self.at_b is None and site.b.part.index == GROUND:
+    def ends(self, builder: ElementBuilder) -> tuple[complex, complex]:
+        if self.at_b is None and builder.b.part.index == GROUND:
             raise FieldError("at_b", 'missing; give the fixed point that it hangs from, or name a body "b"')
-        return point_or_centre(self.at_a, site.a), point_or_centre(self.at_b, site.b)
+        return point_or_centre(self.at_a, builder.a), point_or_centre(self.at_b, builder.b)
 
 
 def point_or_centre(point: tuple[float | str, float | str] | None, end: End) -> complex:
     return end.pose.centre if point is None else vector(point)
 
 
-def totals(site: Site) -> dict[str, Term]:
-    force = site.force()
-    return {"fx": force.x, "fy": force.y, "torque": site.couple()}
+def totals(builder: ElementBuilder) -> dict[str, Expr]:
+    force = builder.force()
+    return {"fx": force.x, "fy": force.y, "torque": builder.couple()}
 
 
-def require_give(site: Site) -> None:
+def require_give(builder: ElementBuilder) -> None:
     """A rigid element needs a free end if the other is driven."""
-    parts = site.a.part, site.b.part
-    if not any(part.free for part in parts) and any(part.mobility == Mobility.DRIVEN for part in parts):
+    parts = builder.a.part, builder.b.part
+    if not any(part.free for part in parts) and any(part.type == BodyType.DRIVEN for part in parts):
         raise InputError("neither of its bodies is free, and one is driven; free one, or remove this element")
 
 
-def require_turning(site: Site, field: str) -> None:
-    if not (site.a.part.turns or site.b.part.turns):
-        raise FieldError(field, f'nothing here can turn; "{site.a.part.name}" must be free, with a shape or an inertia')
+def require_turning(builder: ElementBuilder, field: str) -> None:
+    if not (builder.a.part.turns or builder.b.part.turns):
+        raise FieldError(
+            field, f'nothing here can turn; "{builder.a.part.name}" must be free, with a shape or an inertia'
+        )
 
 
-def apply_limits(site: Site, gauge: Gauge, limits: tuple[float | str, float | str]) -> None:
+def apply_limits(builder: ElementBuilder, coordinate: Coordinate, limits: tuple[float | str, float | str]) -> None:
     low, high = map(float, limits)
     if not low <= 0.0 <= high:
         raise FieldError(
             "limits", f"it starts at 0, outside [{low:g}, {high:g}]; give [low, high] from the pose as drawn"
         )
-    site.limit(gauge, low, high)
+    builder.limit(coordinate, low, high)
 
 
-def draw_mount(site: Site, on_a: complex, on_b: complex) -> list[Mark]:
+def draw_mount(builder: ElementBuilder, on_a: complex, on_b: complex) -> list[Mark]:
     """A bar out to each end that lies off its body, and a support under an end that the world holds."""
     marks: list[Mark] = []
-    for end, point in ((site.a, on_a), (site.b, on_b)):
+    for end, point in ((builder.a, on_a), (builder.b, on_b)):
         if end.part.index == GROUND:
-            marks.append(Symbol(end.anchor(point), "support", -1 if (site.a.pose.centre - point).imag < 0 else 1))
+            marks.append(Symbol(end.anchor(point), "support", -1 if (builder.a.pose.centre - point).imag < 0 else 1))
         marks += draw_bracket(end.part, end.local(point))
     return marks
 

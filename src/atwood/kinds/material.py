@@ -6,10 +6,10 @@ from typing import Annotated
 
 from pydantic import StrictBool
 
-from atwood.assembly.parts import Surface
 from atwood.base.errors import InputError
-from atwood.kernel.records import Trait
+from atwood.kernel.records import ContactProperty
 from atwood.kinds.presets import DENSITIES, FRICTION, preset_named
+from atwood.lowering.parts import Surface
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, Number, Quantity, Ref, shown
 from atwood.schema.problems import FieldError, choices
@@ -87,10 +87,10 @@ class Pairing(Declared):
     restitution: Annotated[Number | None, Quantity("As a body's.", least=0, most=1)] = None
     collides: Annotated[StrictBool | None, About("False: they pass through each other.")] = None
 
-    def traits(self) -> dict[Trait, float]:
+    def traits(self) -> dict[ContactProperty, float]:
         if self.kinetic_friction is not None and self.friction is None:
             raise FieldError("friction", "missing; a pair's kinetic friction needs its static one beside it")
-        given = {trait: getattr(self, trait.name.lower()) for trait in Trait}
+        given = {trait: getattr(self, trait.name.lower()) for trait in ContactProperty}
         if self.friction is not None:
-            given[Trait.KINETIC_FRICTION] = Stuff().amended(self).surface.kinetic_friction
+            given[ContactProperty.KINETIC_FRICTION] = Stuff().amended(self).surface.kinetic_friction
         return {trait: float(value) for trait, value in given.items() if value is not None}

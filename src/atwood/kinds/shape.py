@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
-from atwood.assembly.parts import Solid
 from atwood.base.errors import InputError
 from atwood.figure.marks import Mark, Outline, Role
 from atwood.geometry.edges import Edge, Loop, corners, moments
 from atwood.geometry.regions import figures_of
-from atwood.kernel.records import Mobility
+from atwood.kernel.records import BodyType
+from atwood.lowering.parts import Solid
 from atwood.schema.declared import Declared
 
-ROLES: dict[Mobility, Role] = {Mobility.FIXED: "fixed", Mobility.DRIVEN: "driven", Mobility.FREE: "moving"}
+ROLES: dict[BodyType, Role] = {BodyType.FIXED: "fixed", BodyType.DRIVEN: "driven", BodyType.FREE: "moving"}
 ARC_STEP = 0.13  # rad, between the points of a rounded corner as it is drawn
 
 

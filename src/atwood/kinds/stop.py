@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import StrictBool
 
-from atwood.assembly.parts import End
-from atwood.assembly.routes import Waypoint
 from atwood.base.errors import InputError
-from atwood.kernel.records import GROUND, Mobility
+from atwood.kernel.records import GROUND, BodyType
 from atwood.kinds.wheels import require_centred
+from atwood.lowering.parts import End
+from atwood.lowering.routes import Waypoint
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, BodyRef, Number, Pair, Point, Quantity, vector, whole
 from atwood.schema.problems import FieldError, within
@@ -44,7 +44,7 @@ class Stop(Declared):
         if self.grip is not None and self.friction is not None:
             raise FieldError("friction", 'it has a "grip" already; give one or the other')
         if is_end:
-            self._refuse(("grip", "friction", "turns"), "an end is tied, so it takes no such field; remove it")
+            self._refuse(("state", "friction", "turns"), "an end is tied, so it takes no such field; remove it")
         else:
             self._refuse(("wound",), 'only an end can be a drum; for more turns round a wheel, give "turns"')
         point = self._point(end) if self.around is None else self._wheel(end, is_end)
@@ -70,7 +70,7 @@ class Stop(Declared):
             raise FieldError("wound", 'missing; a wheel at an end is a drum, so give the length on it, such as "2 m"')
         if part.pointlike and (is_end or self.grip or self.friction):
             raise FieldError("around", f'"{part.name}" is a particle, which does not turn; give it an inertia')
-        grips = (part.turns or part.mobility == Mobility.DRIVEN) if self.grip is None else self.grip
+        grips = (part.turns or part.type == BodyType.DRIVEN) if self.grip is None else self.grip
         holds = not is_end and (grips if self.friction is None else bool(self.friction))
         with within("turns"):
             wrap = math.tau * whole(self.turns)

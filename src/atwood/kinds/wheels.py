@@ -5,11 +5,11 @@ import math
 from collections.abc import Iterator
 from typing import Annotated, Self
 
-from atwood.assembly.parts import End, Part
-from atwood.assembly.site import Site
 from atwood.figure.marks import Role, Teeth, Trace
 from atwood.kinds.element import Element, Joint, Pieces
 from atwood.kinds.shape import ROLES
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.parts import End, Part
 from atwood.schema.fields import Measure, Number, Quantity, whole
 from atwood.schema.problems import FieldError, within
 
@@ -30,8 +30,8 @@ MESH_MEASURES = {
 
 
 class Wheeled(Joint):
-    def divided(self, body: str, site: Site, pieces: Pieces) -> list[Self]:
-        return Element.divided(self, body, site, pieces)
+    def divided(self, body: str, builder: ElementBuilder, pieces: Pieces) -> list[Self]:
+        return Element.divided(self, body, builder, pieces)
 
 
 def require_centred(part: Part, field: str) -> None:
@@ -69,17 +69,19 @@ def spread_of(pressure_angle: float | str) -> float:
     return math.tan(float(pressure_angle))
 
 
-def cut_teeth(site: Site, end: End, radius: float, module: float, towards: complex, offset: float) -> float:
+def cut_teeth(
+    builder: ElementBuilder, end: End, radius: float, module: float, towards: complex, offset: float
+) -> float:
     """Give a wheel that has none teeth, `offset` pitches to the left of a direction. Returns their offset."""
-    bearing, teeth = cmath.phase(end.local_direction(towards)), site.assembly.teeth
+    bearing, teeth = cmath.phase(end.local_direction(towards)), builder.lowered.teeth
     count = min(max(round(2 * abs(radius) / module), 6), MOST_TEETH)
     count, angle = teeth.setdefault((end.part.index, radius), (count, bearing + offset * math.tau / count))
     return (angle - bearing) * count / math.tau
 
 
-def module_of(site: Site, end: End, radius: float) -> float | None:
+def module_of(builder: ElementBuilder, end: End, radius: float) -> float | None:
     """That of the teeth that a wheel has been given already."""
-    teeth = site.assembly.teeth.get((end.part.index, radius))
+    teeth = builder.lowered.teeth.get((end.part.index, radius))
     return teeth and 2 * abs(radius) / teeth[0]
 
 
@@ -87,12 +89,12 @@ def profile(count: int) -> Iterator[tuple[float, float]]:
     return ((tooth + along, out) for tooth in range(count) for along, out in TOOTH)
 
 
-def draw_teeth(site: Site, end: End, radius: float) -> Teeth:
+def draw_teeth(builder: ElementBuilder, end: End, radius: float) -> Teeth:
     """A negative radius has its teeth inwards."""
-    count, angle = site.assembly.teeth[end.part.index, radius]
+    count, angle = builder.lowered.teeth[end.part.index, radius]
     size, pitch = abs(radius), math.tau / count
     points = [cmath.rect(size + 1.8 * radius / count * out, angle + pitch * along) for along, out in profile(count)]
-    return Teeth(end.part.name, tuple(points), ROLES[end.part.mobility], closed=True)
+    return Teeth(end.part.name, tuple(points), ROLES[end.part.type], closed=True)
 
 
 def draw_circle(part: Part, radius: float, role: Role, width: float = 0.0) -> Trace:
@@ -101,4 +103,4 @@ def draw_circle(part: Part, radius: float, role: Role, width: float = 0.0) -> Tr
 
 def draw_step(part: Part, radius: float) -> list[Trace]:
     """The circle that a cable or a belt runs on, unless it is the body's own."""
-    return [] if radius == part.outline.radius else [draw_circle(part, radius, ROLES[part.mobility])]
+    return [] if radius == part.outline.radius else [draw_circle(part, radius, ROLES[part.type])]

@@ -47,3 +47,12 @@ def dtype_of(hint: Any) -> np.dtype[Any]:
     if inline_length(hint):
         return np.dtype((dtype_of(item_hint(hint)), inline_length(hint)))
     return np.dtype({float: np.float64, Single: np.float32, complex: np.complex128, bool: np.bool_}.get(hint, np.int64))
+
+
+def field_of(record: np.dtype[Any], path: str) -> tuple[int, np.dtype[Any]]:
+    """The first byte and the type of a field, by its dotted name."""
+    start = 0
+    for name in path.split("."):
+        assert record.fields
+        start, record = start + record.fields[name][1], record[name]
+    return start, record

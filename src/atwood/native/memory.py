@@ -1,17 +1,29 @@
 """The memory that the kernel works on: one `World` record, and the NumPy arrays that its tables point at."""
 
-from collections.abc import Callable
-from typing import Any, get_args
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from atwood.kernel.world import Status, World
-from atwood.native.layout import dtype_of, fields_of, is_table
+from atwood.native.layout import dtype_of, field_of, fields_of, is_table, item_hint
 from atwood.native.machine import compiled
 
-ITEMS = {name: dtype_of(get_args(hint)[0]) for name, hint in fields_of(World).items() if is_table(hint)}
-PLACES = {name: dtype_of(World).fields[name][1] // 8 for name in ITEMS}  # type: ignore[index]
+COPIES = ("saved", "kept")
+
+
+def tables_of_world() -> Iterator[tuple[str, np.dtype[Any], int]]:
+    """Each table's name, its item, and its place among the world's words. A copy's name is like `saved.bodies`."""
+    for part, record in fields_of(World).items():
+        for name, hint in fields_of(record).items():
+            if is_table(hint):
+                place = field_of(dtype_of(World), f"{part}.{name}")[0] // 8
+                yield f"{part}.{name}" if part in COPIES else name, dtype_of(item_hint(hint)), place
+
+
+ITEMS = {name: item for name, item, _ in tables_of_world()}
+PLACES = {name: place for name, _, place in tables_of_world()}
 EMPTY = {name: np.zeros(0, item) for name, item in ITEMS.items()}
 
 
@@ -22,12 +34,20 @@ class Memory:
         self.bytes = self._header.view(np.uint8).data
         self.words = self.bytes.cast("q")  # the world again, for what is read or set too often to go through NumPy
         self._tables = dict(EMPTY)
-        self.world: Any = self._header[0]
+        self.model, self.io, self.scratch = (self._header[0][part] for part in ("model", "io", "scratch"))
+        self.progress = self._header[0]["state"]["progress"]
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         return self._tables[name]
 
     def __setitem__(self, name: str, table: Any) -> None:
+        """A table of the state gets copies of the same length."""
+        self._point(name, table)
+        if f"saved.{name}" in ITEMS:
+            self.resize(f"saved.{name}", len(table))
+            self._point(f"kept.{name}", np.zeros(len(table), ITEMS[name]))
+
+    def _point(self, name: str, table: Any) -> None:
         array = self._tables[name] = np.ascontiguousarray(table, ITEMS[name])
         self.words[PLACES[name]], self.words[PLACES[name] + 1] = array.ctypes.data, len(array)
 
@@ -43,7 +63,11 @@ class Memory:
         other = Memory()
         other._header[:] = self._header
         for name, table in self._tables.items():
-            other[name] = table[: 1 if name == shortened else None].copy()
+            is_stale = name.startswith("kept.")  # it lasts only within a call
+            other._point(
+                name,
+                np.zeros(len(table), table.dtype) if is_stale else table[: 1 if name == shortened else None].copy(),
+            )
         return other
 
     def call(self, entry: Callable[..., Any], *arguments: float) -> Any:
@@ -52,8 +76,8 @@ class Memory:
     def run(self, entry: Callable[..., Status], *arguments: float) -> int:
         """Call an entry that may run out of room, lengthening tables until it does not."""
         while (status := self.call(entry, *arguments)) == Status.FULL:
-            wants = self.world["wants"]
-            for name, length in zip(wants.dtype.names, wants.item(), strict=True):
+            required = self.io["required"]
+            for name, length in zip(required.dtype.names, required.item(), strict=True):
                 if length > len(self[name]):
                     self.resize(name, length + length // 2 + 8)
         return int(status)

@@ -9,7 +9,7 @@ from functools import cache
 from atwood.base.errors import InputError
 from atwood.base.processes import cores
 from atwood.base.spans import quote
-from atwood.kernel.team import assist
+from atwood.kernel.parallel import assist
 from atwood.native.memory import Memory
 
 THREADS = "ATWOOD_THREADS"
@@ -37,11 +37,11 @@ def helped(memory: Memory, helpers: int) -> Iterator[list[Future[int]]]:
     """Gives how many shares each helper will have done."""
     if len(memory["helpers"]) < helpers:  # never shortened, and only ever from none: a late helper may still look
         memory.resize("helpers", helpers)
-    call, tallies = memory.world["call"], []
+    call, tallies = memory.io["call"], []
     try:
         with suppress(RuntimeError):  # no thread starts once Python is shutting down
-            for seat in range(helpers):
-                tallies.append(pool(os.getpid()).submit(memory.call, assist, seat, int(call["value"])))
+            for worker in range(helpers):
+                tallies.append(pool(os.getpid()).submit(memory.call, assist, worker, int(call["value"])))
         yield tallies
     finally:
         call["value"] += 1

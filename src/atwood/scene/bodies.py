@@ -4,11 +4,11 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
-from atwood.assembly.assembly import Assembly
-from atwood.assembly.parts import Part, Pose
-from atwood.assembly.seams import join_surfaces
 from atwood.kinds.body import Body
 from atwood.kinds.material import Stuff
+from atwood.lowering.parts import Part, Pose
+from atwood.lowering.scene import LoweredScene
+from atwood.lowering.seams import join_surfaces
 from atwood.schema.fields import vector
 from atwood.schema.problems import within
 
@@ -24,12 +24,12 @@ class Pattern:
     part: Part
     centre: complex | None = None  # of mass, in its frame
 
-    def repeat(self, name: str, written: Body, assembly: Assembly) -> tuple[Body, Part]:
+    def repeat(self, name: str, written: Body, lowered: LoweredScene) -> tuple[Body, Part]:
         if self.centre is None:
             assert self.body.shape
             self.centre = self.body.centre(self.body.shape.geometry())
         own = {field: getattr(written, field) for field in (*START, "extra")}
-        body = written.having(vars(self.body) | own | assembly.values.changes(written, START))
+        body = written.having(vars(self.body) | own | lowered.values.changes(written, START))
         frame = Pose(vector(body.position), float(body.angle))
         return body, replace(
             self.part,
@@ -38,28 +38,28 @@ class Pattern:
             pose=Pose(frame.point(self.centre), frame.angle),
             velocity=vector(body.velocity),
             spin=float(body.spin),
-            flows=[],
+            immersions=[],
             settings=dict(self.part.settings),
         )
 
 
 def lower_bodies(
-    bodies: Mapping[str, Body], assembly: Assembly, materials: Mapping[str, Stuff]
+    bodies: Mapping[str, Body], lowered: LoweredScene, materials: Mapping[str, Stuff]
 ) -> dict[str, tuple[Body, Part]]:
-    lowered, patterns = {}, dict[Hashable, Pattern]()
+    found, patterns = {}, dict[Hashable, Pattern]()
     for name, written in bodies.items():
         with within("bodies", name):
             build = key_of(written)
             if pattern := patterns.get(build):
-                body, part = pattern.repeat(name, written, assembly)
+                body, part = pattern.repeat(name, written, lowered)
             else:
-                body = assembly.values.resolve(written)
-                part = body.lower(assembly, name, materials)
+                body = lowered.values.resolve(written)
+                part = body.lower(lowered, name, materials)
                 if build and part.turns:
                     patterns[build] = Pattern(body, part)
-            lowered[name] = body, assembly.add(part)
-    join_surfaces(assembly.parts)
-    return lowered
+            found[name] = body, lowered.add(part)
+    join_surfaces(lowered.parts)
+    return found
 
 
 def key_of(body: Body) -> Hashable:

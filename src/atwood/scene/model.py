@@ -3,27 +3,27 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from atwood.assembly.assembly import Assembly
-from atwood.assembly.parts import End, Part, Pose
-from atwood.assembly.routes import Path, Waypoint
-from atwood.assembly.site import Site
-from atwood.assembly.tables import Tables
-from atwood.assembly.terms import TIME as TIME_TERM
-from atwood.assembly.terms import Term, from_lusine
 from atwood.base.collector import uncollected
 from atwood.base.errors import InputError
 from atwood.base.text import plain_name
 from atwood.figure.marks import Mark
 from atwood.figure.svg import render
-from atwood.kernel.records import GROUND, Mobility, Op
+from atwood.kernel.records import GROUND, BodyType, Op
 from atwood.kinds.body import Body
 from atwood.kinds.element import Element
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.expressions import TIME as TIME_EXPR
+from atwood.lowering.expressions import Expr, from_lusine
+from atwood.lowering.parts import End, Part, Pose
+from atwood.lowering.routes import Path, Waypoint
+from atwood.lowering.scene import LoweredScene
+from atwood.lowering.tables import Tables
 from atwood.scene.bodies import lower_bodies
 from atwood.scene.document import MODES, BodyState, Document, State
 from atwood.scene.limits import MOST_HIDDEN, check_count
 from atwood.scene.mounting import mounting_order, nearest_link
 from atwood.scene.names import GROUPS, WORLD, Scope, check_name
-from atwood.scene.pairs import materials_of, rulings_of
+from atwood.scene.pairs import materials_of, overrides_of
 from atwood.scene.parameters import Parameters, Settings
 from atwood.scene.routes import fit_slack, saved_points
 from atwood.schema.fields import shown, vector, whole
@@ -36,8 +36,8 @@ MOST_LABELS = 30
 @dataclass(frozen=True, slots=True)
 class Mounted:
     element: Element
-    site: Site
-    measures: Mapping[str, Term]
+    builder: ElementBuilder
+    measures: Mapping[str, Expr]
 
 
 class Model:
@@ -56,11 +56,11 @@ class Model:
         self.scope = Scope(document, self.parameters.types)
         values = self.parameters.values
         self.values: Values = like.values.rebound(values) if like else Values(self.scope, values)
-        self.assembly = Assembly(self.values)
+        self.lowered = LoweredScene(self.values)
         with within("world"):
             self._read_world()
         self.materials = materials_of(document, self.values)
-        self.bodies = lower_bodies(document.bodies, self.assembly, self.materials)
+        self.bodies = lower_bodies(document.bodies, self.lowered, self.materials)
         resolved = {}
         for name in mounting_order(document):
             with within("elements", name):
@@ -70,9 +70,9 @@ class Model:
         for name, element in resolved.items():
             with within("elements", name):
                 self.elements[name] = self._mount(name, element)
-        self.assembly.rulings = rulings_of(document, self.values, self.materials, self.assembly.parts)
-        self.parts = {part.name: part for part in self.assembly.parts}
-        self.tables = Tables(self.assembly, self._look_up)
+        self.lowered.overrides = overrides_of(document, self.values, self.materials, self.lowered.parts)
+        self.parts = {part.name: part for part in self.lowered.parts}
+        self.tables = Tables(self.lowered, self._look_up)
         self._check_state()
 
     def part(self, name: str) -> Part:
@@ -85,10 +85,10 @@ class Model:
         """Refuse a body that could not be added."""
         values = Values(self.scope, self.parameters.values)
         with within("bodies", name):
-            values.resolve(body).lower(Assembly(values), name, self.materials)
+            values.resolve(body).lower(LoweredScene(values), name, self.materials)
 
-    def measure(self, text: str) -> tuple[Term, str]:
-        """The term for an expression, and its unit."""
+    def measure(self, text: str) -> tuple[Expr, str]:
+        """The expression for an expression, and its unit."""
         if not isinstance(text, str):
             raise InputError(f'{shown(text)} is not a measure; give text, such as "ball.y"')
         text = plain_name(text)
@@ -106,19 +106,21 @@ class Model:
         """What a state says of each body and hidden part, by index."""
         found = {self.part(name).index: body for name, body in state.bodies.items()} if state else {}
         for name, saved in state.elements.items() if state else ():
-            found |= {part.index: now for part, now in zip(self.elements[name].site.parts, saved.pieces, strict=False)}
-        return {index: now for index, now in found.items() if self.assembly.parts[index].mobility != Mobility.FIXED}
+            found |= {
+                part.index: now for part, now in zip(self.elements[name].builder.parts, saved.pieces, strict=False)
+            }
+        return {index: now for index, now in found.items() if self.lowered.parts[index].type != BodyType.FIXED}
 
     def poses(self, state: State | None) -> list[Pose]:
         now = self.motions(state)
         return [
             Pose(complex(*now[part.index].centre), now[part.index].angle) if part.index in now else part.pose
-            for part in self.assembly.parts
+            for part in self.lowered.parts
         ]
 
     def route(self, name: str, state: State | None, poses: list[Pose]) -> tuple[list[Waypoint], Path]:
         """A cable's waypoints in a state, with their slack, and the path through them."""
-        route, saved = self.elements[name].site.route, state.elements.get(name) if state else None
+        route, saved = self.elements[name].builder.route, state.elements.get(name) if state else None
         assert route
         with within("state", "elements", name):
             points = saved_points(route, saved.route if saved else (), self.parts)
@@ -131,12 +133,12 @@ class Model:
         for body, part in self.bodies.values():
             marks += body.draw(part, complex(*motions[part.index].velocity) if part.index in motions else part.velocity)
         for name, mounted in self.elements.items():
-            site = mounted.site
-            if site.route:
-                site = replace(site, route=replace(site.route, points=self.route(name, state, posed)[0]))
+            builder = mounted.builder
+            if builder.route:
+                builder = replace(builder, route=replace(builder.route, points=self.route(name, state, posed)[0]))
             if not (state and name in state.elements and state.elements[name].broken):
-                marks += mounted.element.draw(site)
-        poses = {part.name: (pose.centre, pose.angle) for part, pose in zip(self.assembly.parts, posed, strict=True)}
+                marks += mounted.element.draw(builder)
+        poses = {part.name: (pose.centre, pose.angle) for part, pose in zip(self.lowered.parts, posed, strict=True)}
         return marks, poses
 
     def svg(self, state: State | None, width: int = 640, height: int = 400, labels: bool = True) -> str:
@@ -145,17 +147,17 @@ class Model:
 
     def _read_world(self) -> None:
         world = self.values.resolve(self.document.world)
-        mode, assembly, air = MODES[world.mode], self.assembly, self.document.world.air_density
+        mode, lowered, air = MODES[world.mode], self.lowered, self.document.world.air_density
         with within("substeps"):
             self.step, self.substeps = float(world.step or mode.step), whole(world.substeps or mode.substeps)
         self.stride = 1 if world.substeps else self.substeps  # the most that an interval may span
         self.tolerance = float(world.tolerance or mode.tolerance)
         self.gravity, self.impact_duration = vector(world.gravity), float(world.impact_duration)
         self.restful = mode.restful if (mode.sleep if world.sleep is None else world.sleep) else 0.0
-        assembly.gravity, assembly.wind = self.gravity, vector(world.wind)
-        assembly.gravitational_constant = float(world.gravitational_constant)
+        lowered.gravity, lowered.wind = self.gravity, vector(world.wind)
+        lowered.gravitational_constant = float(world.gravitational_constant)
         if world.air_density or (isinstance(air, str) and self.values.check(air).names):  # a slider may reach a vacuum
-            assembly.air_density = float(world.air_density)
+            lowered.air_density = float(world.air_density)
 
     def _mount(self, name: str, element: Element) -> Mounted:
         state = self.document.state.elements.get(name) if self.document.state else None
@@ -169,28 +171,28 @@ class Model:
         for field, body in element.bodies().items():
             with within(field):
                 if body in self.elements:
-                    links = [end_at(part) for part in self.elements[body].site.parts]
-                    ends[field] = nearest_link(body, links, element.point_on(field))
+                    constraints = [end_at(part) for part in self.elements[body].builder.parts]
+                    ends[field] = nearest_link(body, constraints, element.point_on(field))
                 elif body is None or (body == WORLD and field != "a"):
-                    ends[field] = end_at(self.assembly.parts[GROUND])
+                    ends[field] = end_at(self.lowered.parts[GROUND])
                 else:
                     ends[field] = end_at(self.part(body))
         if "b" in ends and ends["a"].part is ends["b"].part:
             reason = f'"{ends["a"].part.label}" is body a as well; name another, or leave b out for the world'
             raise FieldError("b", reason)
-        site = Site(self.assembly, name, ends, saved_pieces=len(state.pieces) if state else 0)
-        return Mounted(element, site, element.lower(site))
+        builder = ElementBuilder(self.lowered, name, ends, saved_pieces=len(state.pieces) if state else 0)
+        return Mounted(element, builder, element.lower(builder))
 
-    def _look_up(self, name: str) -> Term:
+    def _look_up(self, name: str) -> Expr:
         if name in self.inputs:
-            return Term(Op.INPUT, index=self.inputs[name])
+            return Expr(Op.INPUT, index=self.inputs[name])
         if name == TIME:
-            return TIME_TERM
+            return TIME_EXPR
         owner, _, measure = name.rpartition(".")
         if owner == WORLD:
-            return Term(Op[measure.upper()])
+            return Expr(Op[measure.upper()])
         if owner in self.bodies:
-            return Body.measure(self.assembly, self.part(owner), measure)
+            return Body.measure(self.lowered, self.part(owner), measure)
         return self.elements[owner].measures[measure]
 
     def _check_state(self) -> None:
@@ -200,10 +202,12 @@ class Model:
                 if name not in known:
                     raise FieldError(("state", group, name), "the scene has nothing of this name; remove it here too")
         for name, saved in self.document.state.elements.items() if self.document.state else ():
-            site = self.elements[name].site
-            if len(saved.pieces) not in (0, len(site.parts)) or max(saved.parted, default=-1) >= len(site.breakable):
+            builder = self.elements[name].builder
+            if len(saved.pieces) not in (0, len(builder.parts)) or max(saved.parted, default=-1) >= len(
+                builder.breakable
+            ):
                 raise FieldError(
                     ("state", "elements", name), "it does not fit the element; remove it to start that afresh"
                 )
-            if site.route:
+            if builder.route:
                 self.route(name, self.document.state, self.poses(self.document.state))

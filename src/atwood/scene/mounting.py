@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from atwood.assembly.parts import End
 from atwood.base.errors import InputError
-from atwood.kernel.cables.hands import distance_to_span
+from atwood.kernel.cables.bodies import distance_to_span
 from atwood.kinds.element import Element
+from atwood.lowering.parts import End
 from atwood.scene.document import Document
 from atwood.schema.fields import vector
 from atwood.schema.problems import FieldError
@@ -37,12 +37,12 @@ def nearest_link(name: str, parts: Sequence[End], point: tuple[float | str, floa
         raise InputError(f'"{name}" is a rope, so this needs the point at which it is tied on')
 
     def distance(end: End) -> float:
-        half = end.part.outline.swing
+        half = end.part.outline.max_extent
         return distance_to_span(end.local(vector(point)) + half, 1 + 0j, 2 * half)
 
     nearest = min(links, key=distance)
     if distance(nearest) > nearest.part.size:
-        half = nearest.part.outline.swing
+        half = nearest.part.outline.max_extent
         near = nearest.pose.point(min(max(nearest.local(vector(point)).real, -half), half))
         raise InputError(f'its point is off the rope "{name}"; the nearest on it is [{near.real:.6g}, {near.imag:.6g}]')
     return nearest

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import combinations_with_replacement
 
-from atwood.assembly.parts import Part, Tags
-from atwood.assembly.rulings import Ruling, Tag
 from atwood.base.errors import InputError
-from atwood.kernel.records import Trait
+from atwood.kernel.records import ContactProperty
 from atwood.kinds.material import PRESETS, Stuff, stuff_named
 from atwood.kinds.presets import friction_between, preset_named
+from atwood.lowering.overrides import Override, Tag
+from atwood.lowering.parts import Part, Tags
 from atwood.scene.document import Document
 from atwood.schema.fields import shown
 from atwood.schema.problems import choices, within
@@ -28,13 +28,18 @@ def materials_of(document: Document, values: Values) -> dict[str, Stuff]:
     return materials
 
 
-def rulings_of(
+def overrides_of(
     document: Document, values: Values, materials: Mapping[str, Stuff], parts: Sequence[Part]
-) -> list[Ruling]:
-    rulings = []
+) -> list[Override]:
+    overrides = []
     for a, b in combinations_with_replacement(sorted({part.tags.preset for part in parts} - {""}), 2):
         static, kinetic, _, _ = friction_between(a, b)
-        rulings.append(Ruling(((PRESET, a), (PRESET, b)), {Trait.FRICTION: static, Trait.KINETIC_FRICTION: kinetic}))
+        overrides.append(
+            Override(
+                ((PRESET, a), (PRESET, b)),
+                {ContactProperty.FRICTION: static, ContactProperty.KINETIC_FRICTION: kinetic},
+            )
+        )
     bearers: dict[Tag, set[str]] = {}
     for part in parts if document.pairs else ():
         for tag in enumerate(part.tags):
@@ -45,8 +50,8 @@ def rulings_of(
                 first = tag_named(written.a, materials, bearers)
             with within("b"):
                 second = tag_named(written.b, materials, bearers)
-            rulings.append(Ruling((first, second), values.resolve(written).traits()))
-    return rulings
+            overrides.append(Override((first, second), values.resolve(written).traits()))
+    return overrides
 
 
 def tag_named(name: str, materials: Mapping[str, Stuff], bearers: Mapping[Tag, set[str]]) -> Tag:

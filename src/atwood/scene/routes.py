@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from atwood.assembly.parts import Part, Pose
-from atwood.assembly.routes import Path, Route, Waypoint, trace
+from atwood.lowering.parts import Part, Pose
+from atwood.lowering.routes import Path, Route, Waypoint, trace
 from atwood.scene.document import Bend
 from atwood.schema.problems import FieldError
 

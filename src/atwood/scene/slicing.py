@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import count, product
 from typing import Annotated
 
-from atwood.assembly.parts import Part, Pose
 from atwood.base.errors import InputError
 from atwood.geometry.edges import encloses
 from atwood.geometry.points import pair
 from atwood.geometry.regions import SAME
 from atwood.kinds.cutting import Fragment, cut, fragments
+from atwood.lowering.parts import Part, Pose
 from atwood.scene.document import BodyState, Document, State
 from atwood.scene.editing import copied
 from atwood.scene.model import Model
@@ -71,7 +71,7 @@ def sliced(model: Model, source: Document, name: str, start: Place, end: Place) 
     for other, element in source.elements.items():
         if name in element.bodies().values():
             with within("elements", other):
-                copies = element.divided(name, model.elements[other].site, pieces)
+                copies = element.divided(name, model.elements[other].builder, pieces)
             document.elements.update(zip(names_for(other, len(copies), taken), copies, strict=True))
     if any(name in (each.a, each.b) for each in source.pairs):
         share_pairs(document, name, pieces)
@@ -82,8 +82,8 @@ def sliced(model: Model, source: Document, name: str, start: Place, end: Place) 
             share_routes(state, part, source, stateless, pieces)
         if isinstance(state.solver, dict):
             contacts = [each for each in state.solver.get("contacts", ()) if name not in each[:2]]
-            touches = [each for each in state.solver.get("touches", ()) if name not in each[:3]]
-            vars(state)["solver"] = state.solver | {"contacts": contacts, "touches": touches}
+            touches = [each for each in state.solver.get("soft_contacts", ()) if name not in each[:3]]
+            vars(state)["solver"] = state.solver | {"contacts": contacts, "soft_contacts": touches}
     return document, list(pieces.fragments)
 
 
@@ -130,10 +130,10 @@ def share_routes(state: State, whole: Part, before: Document, after: Model, piec
     for name, saved in state.elements.items():
         if any(bend.body == whole.name for bend in saved.route):
             stops = zip(*(each.elements[name].bodies().values() for each in (before, after.document)), strict=True)
-            heirs, route = (new for old, new in stops if old == whole.name), []
+            filter_heirs, route = (new for old, new in stops if old == whole.name), []
             for bend in saved.route:
                 if bend.body != whole.name:
                     route.append(bend)
-                elif moved := {"body": next(heirs)} if bend.corner is None else corner_at(bend.corner):
+                elif moved := {"body": next(filter_heirs)} if bend.corner is None else corner_at(bend.corner):
                     route.append(bend.model_copy(update=moved))
             state.elements[name] = saved.model_copy(update={"route": route})

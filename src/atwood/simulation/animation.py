@@ -63,7 +63,7 @@ def animated(
     model, start = simulation._engine.model, simulation.time
     speed = usual_speed(end - start) if speed is None else given_speed(speed)
     gap = speed / FRAME_RATES[suffix]
-    intervals, most = (end - start) / gap, min(MOST_FRAMES, MOST_POSES // len(model.assembly.parts))
+    intervals, most = (end - start) / gap, min(MOST_FRAMES, MOST_POSES // len(model.lowered.parts))
     if intervals > most:
         raise InputError(f"speed: {speed:g} makes {intervals:.6g} frames, and the most is {most}; give a higher speed")
     times = np.minimum(start + gap * np.arange(math.ceil(intervals - 1e-9) + 1), end).tolist()

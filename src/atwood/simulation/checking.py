@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from atwood.base.units import parse_unit
 from atwood.kernel.limits import STUCK, TOUCH
-from atwood.kernel.records import Mobility
+from atwood.kernel.records import BodyType
 from atwood.scene.document import FINEST_TOLERANCE
 from atwood.scene.model import Model
 from atwood.scene.scene import Scene
@@ -31,14 +31,17 @@ def finer_scene(model: Model) -> Scene:
 
 def scale_of(engine: Engine, unit: str) -> float:
     """The usual size of a quantity in this unit, from the scene's masses, lengths and speeds so far."""
-    bodies, links = engine.memory["bodies"], engine.memory["links"][: engine.world["joint_links"]]
-    moving = bodies[(bodies["mobility"] != Mobility.FIXED) & ~bodies["massless"]]
+    bodies, constraints = (
+        engine.memory["bodies"],
+        engine.memory["constraints"][: engine.memory.model["joint_constraints"]],
+    )
+    moving = bodies[(bodies["type"] != BodyType.FIXED) & ~bodies["massless"]]
     if not len(moving):
         return 0.0
-    habit, now = moving["habit"], moving["now"]
+    state, now = moving["state"], moving["now"]
     turning = np.sqrt(moving["inertia"] / np.where(moving["mass"] > 0, moving["mass"], np.inf))
-    speeds = abs(habit["average_velocity"]) + turning * abs(habit["average_spin"]) + habit["variation"]
-    lengths = abs(now["position"]), turning, abs(links["gauge"]["rest"])
+    speeds = abs(state["average_velocity"]) + turning * abs(state["average_spin"]) + state["variation"]
+    lengths = abs(now["position"]), turning, abs(constraints["coordinate"]["offset"])
     length = max(float(each.max(initial=0.0)) for each in lengths)
     speed = max(float(speeds.max()), float(abs(now["velocity"]).max()), math.sqrt(abs(engine.model.gravity) * length))
     if not speed or not length:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from atwood.geometry.points import Coordinates, pair
-from atwood.kernel.records import CONTACT_LINKS, ROLLING, SLIDING, Carrier
+from atwood.kernel.records import CONTACT_CONSTRAINTS, ROLLING, SLIDING, ReferenceFace
 from atwood.simulation.engine import Engine
 from atwood.simulation.heaps import pressures
 
@@ -29,38 +29,42 @@ def seen_from(body: int, a: int, wrench: Any) -> tuple[complex, complex, float]:
     return (force, point, couple + 0.0) if body == a else (-force, point_b, couple_b + 0.0)
 
 
-def contact_links(engine: Engine) -> Any:
-    """A row of links for each contact."""
-    first = engine.world["joint_links"]
-    return engine.memory["links"][first : first + CONTACT_LINKS * engine.progress["contacts"]].reshape(
-        -1, CONTACT_LINKS
+def contact_constraints(engine: Engine) -> Any:
+    """A row of constraints for each contact."""
+    first = engine.memory.model["joint_constraints"]
+    return engine.memory["constraints"][first : first + CONTACT_CONSTRAINTS * engine.progress["contacts"]].reshape(
+        -1, CONTACT_CONSTRAINTS
     )
 
 
-def touching_points(links: Any) -> Iterator[tuple[Any, float]]:
+def touching_points(constraints: Any) -> Iterator[tuple[Any, float]]:
     """Each stop that touches, and its share of the contact's one friction: that of its normal force."""
-    total = links["reaction"][:SLIDING].sum()
-    for stop in links[:SLIDING]:
-        if stop["grip"]["touching"]:
+    total = constraints["reaction"][:SLIDING].sum()
+    for stop in constraints[:SLIDING]:
+        if stop["state"]["touching"]:
             yield stop, float(stop["reaction"] / total) if total else 0.0
 
 
 def contacts(engine: Engine) -> list[Contact]:
     engine.observe()
-    found, parts, now = [], engine.model.assembly.parts, engine.memory["bodies"]["now"]
-    for contact, links in zip(engine.memory["contacts"], contact_links(engine), strict=False):
-        a, b, sliding = links[ROLLING]["gauge"]["a"], links[ROLLING]["gauge"]["b"], links[SLIDING]
-        carrier = contact["axis"]["carrier"]
-        friction = seen_from(a, sliding["gauge"]["a"], sliding["wrench"])[0]
-        slips = bool(sliding["grip"]["slip"] and sliding["grip"]["engaged"])
-        for stop, share in touching_points(links):
+    found, parts, now = [], engine.model.lowered.parts, engine.memory["bodies"]["now"]
+    for contact, constraints in zip(engine.memory["contacts"], contact_constraints(engine), strict=False):
+        a, b, sliding = (
+            constraints[ROLLING]["coordinate"]["a"],
+            constraints[ROLLING]["coordinate"]["b"],
+            constraints[SLIDING],
+        )
+        carrier = contact["axis"]["reference"]
+        friction = seen_from(a, sliding["coordinate"]["a"], sliding["wrench"])[0]
+        slips = bool(sliding["state"]["slip"] and sliding["state"]["engaged"])
+        for stop, share in touching_points(constraints):
             point = stop["wrench"]["point"]
-            if carrier < Carrier.HOLE_A:
+            if carrier < ReferenceFace.HOLE_A:
                 normal = contact["axis"]["normal"] * (1, now["rotor"][a], now["rotor"][b])[carrier]
             else:
-                ring = stop["gauge"]["b"]
-                outwards = point - now["position"][ring] - now["rotor"][ring] * stop["gauge"]["anchor_b"]
-                normal = outwards if carrier == Carrier.HOLE_A else -outwards
+                ring = stop["coordinate"]["b"]
+                outwards = point - now["position"][ring] - now["rotor"][ring] * stop["coordinate"]["anchor_b"]
+                normal = outwards if carrier == ReferenceFace.HOLE_A else -outwards
             where = pair(point), pair(normal / abs(normal))
             found.append(
                 Contact(parts[a].label, parts[b].label, *where, float(stop["reaction"]), pair(share * friction), slips)

@@ -8,12 +8,12 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.assembly.terms import FORCE_READS, Term, walk
 from atwood.base.errors import SimulationError
 from atwood.kernel import entries
 from atwood.kernel.solve.ladder import LADDER
 from atwood.kernel.tape import evaluate
 from atwood.kernel.world import Status
+from atwood.lowering.expressions import FORCE_READS, Expr, walk
 from atwood.native.memory import ITEMS, Memory
 from atwood.native.threads import helped, thread_count
 from atwood.scene.model import Model
@@ -25,9 +25,9 @@ MOST_IMPULSES = 100_000  # that one call keeps
 LOOK, MOST_PAUSES = 16, 200_000  # pauses: about half a second of work, and two hours
 WORTH_HELP = 1000  # grains: a step of fewer is over before another thread has woken
 DONE, PAUSED, FULL = Status.DONE.value, Status.PAUSED.value, Status.FULL.value  # the members are slow to look up
-STATUS = word_of("status")
-SUBSTEPS, IMPULSES, GRAINS = (word_of(f"progress.{name}") for name in ("substeps", "impulses", "grains"))
-LAPSES = bytes_of("progress.lapses")
+STATUS = word_of("io.status")
+SUBSTEPS, IMPULSES, GRAINS = (word_of(f"state.progress.{name}") for name in ("substeps", "impulses", "grains"))
+LAPSES = bytes_of("state.progress.lapses")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +42,9 @@ class Reading:
 class Engine:
     def __init__(self, model: Model) -> None:
         self.model, self.memory, self.tape = model, Memory(), model.tables.tape.copy()
-        self.world = self.memory.world
-        self.progress = self.world["progress"]
+        self.progress = self.memory.progress
         self._readings: dict[str, Reading] = {}
-        self._formulas: dict[Term, int] = {}
+        self._formulas: dict[Expr, int] = {}
         self._observed = 0  # 1: the forces are those of the present state; 2: and so is their leeway
         memory, arrays = self.memory, model.tables.arrays
         self.helpers = thread_count() - 1 if len(arrays["bodies"]) >= WORTH_HELP else 0
@@ -56,9 +55,8 @@ class Engine:
         memory["ladder"] = LADDER
         self._upload_tape(0, 0)
         bodies, shapes = len(arrays["bodies"]), len(arrays["shapes"])
-        lengths = {f"saved_{name}": len(arrays[name]) for name in ("bodies", "drivers", "links")}
-        lengths |= dict.fromkeys(
-            ("seats", "islands", "nodes", "buckets", "crowds", "grains", "speeds", "shifts", "gains"), bodies
+        lengths = dict.fromkeys(
+            ("per_body", "islands", "nodes", "buckets", "crowds", "grains", "speeds", "shifts", "gains"), bodies
         )
         lengths |= {
             "bounds": shapes,
@@ -71,35 +69,44 @@ class Engine:
                 memory[name] = np.zeros(length, ITEMS[name])
         # Each is written before it is read, and most never are: clearing them would take longer than a short run.
         memory["impulses"] = np.empty(MOST_IMPULSES + 1, ITEMS["impulses"])
-        self.world["gravity"], self.world["impact_duration"] = model.gravity, model.impact_duration
-        self.world["gravitational_constant"] = model.assembly.gravitational_constant
-        self.world["restful"], self.world["precise"] = model.restful, model.document.world.mode == "research"
-        self.world["joint_links"] = len(arrays["links"])
-        self.world["substep"] = float(meant(model.step) / model.substeps)
-        self.world["tolerance"], self.world["stride"], self.progress["span"] = model.tolerance, model.stride, 1.0
+        self.memory.model["gravity"], self.memory.model["impact_duration"] = model.gravity, model.impact_duration
+        self.memory.model["gravitational_constant"] = model.lowered.gravitational_constant
+        self.memory.model["sleep_threshold"], self.memory.model["research"] = (
+            model.restful,
+            model.document.world.mode == "research",
+        )
+        self.memory.model["joint_constraints"] = len(arrays["constraints"])
+        self.memory.model["substep"] = float(meant(model.step) / model.substeps)
+        self.memory.model["tolerance"], self.memory.model["stride"], self.progress["span"] = (
+            model.tolerance,
+            model.stride,
+            1.0,
+        )
 
     @property
     def time(self) -> float:
         # The sum of two fractions, rounded once. Written out, as `Fraction` takes longer over it than a step does.
-        origin, step = meant(float(self.world["origin"])), meant(self.model.step)
+        origin, step = meant(float(self.progress["origin"])), meant(self.model.step)
         below = step.denominator * self.model.substeps
         above: int = origin.numerator * below + self.memory.words[SUBSTEPS] * step.numerator * origin.denominator
-        return above / (origin.denominator * below) + float(self.progress["fraction"] * self.world["substep"])
+        return above / (origin.denominator * below) + float(self.progress["fraction"] * self.memory.model["substep"])
 
-    def seat(self) -> None:
-        self._run(entries.seat)
+    def snap_to_supports(self) -> None:
+        self._run(entries.snap_to_supports)
 
     def settle(self, unjoined: bool = False) -> None:
         """`unjoined`: joints may have gone, and what they leave in overlap passes through until it has parted."""
-        self.world["unjoined"] = unjoined
+        self.memory.io["unjoined"] = unjoined
         self._run(entries.settle)
-        self.world["unjoined"] = False
+        self.memory.io["unjoined"] = False
 
     def step(self, count: int) -> None:
         words = self.memory.words
         until, words[IMPULSES] = words[SUBSTEPS] + count * self.model.substeps, 0
         if self._run(entries.step, until) == PAUSED:
-            self._go_on(lambda: self._run(entries.step, until), self.world["origin"] + until * self.world["substep"])
+            self._go_on(
+                lambda: self._run(entries.step, until), self.progress["origin"] + until * self.memory.model["substep"]
+            )
 
     def stop_at(self, time: float) -> None:
         """Go on to a time that need not end a step. Later steps count from there."""
@@ -108,7 +115,7 @@ class Engine:
     def snapshot(self) -> "Engine":
         """A copy at the speed of memory. It keeps no log of impulses, which is large."""
         other, memory = copy.copy(self), self.memory.copy(shortened="impulses")
-        other.memory, other.world, other.progress = memory, memory.world, memory.world["progress"]
+        other.memory, other.progress = memory, memory.progress
         other.tape, other._readings, other._formulas = self.tape.copy(), dict(self._readings), dict(self._formulas)
         return other
 
@@ -116,19 +123,19 @@ class Engine:
         """It changes whenever accuracy is given up."""
         return bytes(self.memory.bytes[LAPSES])
 
-    def observe(self, with_leeway: bool = False) -> None:
-        if self._observed <= with_leeway:
-            self._run(entries.observe, with_leeway)
-            self._observed = 1 + with_leeway
+    def observe(self, with_null_space: bool = False) -> None:
+        if self._observed <= with_null_space:
+            self._run(entries.observe, with_null_space)
+            self._observed = 1 + with_null_space
 
     def set_inputs(self, values: list[float]) -> None:
         self.memory["inputs"][:], self._observed = values, 0
 
     def reading(self, text: str) -> Reading:
         if not isinstance(text, str) or text not in self._readings:
-            term, unit = self.model.measure(text)
-            formula = self._write(term, f'measure "{text}"')
-            self._readings[text] = Reading(formula, unit, any(leaf.op in FORCE_READS for leaf in walk(term)))
+            expr, unit = self.model.measure(text)
+            formula = self._write(expr, f'measure "{text}"')
+            self._readings[text] = Reading(formula, unit, any(leaf.op in FORCE_READS for leaf in walk(expr)))
         return self._readings[text]
 
     def measure(self, text: str) -> float:
@@ -137,17 +144,17 @@ class Engine:
             self.observe()
         return self._evaluate(reading.formula)
 
-    def value(self, term: Term) -> float:
-        """Of one of the model's own terms. Follows `observe` if it reads forces."""
-        if term not in self._formulas:
-            self._formulas[term] = self._write(term, "a force")
-        return self._evaluate(self._formulas[term])
+    def value(self, expr: Expr) -> float:
+        """Of one of the model's own expressions. Follows `observe` if it reads forces."""
+        if expr not in self._formulas:
+            self._formulas[expr] = self._write(expr, "a force")
+        return self._evaluate(self._formulas[expr])
 
     def sample(
         self, times: NDArray[np.float64], readings: list[Reading], report: Callable[[float], object]
     ) -> tuple[NDArray[np.float64], list[bool]]:
         """Run on through the times. Returns a row of values for each, and which columns are not unique."""
-        self.memory["times"], self.world["sampled"] = times, 0
+        self.memory["times"], self.memory.io["sampled"] = times, 0
         self.memory["columns"] = [(reading.formula, False) for reading in readings]
         self.memory.resize("alternatives", len(self.tape.instructions))
         self.memory["samples"] = np.empty(len(times) * len(readings))
@@ -168,9 +175,9 @@ class Engine:
                     raise SimulationError(haste_message(self.model, self.memory, now, end))
                 mark = now
 
-    def _write(self, term: Term, label: str) -> int:
+    def _write(self, expr: Expr, label: str) -> int:
         instructions, formulas = len(self.tape.instructions), len(self.tape.formulas)
-        formula = self.tape.add(term, label)
+        formula = self.tape.add(expr, label)
         self._upload_tape(instructions, formulas)
         return formula
 
@@ -193,8 +200,8 @@ class Engine:
         return status
 
     def _fail(self) -> NoReturn:
-        fault = fault_of(self.model, self.tape, self.world)
-        self.world["time"] = self.time
+        fault = fault_of(self.model, self.tape, self.memory.io)
+        self.memory.scratch["time"] = self.time
         raise fault
 
     def _upload_tape(self, instructions: int, formulas: int) -> None:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from atwood.assembly.parts import Part
-from atwood.assembly.site import Site
 from atwood.geometry.points import pair
 from atwood.kernel.gravitation import field
 from atwood.kernel.records import ROLLING, SLIDING
 from atwood.kernel.vectors import cross
-from atwood.simulation.contacts import contact_links, seen_from, touching_points
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.parts import Part
+from atwood.simulation.contacts import contact_constraints, seen_from, touching_points
 from atwood.simulation.engine import Engine
 from atwood.simulation.free_bodies import AppliedForce, FreeBody
 from atwood.simulation.heaps import pressures
@@ -25,7 +25,7 @@ PASSING_ROLES = ("stop", "jam", "radial force", "load")  # shown only while they
 
 
 def free_body(engine: Engine, part: Part) -> FreeBody:
-    engine.observe(with_leeway=True)
+    engine.observe(with_null_space=True)
     body = engine.memory["bodies"][part.index]
     centre = pair(body["now"]["position"])
     forces = [
@@ -43,26 +43,31 @@ def free_body(engine: Engine, part: Part) -> FreeBody:
     return FreeBody(part.name, engine.time, centre, part.mass, part.inertia, *acceleration, tuple(forces), part.free)
 
 
-def is_unique(links: Any) -> bool:
-    return bool((abs(links["leeway"]) <= links["least_leeway"]).all())
+def is_unique(constraints: Any) -> bool:
+    return bool((abs(constraints["null_reaction"]) <= constraints["min_null_reaction"]).all())
 
 
 def element_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
-    links = engine.memory["links"][: engine.world["joint_links"]]
-    attached = ((links["gauge"]["a"] == part.index) | (links["gauge"]["b"] == part.index)) & ~links["grip"]["broken"]
+    constraints = engine.memory["constraints"][: engine.memory.model["joint_constraints"]]
+    attached = (
+        (constraints["coordinate"]["a"] == part.index) | (constraints["coordinate"]["b"] == part.index)
+    ) & ~constraints["state"]["broken"]
     groups = defaultdict(list)
     points: dict[str, complex] = {}
     for index in np.flatnonzero(attached):
-        link = engine.model.assembly.links[index]
-        if link.role and (link.role not in PASSING_ROLES or links[index]["reaction"]):
-            groups[link.owner, link.role].append(index)
+        constraint = engine.model.lowered.constraints[index]
+        if constraint.role and (constraint.role not in PASSING_ROLES or constraints[index]["reaction"]):
+            groups[constraint.owner, constraint.role].append(index)
     for (owner, role), indices in groups.items():
-        parts = [seen_from(part.index, link["gauge"]["a"], link["wrench"]) for link in links[indices]]
-        # An element's forces are all shown at one point, that of its first link here; so are its pure torques.
+        parts = [
+            seen_from(part.index, constraint["coordinate"]["a"], constraint["wrench"])
+            for constraint in constraints[indices]
+        ]
+        # An element's forces are all shown at one point, that of its first constraint here; so are its pure torques.
         point = points.setdefault(owner, parts[0][1])
         force = sum(each[0] for each in parts)
         torque = math.fsum(couple + moment(at - point, each) for each, at, couple in parts)
-        yield AppliedForce(owner, role, pair(force), pair(point), torque, is_unique(links[indices]))
+        yield AppliedForce(owner, role, pair(force), pair(point), torque, is_unique(constraints[indices]))
 
 
 def moment(arm: complex, force: complex) -> float:
@@ -73,22 +78,24 @@ def moment(arm: complex, force: complex) -> float:
 
 def shown_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
     for name, mounted in engine.model.elements.items():
-        for shown in (each for each in mounted.site.shown if each.part is part):
+        for shown in (each for each in mounted.builder.shown if each.part is part):
             force, point = ((engine.value(each.x), engine.value(each.y)) for each in (shown.force, shown.point))
-            yield AppliedForce(name, shown.role, force, point, unique=is_unique(links_of(engine, mounted.site)))
+            yield AppliedForce(
+                name, shown.role, force, point, unique=is_unique(constraints_of(engine, mounted.builder))
+            )
 
 
-def links_of(engine: Engine, site: Site) -> Any:
-    return engine.memory["links"][site.links[0].index : site.links[-1].index + 1]
+def constraints_of(engine: Engine, builder: ElementBuilder) -> Any:
+    return engine.memory["constraints"][builder.constraints[0].index : builder.constraints[-1].index + 1]
 
 
 def cable_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
     """A pull where each span meets the body, and what the cable that lies on a wheel weighs and takes to turn."""
     for name, mounted in engine.model.elements.items():
-        if not mounted.site.route or (links := links_of(engine, mounted.site))[0]["grip"]["broken"]:
+        if not mounted.builder.route or (constraints := constraints_of(engine, mounted.builder))[0]["state"]["broken"]:
             continue
-        points = [point for point in waypoints_of(engine.memory, mounted.site.route) if not point["lifted"]]
-        unique, burdens = is_unique(links), []
+        points = [point for point in waypoints_of(engine.memory, mounted.builder.route) if not point["lifted"]]
+        unique, burdens = is_unique(constraints), []
         for start, end in pairwise(points):
             pulls = [
                 (
@@ -104,7 +111,7 @@ def cable_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
                 yield AppliedForce(name, "tension", pair(pulls[0][0]), pair(pulls[0][1]), unique=unique)
             if start["body"] == part.index:
                 burdens.append((start["burden"], start["centre"], float(start["burden_couple"])))
-        if mounted.site.route.settings["density"] and any(force for force, _, _ in burdens):
+        if mounted.builder.route.settings["density"] and any(force for force, _, _ in burdens):
             point = burdens[-1][1]
             torque = math.fsum(couple + cross(at - point, force) for force, at, couple in burdens)
             yield AppliedForce(
@@ -116,8 +123,8 @@ def fluid_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
     body = engine.memory["bodies"][part.index]
     centre, arm = body["now"]["position"], body["now"]["rotor"] * part.hull.centre
     acceleration = body["acceleration"] + arm * (1j * body["angular_acceleration"] - body["now"]["spin"] ** 2)
-    for index in part.flows:
-        flow, owner = engine.memory["flows"][index], engine.model.assembly.flows[index].owner
+    for index in part.immersions:
+        flow, owner = engine.memory["immersions"][index], engine.model.lowered.immersions[index].owner
         drag, waves = flow["drag"], flow["waves"]
         for role, force, point, torque in (
             ("buoyancy", -flow["density"] * flow["volume"] * engine.model.gravity, drag["point"], 0.0),
@@ -131,32 +138,32 @@ def fluid_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
 
 
 def gravitation(engine: Engine, part: Part) -> Iterator[AppliedForce]:
-    assembly, positions = engine.model.assembly, engine.memory["bodies"]["now"]["position"]
+    lowered, positions = engine.model.lowered, engine.memory["bodies"]["now"]["position"]
     cores, pulls = dict(engine.memory["attractors"][["body", "core"]].tolist()), defaultdict[str, complex](complex)
-    for other in (assembly.parts[index] for index in cores if part.index in cores and index != part.index):
+    for other in (lowered.parts[index] for index in cores if part.index in cores and index != part.index):
         offset = complex(positions[other.index] - positions[part.index])
         if offset:
             pulls[other.label] += other.mass * field(offset, max(cores[part.index], cores[other.index]))
     for source, pull in pulls.items():
-        force = assembly.gravitational_constant * part.mass * pull
+        force = lowered.gravitational_constant * part.mass * pull
         yield AppliedForce(source, "gravitation", pair(force), pair(positions[part.index]))
 
 
 def contact_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
-    rows, index = contact_links(engine), part.index
-    ends = rows[:, ROLLING]["gauge"]
-    for links in rows[(ends["a"] == index) | (ends["b"] == index)]:
-        sliding, rolling = links[SLIDING], links[ROLLING]
-        other = engine.model.assembly.parts[rolling["gauge"]["a"] + rolling["gauge"]["b"] - index].label
-        friction = seen_from(index, sliding["gauge"]["a"], sliding["wrench"])[0]
-        resistance = seen_from(index, rolling["gauge"]["a"], rolling["wrench"])[2]
-        for stop, share in touching_points(links):
-            normal, point, _ = seen_from(index, stop["gauge"]["a"], stop["wrench"])
+    rows, index = contact_constraints(engine), part.index
+    ends = rows[:, ROLLING]["coordinate"]
+    for constraints in rows[(ends["a"] == index) | (ends["b"] == index)]:
+        sliding, rolling = constraints[SLIDING], constraints[ROLLING]
+        other = engine.model.lowered.parts[rolling["coordinate"]["a"] + rolling["coordinate"]["b"] - index].label
+        friction = seen_from(index, sliding["coordinate"]["a"], sliding["wrench"])[0]
+        resistance = seen_from(index, rolling["coordinate"]["a"], rolling["wrench"])[2]
+        for stop, share in touching_points(constraints):
+            normal, point, _ = seen_from(index, stop["coordinate"]["a"], stop["wrench"])
             if share:
                 yield AppliedForce(other, "normal", pair(normal), pair(point), unique=is_unique(stop))
             for slot, force, torque in ((SLIDING, friction, 0.0), (ROLLING, 0j, resistance)):
-                if share and links[slot]["friction"]:
-                    role, unique = CONTACT_ROLES[slot], is_unique(links[slot])
+                if share and constraints[slot]["friction"]:
+                    role, unique = CONTACT_ROLES[slot], is_unique(constraints[slot])
                     yield AppliedForce(other, role, pair(share * force), pair(point), share * torque, unique)
 
 
@@ -166,5 +173,5 @@ def heap_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
         forces = (each.normal * each.normal_force, 0.0), (each.friction, 0.0), (0j, each.torque)
         for role, (force, torque) in zip(CONTACT_ROLES[1:], forces, strict=True):
             if force or torque:
-                source = engine.model.assembly.parts[other].label
+                source = engine.model.lowered.parts[other].label
                 yield AppliedForce(source, role, pair(sign * force), pair(point), sign * torque + 0.0, unique=False)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.kernel.collide.rulings import rolling_radius
-from atwood.kernel.records import Carrier
+from atwood.kernel.collide.overrides import rolling_radius
+from atwood.kernel.records import ReferenceFace
 from atwood.simulation.engine import Engine
 
 
@@ -25,22 +25,30 @@ class Pressure(NamedTuple):
     slips: bool
 
 
-def touches_of(engine: Engine) -> NDArray[Any]:
-    touches = engine.memory["other_touches" if engine.progress["parity"] else "touches"][: engine.progress["touches"]]
-    return touches[touches["count"] > 0]
+def soft_contacts_of(engine: Engine) -> NDArray[Any]:
+    contacts = engine.memory["other_soft_contacts" if engine.progress["parity"] else "soft_contacts"][
+        : engine.progress["soft_contacts"]
+    ]
+    return contacts[contacts["count"] > 0]
 
 
 def pressures(engine: Engine, body: int | None = None) -> Iterator[Pressure]:
-    touches, shapes, now = touches_of(engine), engine.memory["shapes"].view(np.recarray), engine.memory["bodies"]["now"]
+    contacts, shapes, now = (
+        soft_contacts_of(engine),
+        engine.memory["shapes"].view(np.recarray),
+        engine.memory["bodies"]["now"],
+    )
     if body is not None:
-        touches = touches[(shapes["body"][touches["a"]] == body) | (shapes["body"][touches["b"]] == body)]
-    for touch in touches[touches["first"]["mean_force"] + touches["second"]["mean_force"] > 0]:
-        a, b, count = shapes[touch["a"]], shapes[touch["b"]], int(touch["count"])
+        contacts = contacts[(shapes["body"][contacts["a"]] == body) | (shapes["body"][contacts["b"]] == body)]
+    for contact in contacts[contacts["first"]["mean_force"] + contacts["second"]["mean_force"] > 0]:
+        a, b, count = shapes[contact["a"]], shapes[contact["b"]], int(contact["count"])
         here, there = now[a.body], now[b.body]
-        normal = touch["normal"] * {Carrier.A: here["rotor"], Carrier.B: there["rotor"]}.get(touch["carrier"], 1)
-        friction, torque = 1j * normal * touch["mean_friction"], rolling_radius(a, b) * touch["mean_resistance"]
-        for spot in (touch["first"], touch["second"])[:count]:
-            on_a = here["position"] + here["rotor"] * spot["on_a"] - a.radius * normal
-            on_b = there["position"] + there["rotor"] * spot["on_b"] + b.radius * normal
-            forces = float(spot["mean_force"]), friction / count, float(torque) / count
-            yield Pressure(int(a.body), int(b.body), on_a, on_b, normal, *forces, bool(touch["slips"]))
+        normal = contact["normal"] * {ReferenceFace.A: here["rotor"], ReferenceFace.B: there["rotor"]}.get(
+            contact["reference"], 1
+        )
+        friction, torque = 1j * normal * contact["mean_friction"], rolling_radius(a, b) * contact["mean_resistance"]
+        for point in (contact["first"], contact["second"])[:count]:
+            on_a = here["position"] + here["rotor"] * point["on_a"] - a.radius * normal
+            on_b = there["position"] + there["rotor"] * point["on_b"] + b.radius * normal
+            forces = float(point["mean_force"]), friction / count, float(torque) / count
+            yield Pressure(int(a.body), int(b.body), on_a, on_b, normal, *forces, bool(contact["slips"]))

@@ -23,19 +23,19 @@ class Impact:
 
 def impacts(engine: Engine) -> list[Impact]:
     """Each logged impulse, once for each of its bodies. An element's x and y make one."""
-    parts, links = engine.model.assembly.parts, engine.model.assembly.links
+    parts, constraints = engine.model.lowered.parts, engine.model.lowered.constraints
     found: list[Impact] = []
     merged: dict[tuple[float, int, str, str], int] = {}
     for entry in engine.memory["impulses"][: min(engine.progress["impulses"], MOST_IMPULSES)]:
-        time, link, a, b = (entry[field].item() for field in ("time", "link", "a", "b"))
+        time, constraint, a, b = (entry[field].item() for field in ("time", "constraint", "a", "b"))
         for body, other in ((a, b), (b, a)) if a != b else ():
             source, role = (
-                (links[link].owner, links[link].role or "tension")
-                if link >= 0
-                else (parts[other].label, CONTACT_ROLES[-1 - link])
+                (constraints[constraint].owner, constraints[constraint].role or "tension")
+                if constraint >= 0
+                else (parts[other].label, CONTACT_ROLES[-1 - constraint])
             )
             impulse, point, angular = seen_from(body, a, entry["wrench"])
-            place = merged.setdefault((time, body, source, role), len(found)) if link >= 0 else len(found)
+            place = merged.setdefault((time, body, source, role), len(found)) if constraint >= 0 else len(found)
             if place < len(found):
                 earlier = found[place]
                 kept = complex(*earlier.point) if any(earlier.impulse) else point

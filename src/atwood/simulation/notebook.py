@@ -40,7 +40,7 @@ def plot(draw: Callable[[], bytes]) -> str:
 def motion(simulation: Simulation, end: float) -> str:
     """A GIF; or the reason why there is none."""
     model, span = simulation._engine.model, end - simulation.time
-    parts, too_large = len(model.assembly.parts), 'This run is too large to animate here; use run.animate("run.gif").'
+    parts, too_large = len(model.lowered.parts), 'This run is too large to animate here; use run.animate("run.gif").'
     if not span:
         return ""
     if parts > MOST_PARTS or parts * span / model.step * model.substeps > MOST_WORK:

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.assembly.rows import field_of
 from atwood.kernel.world import World
-from atwood.native.layout import dtype_of
+from atwood.native.layout import dtype_of, field_of
 
 
 def bytes_of(path: str) -> slice:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import count, pairwise
 from typing import Any
 
-from atwood.assembly.parts import Pose
-from atwood.assembly.routes import Path, Route, Waypoint
-from atwood.assembly.rows import Fields, table
 from atwood.kernel.cables.routes import read_slack, set_slack
 from atwood.kernel.records import NOTHING
+from atwood.lowering.parts import Pose
+from atwood.lowering.routes import Path, Route, Waypoint
+from atwood.lowering.rows import Fields, table
 from atwood.native.memory import Memory
 from atwood.scene.document import Bend, State
 from atwood.scene.model import Model
@@ -16,7 +16,7 @@ from atwood.scene.model import Model
 
 def thread_cables(model: Model, memory: Memory, state: State | None) -> None:
     """Follows the bodies' poses. The waypoints that the scene names come first in the table, then those caught."""
-    routes = {name: mounted.site.route for name, mounted in model.elements.items() if mounted.site.route}
+    routes = {name: mounted.builder.route for name, mounted in model.elements.items() if mounted.builder.route}
     poses, slacks = model.poses(state) if routes else [], {}
     rows: list[Fields] = [{} for route in routes.values() for _ in route.points]
     for cable, (name, route) in enumerate(routes.items()):
@@ -29,10 +29,9 @@ def thread_cables(model: Model, memory: Memory, state: State | None) -> None:
             rows[index : index + 1] = [previous]
             if point.lifted:
                 set_aside(memory, point)
-            elif point.links["strand"] != NOTHING:
-                slacks[point.links["strand"]] = point.slack
+            elif point.constraints["strand"] != NOTHING:
+                slacks[point.constraints["strand"]] = point.slack
     memory["waypoints"] = table("waypoints", rows)
-    memory.resize("saved_waypoints", len(rows))
     for strand, slack in slacks.items():
         memory.call(set_slack, strand, slack)
 
@@ -43,7 +42,7 @@ def fields_of(point: Waypoint) -> Fields:
     return (
         place
         | nature
-        | point.links
+        | point.constraints
         | {"used": True, "next": NOTHING, "lifted": point.lifted, "friction": point.friction}
     )
 
@@ -56,11 +55,11 @@ def headings_of(points: list[Waypoint], path: Path, poses: list[Pose]) -> list[f
 
 
 def set_aside(memory: Memory, point: Waypoint) -> None:
-    grips = memory["links"]["grip"]
-    if point.links["strand"] != NOTHING:
-        grips["broken"][point.links["strand"]] = True
-    if point.links["drag"] != NOTHING:
-        grips["engaged"][point.links["drag"]] = False
+    states = memory["constraints"]["state"]
+    if point.constraints["strand"] != NOTHING:
+        states["broken"][point.constraints["strand"]] = True
+    if point.constraints["drag"] != NOTHING:
+        states["engaged"][point.constraints["drag"]] = False
 
 
 def waypoints_of(memory: Memory, route: Route) -> Iterator[Any]:
@@ -73,7 +72,7 @@ def waypoints_of(memory: Memory, route: Route) -> Iterator[Any]:
 def bends_of(model: Model, memory: Memory, route: Route) -> list[Bend]:
     bends = []
     for point in waypoints_of(memory, route):
-        fields: dict[str, Any] = {"body": model.assembly.parts[point["body"]].name}
+        fields: dict[str, Any] = {"body": model.lowered.parts[point["body"]].name}
         if point["strand"] != NOTHING and not point["lifted"]:  # the first has one, and reading it surveys them all
             fields["slack"] = memory.call(read_slack, int(point["strand"]))
         if point["sense"]:

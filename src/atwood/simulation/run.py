@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from atwood.base.errors import SimulationError
 from atwood.base.files import as_path, save
 from atwood.base.rounding import round_up
-from atwood.kernel.records import Mobility
+from atwood.kernel.records import BodyType
 from atwood.scene.model import Model
 from atwood.scene.parameters import Parameters
 from atwood.scene.scene import Scene
@@ -181,7 +181,7 @@ def time_after(model: Model, parameters: Parameters, start: float, name: str, gi
 
 def refuse_hours(model: Model, name: str, given: object, span: float) -> None:
     """Only at the default step: a scene that gives its own has asked for the wait."""
-    moving = sum(part.mobility != Mobility.FIXED for part in model.assembly.parts)
+    moving = sum(part.type != BodyType.FIXED for part in model.lowered.parts)
     if not model.document.world.step and span / model.step * min(moving, 100) > HOUR_OF_STEPS:
         refuse_length(model, name, given, span)
 
@@ -209,7 +209,7 @@ def measure_names(model: Model, measure: str | Iterable[str] | None) -> Iterable
 
 
 def default_measures(model: Model) -> list[str]:
-    moving = (part for _, part in model.bodies.values() if part.mobility != Mobility.FIXED)
+    moving = (part for _, part in model.bodies.values() if part.type != BodyType.FIXED)
     return [
         f"{part.name}.{measure}" for part in moving for measure in ("x", "y", "angle")[: 2 if part.pointlike else 3]
     ]

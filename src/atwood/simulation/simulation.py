@@ -133,7 +133,7 @@ class Simulation:
     def add(self, name: str, item: Body | Element) -> None:
         """Add a body or an element now. Its points are in world coordinates as the bodies now stand."""
         # With no pool to be in or pair to be named by, a body can be checked alone, so many may wait for one rebuild.
-        if isinstance(item, Body) and not (self._running.model.assembly.pools or self._running.model.document.pairs):
+        if isinstance(item, Body) and not (self._running.model.lowered.pools or self._running.model.document.pairs):
             self._running.model.check_body(name, item)
             document = self._waiting or self._document()
             add_item(document, name, item)
@@ -143,7 +143,7 @@ class Simulation:
         add_item(document, name, item)
         if (state := document.state) and isinstance(item, Element):
             model, motions = self._engine.model, self._engine.model.motions(state)
-            parts = (part for part in model.assembly.parts if part.label in item.bodies().values())
+            parts = (part for part in model.lowered.parts if part.label in item.bodies().values())
             ends = {part.name: motions[part.index] for part in parts if part.index in motions}
             state.elements[name] = ElementState(drawn={body: (*now.centre, now.angle) for body, now in ends.items()})
         self._start(Model(document, {}), keep_solver=True, settle=True)
@@ -160,9 +160,9 @@ class Simulation:
         """
         document = self._document()
         for other, mounted in self._engine.model.elements.items():
-            if mounted.site.route and name in mounted.element.bodies().values():
+            if mounted.builder.route and name in mounted.element.bodies().values():
                 cable = document.elements[other]
-                document.elements[other] = cable.model_copy(update={"length": mounted.site.route.length})
+                document.elements[other] = cable.model_copy(update={"length": mounted.builder.route.length})
         gone = remove_item(document, name)
         try:
             model = Model(document, {})
@@ -232,7 +232,7 @@ class Simulation:
         if settle:
             try:
                 if not state:
-                    engine.seat()
+                    engine.snap_to_supports()
                 engine.settle(unjoined)
             except SimulationError as error:
                 refusal = FieldError(error.path, error.reason) if isinstance(error, Fault) else InputError(str(error))
@@ -241,7 +241,7 @@ class Simulation:
         if settle:
             self._say(overlap_message(model, engine.memory) | particle_message(model))
         if not state:
-            self._say(model.assembly.cautions)
+            self._say(model.lowered.warnings)
 
     def _listen(self) -> None:
         engine = self._engine

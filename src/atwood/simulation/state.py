@@ -12,19 +12,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.assembly.parts import Part, Pose
 from atwood.base.errors import InputError
 from atwood.kernel.collide.contacts import open_contact
 from atwood.kernel.entries import resume
-from atwood.kernel.heaps.records import Touch
-from atwood.kernel.records import CONTACT_LINKS, Axis, Base, Grip, Habit, Mobility
+from atwood.kernel.heaps.records import SoftContact
+from atwood.kernel.records import CONTACT_CONSTRAINTS, Axis, BodyType, ConstraintState, SolverState
+from atwood.lowering.parts import Part, Pose
 from atwood.native.layout import dtype_of
 from atwood.scene.document import BodyState, Document, ElementState, State
 from atwood.simulation.engine import Engine
-from atwood.simulation.heaps import touches_of
+from atwood.simulation.heaps import soft_contacts_of
 from atwood.simulation.routes import bends_of, waypoints_of
 
-LAYOUT = [dtype_of(record).descr for record in (Axis, Grip, Habit, Touch)]  # which are saved as flat lists
+LAYOUT = [
+    dtype_of(record).descr for record in (Axis, ConstraintState, SolverState, SoftContact)
+]  # which are saved as flat lists
 
 
 def numbers(records: NDArray[Any]) -> list[list[float]]:
@@ -46,7 +48,7 @@ def columns(records: NDArray[Any]) -> list[NDArray[Any]]:
 
 def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[str, str]) -> State:
     model, memory = engine.model, engine.memory
-    now, broken = memory["bodies"]["now"], memory["links"]["grip"]["broken"]
+    now, broken = memory["bodies"]["now"], memory["constraints"]["state"]["broken"]
 
     def motion_of(part: Part) -> BodyState:
         centre, _, angle, velocity, spin = now[part.index].item()
@@ -56,13 +58,13 @@ def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[s
 
     elements = dict(model.document.state.elements) if model.document.state else {}
     for name, mounted in model.elements.items():
-        site = mounted.site
+        builder = mounted.builder
         fields: dict[str, Any] = {}
-        parted = [number for number, link in enumerate(site.breakable) if broken[link.index]]
+        parted = [number for number, constraint in enumerate(builder.breakable) if broken[constraint.index]]
         if parted:
-            fields |= {"parted": parted} if len(site.breakable) > 1 else {"broken": True}
-        fields |= {"pieces": list(map(motion_of, site.parts))} if site.parts else {}
-        fields |= {"route": bends_of(model, memory, site.route)} if site.route else {}
+            fields |= {"parted": parted} if len(builder.breakable) > 1 else {"broken": True}
+        fields |= {"pieces": list(map(motion_of, builder.parts))} if builder.parts else {}
+        fields |= {"route": bends_of(model, memory, builder.route)} if builder.route else {}
         if fields:
             elements[name] = elements.get(name, ElementState()).model_copy(update=fields)
     return State.model_construct(
@@ -78,51 +80,59 @@ def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[s
 def solver_memory(engine: Engine) -> dict[str, Any]:
     model, memory = engine.model, engine.memory
     bodies, contacts = memory["bodies"], memory["contacts"][: engine.progress["contacts"]]
-    joints, parts = int(engine.world["joint_links"]), model.assembly.parts
-    grips = numbers(memory["links"]["grip"][: joints + CONTACT_LINKS * len(contacts)])
-    rotors, habits = numbers(bodies["now"]["rotor"]), numbers(bodies["habit"])
+    joints, parts = int(engine.memory.model["joint_constraints"]), model.lowered.parts
+    states = numbers(memory["constraints"]["state"][: joints + CONTACT_CONSTRAINTS * len(contacts)])
+    rotors, body_states = numbers(bodies["now"]["rotor"]), numbers(bodies["state"])
     places = shape_places(engine)
     return {
-        "origin": float(engine.world["origin"]),
-        "bodies": {part.name: [rotors[part.index], habits[part.index]] for part in parts[1:]},
-        "elements": {name: [grips[link.index] for link in each.site.links] for name, each in model.elements.items()},
+        "origin": float(engine.progress["origin"]),
+        "bodies": {part.name: [rotors[part.index], body_states[part.index]] for part in parts[1:]},
+        "elements": {
+            name: [states[constraint.index] for constraint in each.builder.constraints]
+            for name, each in model.elements.items()
+        },
         "contacts": [
             [
                 places[contact["a"]][0],
                 places[contact["b"]][0],
                 bool(contact["touching"]),
                 axis,
-                grips[at : at + CONTACT_LINKS],
+                states[at : at + CONTACT_CONSTRAINTS],
                 [places[contact["a"]][1], places[contact["b"]][1]],
                 bool(contact["passes"]),
             ]
             for contact, axis, at in zip(
-                contacts, numbers(contacts["axis"]), range(joints, len(grips), CONTACT_LINKS), strict=True
+                contacts, numbers(contacts["axis"]), range(joints, len(states), CONTACT_CONSTRAINTS), strict=True
             )
         ],
-        "grains": [parts[index].name for index in np.flatnonzero(bodies["mobility"] == Mobility.GRAIN)],
-        "touches": [[*places[int(row[0])], *places[int(row[1])], *row[2:]] for row in numbers(touches_of(engine))],
+        "grains": [parts[index].name for index in np.flatnonzero(bodies["type"] == BodyType.GRAIN)],
+        "soft_contacts": [
+            [*places[int(row[0])], *places[int(row[1])], *row[2:]] for row in numbers(soft_contacts_of(engine))
+        ],
         "span": float(engine.progress["span"]),
-        "gauges": numbers(memory["links"]["gauge"][["rest", "axis"]][shifting_links(engine)]),
+        "coordinates": numbers(memory["constraints"]["coordinate"][["offset", "axis"]][shifting_constraints(engine)]),
         "headings": [float(point["heading"]) for point in all_waypoints(engine)],
     }
 
 
 def shape_places(engine: Engine) -> list[tuple[str, int]]:
     """Each shape's body, and its number among that body's."""
-    parts, bodies = engine.model.assembly.parts, engine.memory["shapes"]["body"]
+    parts, bodies = engine.model.lowered.parts, engine.memory["shapes"]["body"]
     ordinals = np.arange(len(bodies)) - np.searchsorted(bodies, bodies)
     return [(parts[body].name, ordinal) for body, ordinal in zip(bodies.tolist(), ordinals.tolist(), strict=True)]
 
 
-def shifting_links(engine: Engine) -> NDArray[np.intp]:
-    """Those whose gauges are set anew as the run goes on."""
-    links = engine.memory["links"][: engine.world["joint_links"]]
-    return np.flatnonzero((links["play"] > 0) | links["endless"] | (links["gauge"]["base"] == Base.PATH))
+def shifting_constraints(engine: Engine) -> list[int]:
+    """Those whose coordinates are set anew as the run goes on."""
+    return [
+        each.index
+        for each in engine.model.lowered.constraints
+        if each.is_mesh or each.settings.get("endless") or each.coordinate.is_strand
+    ]
 
 
 def all_waypoints(engine: Engine) -> list[Any]:
-    return [point for route in engine.model.assembly.routes for point in waypoints_of(engine.memory, route)]
+    return [point for route in engine.model.lowered.routes for point in waypoints_of(engine.memory, route)]
 
 
 def key_of(data: dict[str, Any]) -> str:
@@ -141,26 +151,26 @@ def is_untouched(document: Document) -> bool:
 def restore_motion(engine: Engine, state: State) -> None:
     model, now = engine.model, engine.memory["bodies"]["now"]
     for index, body in model.motions(state).items():
-        part, pose = model.assembly.parts[index], Pose(complex(*body.centre), body.angle)
+        part, pose = model.lowered.parts[index], Pose(complex(*body.centre), body.angle)
         spin = 0.0 if part.pointlike and not part.lent_inertia else body.spin
         now[index] = pose.centre, pose.rotor, pose.angle, complex(*body.velocity), spin
     for name, element in state.elements.items():
-        site = model.elements[name].site
-        firsts = [site.breakable[number] for number in element.parted]
-        parted = [first.index + i for first in firsts for i in range(int(first.settings["group"]))]
-        for index in [link.index for link in site.links] if element.broken else parted:
-            grip = engine.memory["links"]["grip"][index]
-            grip["broken"], grip["engaged"] = True, False
+        builder = model.elements[name].builder
+        firsts = [builder.breakable[number] for number in element.parted]
+        parted = [i for first in firsts for i in range(first.index, int(first.settings["breakable.end"]))]
+        for index in [constraint.index for constraint in builder.constraints] if element.broken else parted:
+            record = engine.memory["constraints"]["state"][index]
+            record["broken"], record["engaged"] = True, False
     set_time(engine, state.time, 0.0)
 
 
 def set_time(engine: Engine, time: float, origin: float) -> None:
     """Keep to the grid of substeps from `origin` if the time is on it."""
-    engine.world["origin"] = origin
-    engine.progress["substeps"] = round(min((time - origin) / engine.world["substep"], 2.0**62))
+    engine.progress["origin"] = origin
+    engine.progress["substeps"] = round(min((time - origin) / engine.memory.model["substep"], 2.0**62))
     if engine.time != time:
-        engine.world["origin"], engine.progress["substeps"] = time, 0
-    engine.world["time"] = time
+        engine.progress["origin"], engine.progress["substeps"] = time, 0
+    engine.memory.scratch["time"] = time
 
 
 def restore_solver(engine: Engine, state: State, whole: bool) -> None:
@@ -169,29 +179,34 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
     model, memory = engine.model, engine.memory
     try:
         set_time(engine, state.time, float(solver["origin"]))
-        moved = {*state.bodies, *(model.assembly.parts[index].name for index in model.motions(state))}
+        moved = {*state.bodies, *(model.lowered.parts[index].name for index in model.motions(state))}
         kept = {model.parts[name].index: saved for name, saved in solver["bodies"].items() if name in moved}
         bodies = memory["bodies"][list(kept)]
         fill(bodies["now"]["rotor"], [rotor for rotor, _ in kept.values()])
-        fill(bodies["habit"], [habit for _, habit in kept.values()])
-        if not (bodies["habit"]["interval"] >= 0).all():
+        fill(bodies["state"], [own for _, own in kept.values()])
+        if not (bodies["state"]["interval"] >= 0).all():
             raise ValueError
-        bodies["habit"]["spin_trend"][bodies["inertia"] == 0.0] = 0.0  # an edit may have freed a particle
+        bodies["state"]["warm_angular_acceleration"][bodies["inertia"] == 0.0] = (
+            0.0  # an edit may have freed a particle
+        )
         memory["bodies"][list(kept)] = bodies
         for name in solver["elements"].keys() & model.elements.keys():
-            site = model.elements[name].site
-            # A cable's links may have changed with its path, and are settled afresh.
-            if site.links and (whole or not site.route):
-                fill(memory["links"]["grip"][site.links[0].index : site.links[-1].index + 1], solver["elements"][name])
+            builder = model.elements[name].builder
+            # A cable's constraints may have changed with its path, and are settled afresh.
+            if builder.constraints and (whole or not builder.route):
+                fill(
+                    memory["constraints"]["state"][builder.constraints[0].index : builder.constraints[-1].index + 1],
+                    solver["elements"][name],
+                )
         restore_contacts(engine, [each for each in solver["contacts"] if {each[0], each[1]} <= moved])
         restore_heap(engine, solver, moved)
         if whole:
             if not 0 < solver["span"] <= model.substeps:
                 raise ValueError
             engine.progress["span"] = solver["span"]
-            gauges, shifting = memory["links"]["gauge"], shifting_links(engine)
-            for index, (rest, x, y) in zip(shifting, solver["gauges"], strict=True):
-                gauges["rest"][index], gauges["axis"][index] = rest, complex(x, y)
+            coordinates, shifting = memory["constraints"]["coordinate"], shifting_constraints(engine)
+            for index, (rest, x, y) in zip(shifting, solver["coordinates"], strict=True):
+                coordinates["offset"][index], coordinates["axis"][index] = rest, complex(x, y)
             for point, heading in zip(all_waypoints(engine), solver["headings"], strict=True):
                 point["heading"] = heading
             memory.call(resume)
@@ -201,34 +216,33 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
 
 def restore_heap(engine: Engine, solver: Any, moved: set[str]) -> None:
     bodies, parts = engine.memory["bodies"], engine.model.parts
-    grains = {name for name in solver["grains"] if name in moved and bodies["plain"][parts[name].index]}
-    bodies["mobility"][[parts[name].index for name in grains]], engine.progress["grains"] = Mobility.GRAIN, len(grains)
+    grains = {name for name in solver["grains"] if name in moved and bodies["unjointed"][parts[name].index]}
+    bodies["type"][[parts[name].index for name in grains]], engine.progress["grains"] = BodyType.GRAIN, len(grains)
     shapes = {place: index for index, place in enumerate(shape_places(engine))} if grains else {}
     saved = [
         [shapes[a, first], shapes[b, second], *rest]
-        for a, first, b, second, *rest in solver["touches"]
+        for a, first, b, second, *rest in solver["soft_contacts"]
         if a in moved and b in moved and (a in grains or b in grains)
     ]
-    touches, engine.progress["touches"] = engine.memory.resize("touches", len(saved)), len(saved)
-    fill(touches, saved)
-    if not np.isin(touches["count"], (1, 2)).all():
+    contacts, engine.progress["soft_contacts"] = engine.memory.resize("soft_contacts", len(saved)), len(saved)
+    fill(contacts, saved)
+    if not np.isin(contacts["count"], (1, 2)).all():
         raise ValueError
 
 
 def restore_contacts(engine: Engine, saved: list[Any]) -> None:
-    memory, joints = engine.memory, int(engine.world["joint_links"])
+    memory, joints = engine.memory, int(engine.memory.model["joint_constraints"])
     shapes = {place: index for index, place in enumerate(shape_places(engine))}
-    for prefix in ("", "saved_"):
-        memory.resize(f"{prefix}contacts", len(saved))
-        memory.resize(f"{prefix}links", joints + CONTACT_LINKS * len(saved))
+    memory.resize("contacts", len(saved))
+    memory.resize("constraints", joints + CONTACT_CONSTRAINTS * len(saved))
     contacts = memory["contacts"]
     contacts["a"], contacts["b"] = ([shapes[each[end], each[5][end]] for each in saved] for end in (0, 1))
     contacts["touching"], engine.progress["contacts"] = [each[2] for each in saved], len(saved)
     contacts["passes"] = [each[6] for each in saved]
-    mobility = memory["bodies"]["mobility"][memory["shapes"]["body"]]
-    if ((mobility[contacts["a"]] != Mobility.FREE) & (mobility[contacts["b"]] != Mobility.FREE)).any():
+    type = memory["bodies"]["type"][memory["shapes"]["body"]]
+    if ((type[contacts["a"]] != BodyType.FREE) & (type[contacts["b"]] != BodyType.FREE)).any():
         raise ValueError
     fill(contacts["axis"], [each[3] for each in saved])
     for index in range(len(saved)):
         memory.call(open_contact, index)
-    fill(memory["links"]["grip"][joints:], [each[4] for each in saved])
+    fill(memory["constraints"]["state"][joints:], [each[4] for each in saved])

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from atwood.assembly.particles import twisted_particle
-from atwood.assembly.parts import Part
-from atwood.assembly.tape import Tape
 from atwood.base.errors import Place, SimulationError
-from atwood.kernel.records import Base
 from atwood.kernel.world import Status
+from atwood.lowering.particles import twisted_particle
+from atwood.lowering.parts import Part
+from atwood.lowering.tape import Tape
 from atwood.native.memory import Memory
 from atwood.scene.model import Model
 from atwood.schema.problems import spelt
@@ -18,7 +17,7 @@ from atwood.schema.problems import spelt
 NOTABLE_OVERLAP = 1e-3  # of the smaller shape's size
 SOFT_OVERLAP = 0.2  # of that size
 SMALLER_STEP = 'give the world a smaller "step"'
-LINK_FAULTS = {
+CONSTRAINT_FAULTS = {
     Status.TORN: "its two ends have been moved apart {when}; a joined body must not jump, so change only speeds",
     Status.JAMMED: "jammed {when}, where joints, meshes, cables and contacts cannot all hold; give each motor a "
     '"max_torque" or "max_force", look for gears that lock each other, keep driven bodies from crushing others or '
@@ -30,7 +29,7 @@ LINK_FAULTS = {
 }
 BODY_FAULTS = {
     Status.FLAT: (("thickness",), 'missing, though it is in a pool {when}; give one, such as "10 cm"'),
-    Status.LEAPT: (
+    Status.JUMPED: (
         ("motion",),
         "it jumps {when}, which nothing that it touches or holds can follow; make it continuous",
     ),
@@ -72,20 +71,21 @@ def place_of(part: Part) -> Place:
     return "elements" if part.owner else "bodies", part.label
 
 
-def fault_of(model: Model, tape: Tape, world: Any) -> SimulationError:
-    status, culprit, when = world["status"], int(world["culprit"]), f"at t = {world['fault_time']:.6g} s"
-    parts, links = model.assembly.parts, model.assembly.links
+def fault_of(model: Model, tape: Tape, io: Any) -> SimulationError:
+    status, culprit, when = io["status"], int(io["culprit"]), f"at t = {io['fault_time']:.6g} s"
+    parts, constraints = model.lowered.parts, model.lowered.constraints
     if status == Status.BAD_FORMULA:
         advice = "guard its divisions, roots and logarithms"
         return SimulationError(f"{tape.labels[culprit]} is not a finite number {when}; {advice}")
     if status == Status.CRUSHED:
-        pair = f"{parts[culprit].label} and {parts[world['accomplice']].label}"
-        return SimulationError(f"{pair}: {LINK_FAULTS[Status.JAMMED].format(when=when)}")
-    if status in LINK_FAULTS:
-        gauge, value = links[culprit].gauge, float(world["fault_value"])
-        pose = f"{math.degrees(value / (gauge.unit or 1)):.6g}°" if gauge.base == Base.NONE else f"{value:.6g} m"
+        pair = f"{parts[culprit].label} and {parts[io['other_culprit']].label}"
+        return SimulationError(f"{pair}: {CONSTRAINT_FAULTS[Status.JAMMED].format(when=when)}")
+    if status in CONSTRAINT_FAULTS:
+        coordinate, value = constraints[culprit].coordinate, float(io["fault_value"])
+        pose = f"{math.degrees(value / (coordinate.unit or 1)):.6g}°" if coordinate.is_angle else f"{value:.6g} m"
         return Fault(
-            ("elements", links[culprit].owner), LINK_FAULTS[status].format(when=when, a=gauge.a.label, pose=pose)
+            ("elements", constraints[culprit].owner),
+            CONSTRAINT_FAULTS[status].format(when=when, a=coordinate.a.label, pose=pose),
         )
     field, reason = BODY_FAULTS[status]
     return Fault((*place_of(parts[culprit]), *field), reason.format(when=when))
@@ -93,9 +93,9 @@ def fault_of(model: Model, tape: Tape, world: Any) -> SimulationError:
 
 def haste_message(model: Model, memory: Memory, now: float, end: float) -> str:
     """For a run that would take hours because of its fastest motion."""
-    lengths = memory["bodies"]["habit"]["interval"]
-    part = model.assembly.parts[int(np.argmin(np.where(lengths > 0, lengths, np.inf)))]
-    within = min(lengths[part.index], memory.world["progress"]["span"]) * memory.world["substep"]
+    lengths = memory["bodies"]["state"]["interval"]
+    part = model.lowered.parts[int(np.argmin(np.where(lengths > 0, lengths, np.inf)))]
+    within = min(lengths[part.index], memory.progress["span"]) * memory.model["substep"]
     return (
         f"{spelt(place_of(part))}: at t = {now:.6g} s it moves so fast that it must be followed in steps of "
         f"{within:.1g} s, and reaching t = {end:.6g} s would take hours; end the run sooner, or look for a mass that "
@@ -105,7 +105,7 @@ def haste_message(model: Model, memory: Memory, now: float, end: float) -> str:
 
 def lapse_messages(model: Model, lapses: Any) -> dict[str, str]:
     return {
-        kind: f"near {model.assembly.parts[body].label} at t = {time:.6g} s ({count}× in all): {what}"
+        kind: f"near {model.lowered.parts[body].label} at t = {time:.6g} s ({count}× in all): {what}"
         for kind, what in LAPSES.items()
         for count, time, body in [lapses[kind].item()]
         if count
@@ -113,7 +113,7 @@ def lapse_messages(model: Model, lapses: Any) -> dict[str, str]:
 
 
 def overlap_message(model: Model, memory: Memory) -> dict[str, str]:
-    contacts = memory["contacts"][: memory.world["progress"]["contacts"]]
+    contacts = memory["contacts"][: memory.progress["contacts"]]
     allowed = NOTABLE_OVERLAP * contacts["size"]
     if model.document.world.mode == "sandbox":  # soft contacts leave this much: a share, and a few steps' fall
         allowed = SOFT_OVERLAP * contacts["size"] + 4 * abs(model.gravity) * model.step**2
@@ -130,11 +130,11 @@ def overlap_message(model: Model, memory: Memory) -> dict[str, str]:
 
 
 def names_of(model: Model, memory: Memory, contact: Any) -> list[str]:
-    return [model.assembly.parts[memory["shapes"][contact[end]]["body"]].label for end in "ab"]
+    return [model.lowered.parts[memory["shapes"][contact[end]]["body"]].label for end in "ab"]
 
 
 def particle_message(model: Model) -> dict[str, str]:
-    twisted = twisted_particle(model.assembly.links)
+    twisted = twisted_particle(model.lowered.constraints)
     if twisted is None:
         return {}
     return {

@@ -26,9 +26,9 @@ from atwood.site.sources import (
     link,
     place_of,
 )
-from atwood.studio.film import replay
 from atwood.studio.gallery import benchmark_data
 from atwood.studio.links import fragment
+from atwood.studio.replay import replay
 from atwood.validation import Report
 
 MENU = {"Manual": MANUAL, "Gallery": GALLERY, "Lusine": LUSINE, "Pulleys": PULLEYS, "Validation": VALIDATION}

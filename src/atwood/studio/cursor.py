@@ -31,13 +31,13 @@ class Samples:
 class Cursor:
     simulation: Simulation
     tick: int = 0  # steps from the start
-    acts: int = 0  # how many of the history's have been applied
+    actions: int = 0  # how many of the history's have been applied
 
     @property
     def engine(self) -> Engine:
         return self.simulation._engine
 
-    def twin(self) -> "Cursor":
+    def copy(self) -> "Cursor":
         return replace(self, simulation=self.simulation.snapshot())
 
     def advance(self, count: int, samples: Samples | None) -> None:
@@ -61,8 +61,8 @@ class Cursor:
         return values
 
     def later(self, seconds: float) -> "Cursor":
-        """A twin that has gone on by less than a step, to be looked at and thrown away."""
-        ahead = self.twin()
+        """A copy that has gone on by less than a step, to be looked at and thrown away."""
+        ahead = self.copy()
         ahead.engine.stop_at(self.engine.time + seconds)
         return ahead
 
@@ -72,17 +72,17 @@ class Cursor:
         for place, text in enumerate(texts):
             with suppress(InputError):
                 readings[place] = engine.reading(text)
-        times = engine.world["origin"] + substeps * engine.world["substep"]
+        times = engine.progress["origin"] + substeps * engine.memory.model["substep"]
         values, unsettled, done = np.full((len(times), len(texts)), np.nan), set[str](), 0
         while done < len(times):
             try:
                 flags = engine.sample(times[done:], list(readings.values()), lambda _: None)[1]
             except SimulationError:
                 formulas = [reading.formula for reading in readings.values()]
-                if engine.world["status"] != Status.BAD_FORMULA or engine.world["culprit"] not in formulas:
+                if engine.memory.io["status"] != Status.BAD_FORMULA or engine.memory.io["culprit"] not in formulas:
                     raise
                 flags = []
-            good = int(engine.world["sampled"])
+            good = int(engine.memory.io["sampled"])
             rows = engine.memory["samples"].reshape(len(times) - done, len(readings))
             values[done : done + good, list(readings)] = rows[:good]
             unsettled.update(texts[place] for place, flag in zip(readings, flags, strict=False) if flag)

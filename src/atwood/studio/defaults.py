@@ -5,8 +5,6 @@ The inspector shows these values, and a new slider starts at them. A field such 
 
 import math
 
-from atwood.assembly.parts import Part
-from atwood.assembly.site import Site
 from atwood.geometry.points import pair
 from atwood.kinds.body import Body
 from atwood.kinds.element import Element, Span
@@ -18,6 +16,8 @@ from atwood.kinds.elements.rack import Rack
 from atwood.kinds.elements.rope import CALMING, Rope
 from atwood.kinds.elements.spring import Spring
 from atwood.kinds.wheels import PLAY
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.parts import Part
 from atwood.scene.model import Model
 from atwood.schema.declared import Data
 
@@ -31,7 +31,7 @@ def defaults(model: Model) -> Data:
         },
         "pairs": [{"kinetic_friction": model.values.resolve(each).friction} for each in model.document.pairs],
         "bodies": {name: of_body(body, part) for name, (body, part) in model.bodies.items()},
-        "elements": {name: of_element(each.element, each.site) for name, each in model.elements.items()},
+        "elements": {name: of_element(each.element, each.builder) for name, each in model.elements.items()},
     }
 
 
@@ -45,33 +45,34 @@ def of_body(body: Body, part: Part) -> Data:
     }
 
 
-def of_element(element: Element, site: Site) -> Data:
-    found: Data = {"at": pair(site.a.pose.centre)} if "a" in site.ends else {}
+def of_element(element: Element, builder: ElementBuilder) -> Data:
+    found: Data = {"at": pair(builder.a.pose.centre)} if "a" in builder.ends else {}
     if isinstance(element, Span):
-        found = {"at_a": pair(site.a.pose.centre), "at_b": pair(site.b.pose.centre)}
+        found = {"at_a": pair(builder.a.pose.centre), "at_b": pair(builder.b.pose.centre)}
     match element:
         case Spring():
-            on_a, on_b = element.ends(site)
+            on_a, on_b = element.ends(builder)
             found["rest_length"] = abs(on_a - on_b)
         case Rope():
-            length = sum(2 * part.outline.swing for part in site.parts)
+            length = sum(2 * part.outline.max_extent for part in builder.parts)
             found |= {"length": None if element.through else length, "diameter": length / 200}
-            found |= {"damping": CALMING / math.sqrt(length), "links": len(site.parts)}
-        case Cable() if site.route:
-            found["length"] = site.route.length
+            found |= {"damping": CALMING / math.sqrt(length), "links": len(builder.parts)}
+        case Cable() if builder.route:
+            found["length"] = builder.route.length
             found["path"] = [
-                {"radius": end.part.outline.radius or None, "at": pair(end.pose.centre)} for end in site.ends.values()
+                {"radius": end.part.outline.radius or None, "at": pair(end.pose.centre)}
+                for end in builder.ends.values()
             ]
         case Belt():
-            found["radius_a"], found["radius_b"] = map(abs, element._radii(site))
+            found["radius_a"], found["radius_b"] = map(abs, element._radii(builder))
         case Gears():
-            radii = found["radius_a"], found["radius_b"] = [abs(each) for each in element._radii(site)]
+            radii = found["radius_a"], found["radius_b"] = [abs(each) for each in element._radii(builder)]
             found["module"] = 2 * radii[0] / float(element.teeth_a) if element.teeth_a else PLAY * min(radii)
         case Rack():
-            found["radius"] = element._radius(site)
+            found["radius"] = element._radius(builder)
             found["module"] = PLAY * found["radius"]
         case Drag():
-            part = site.a.part
+            part = builder.a.part
             found["at"] = pair(part.pose.point(part.hull.centre))
             if part.circular:  # any other shape's area changes as it turns
                 found["area"] = math.pi * part.hull.ball**2 or 2 * part.outline.radius * part.hull.thickness or None

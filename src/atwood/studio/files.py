@@ -23,7 +23,7 @@ def editable(data: Any) -> Data:
     return Document.read(data).written()
 
 
-class Desk:
+class HostFiles:
     def __init__(self, file: Path | None) -> None:
         from platformdirs import user_state_path  # the browser edition has no such folder
 

@@ -3,7 +3,7 @@
 from atwood.scene.document import Plain
 from atwood.schema.declared import Data
 from atwood.studio.session import Session, Watch
-from atwood.studio.sight import Look
+from atwood.studio.snapshots import Look
 
 
 class Forecaster:

@@ -7,7 +7,7 @@ from time import process_time
 
 from atwood.base.errors import SimulationError
 from atwood.simulation.simulation import Simulation
-from atwood.studio.acts import Act
+from atwood.studio.actions import Action
 from atwood.studio.cursor import Cursor, Samples
 
 CHUNK = 16  # steps between looks at the clock, at most
@@ -16,12 +16,12 @@ FIRST_GAP = 0.03  # seconds of work between kept copies, which is the longest th
 
 
 class History:
-    def __init__(self, simulation: Simulation, acts: Sequence[tuple[int, Act]] = ()) -> None:
+    def __init__(self, simulation: Simulation, actions: Sequence[tuple[int, Action]] = ()) -> None:
         self.start, self.step = simulation.time, simulation._engine.model.step
-        self.acts = list(acts)
+        self.actions = list(actions)
         self.end = 0
         self.fault: str | None = None  # why it cannot go on from its end
-        self._kept = [Cursor(simulation).twin()]
+        self._kept = [Cursor(simulation).copy()]
         self._gap, self._work, self._chunk = FIRST_GAP, 0.0, 1
 
     @cached_property
@@ -34,15 +34,15 @@ class History:
     def near(self, tick: int, cursor: Cursor | None = None) -> Cursor:
         """The cursor from which that step is soonest reached: the given one, or a new one."""
         kept = next(each for each in reversed(self._kept) if each.tick <= tick)
-        return cursor if cursor and kept.tick <= cursor.tick <= tick else kept.twin()
+        return cursor if cursor and kept.tick <= cursor.tick <= tick else kept.copy()
 
     def go(self, cursor: Cursor, tick: int, deadline: float, samples: Samples | None = None) -> Cursor:
         """On towards a step, until the clock says stop. After a fault the cursor returned is another."""
         while True:
             began = process_time()
             self._apply_acts(cursor)
-            next_act = self.acts[cursor.acts][0] if cursor.acts < len(self.acts) else tick
-            count = min(tick, next_act, self.end if self.fault else tick, cursor.tick + self._chunk) - cursor.tick
+            next_action = self.actions[cursor.actions][0] if cursor.actions < len(self.actions) else tick
+            count = min(tick, next_action, self.end if self.fault else tick, cursor.tick + self._chunk) - cursor.tick
             try:
                 cursor.advance(count, samples)
             except SimulationError as error:
@@ -53,30 +53,30 @@ class History:
                 self._apply_acts(cursor)
                 return cursor
 
-    def do(self, cursor: Cursor, act: Act) -> None:
+    def do(self, cursor: Cursor, action: Action) -> None:
         """At a cursor that is at the end."""
-        act.apply(cursor.simulation)
-        self.acts.append((cursor.tick, act))
-        cursor.acts += 1
+        action.apply(cursor.simulation)
+        self.actions.append((cursor.tick, action))
+        cursor.actions += 1
         self.fault = None
 
     def forget_after(self, cursor: Cursor) -> None:
         if cursor.tick < self.end:
             self.end, self.fault = cursor.tick, None
-            del self.acts[cursor.acts :]
+            del self.actions[cursor.actions :]
             self._kept = [each for each in self._kept if each.tick <= cursor.tick]
 
     def _apply_acts(self, cursor: Cursor) -> None:
-        while cursor.acts < len(self.acts) and self.acts[cursor.acts][0] == cursor.tick:
-            self.acts[cursor.acts][1].apply(cursor.simulation)
-            cursor.acts += 1
+        while cursor.actions < len(self.actions) and self.actions[cursor.actions][0] == cursor.tick:
+            self.actions[cursor.actions][1].apply(cursor.simulation)
+            cursor.actions += 1
 
     def _stop(self, failed: Cursor, count: int, fault: str, samples: Samples | None) -> Cursor:
         """A fault leaves its cursor within a step, so another is brought to the last whole one."""
         reached = failed.engine.time
         self.fault = fault
         self.end = min(int((reached - self.start) / self.step + 1e-6), failed.tick + max(count - 1, 0))
-        del self.acts[failed.acts :]
+        del self.actions[failed.actions :]
         return self.go(self.near(failed.tick), self.end, math.inf, samples if count else None)
 
     def _note(self, cursor: Cursor, work: float) -> None:
@@ -84,7 +84,7 @@ class History:
         if cursor.tick > self.end:
             self.end, self._work = cursor.tick, self._work + work
             if self._work > self._gap:
-                self._kept.append(cursor.twin())
+                self._kept.append(cursor.copy())
                 self._work = 0.0
             if len(self._kept) > MOST_KEPT:
                 self._kept, self._gap = self._kept[::2], 2 * self._gap

@@ -1,7 +1,7 @@
 """The shapes that bodies collide with, from which the browser lays one body exactly on another."""
 
-from atwood.assembly.parts import Part
 from atwood.geometry.points import pair
+from atwood.lowering.parts import Part
 from atwood.schema.declared import Data
 
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from atwood.base.errors import AccuracyWarning, AtwoodError
 from atwood.studio.messages import answer, verbs_of
+from atwood.studio.methods import engine_methods
 from atwood.studio.protocol import Verdict
-from atwood.studio.verbs import engine_verbs
 
 LIBRARY = Path(__file__).parents[3]
 
@@ -50,7 +50,7 @@ def run_benchmark(name: str) -> Verdict:
     return {"failures": outcome.failures, "lines": outcome.lines()}
 
 
-VERBS = {**engine_verbs(), **verbs_of(list_benchmarks, run_benchmark)}
+VERBS = {**engine_methods(), **verbs_of(list_benchmarks, run_benchmark)}
 
 
 def start(download: Callable[[str], Any]) -> Callable[[str], str]:

@@ -13,7 +13,7 @@ import uvicorn
 
 from atwood.base.errors import InputError
 from atwood.studio.access import Access
-from atwood.studio.files import Desk
+from atwood.studio.files import HostFiles
 from atwood.studio.server import MOST_BYTES, MOST_GUESTS, Studio
 
 USUAL_PORTS = range(8642, 8662)  # a browser keeps its autosaves by port, so the same one is tried first
@@ -21,8 +21,8 @@ FILES_A_GUEST, OWN_FILES = 5, 64  # open at once: a socket, and the pipes to a w
 
 
 def launch(file: Path | None, port: int | None, share: bool, browser: bool, say: Callable[[str], None]) -> None:
-    desk, access = Desk(file), Access(share)
-    if desk.scene() is None and file:
+    host_files, access = HostFiles(file), Access(share)
+    if host_files.scene() is None and file:
         say(f"{file} is new: saving will make it.")
     with listener(port, share) as listening:
         port = listening.getsockname()[1]
@@ -37,7 +37,7 @@ def launch(file: Path | None, port: int | None, share: bool, browser: bool, say:
         if browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         config = uvicorn.Config(
-            Studio(desk, access, next(iter(class_links), ""), most_guests).app,
+            Studio(host_files, access, next(iter(class_links), ""), most_guests).app,
             log_level="warning",
             ws="websockets-sansio",
             ws_max_size=MOST_BYTES["host"],

@@ -1,4 +1,4 @@
-"""A request is a verb, a space, and its arguments as a JSON object. The answer holds a result or an error."""
+"""A request is a method, a space, and its arguments as a JSON object. The answer holds a result or an error."""
 
 import json
 import sys
@@ -13,22 +13,22 @@ from pydantic_core import to_json
 from atwood.base.errors import AtwoodError
 from atwood.schema.declared import Data
 
-Verbs = Mapping[str, Callable[..., Any]]
+Methods = Mapping[str, Callable[..., Any]]
 
 LOG = "browser's console" if sys.platform == "emscripten" else "terminal"
 
 
-def verbs_of(*functions: Callable[..., Any]) -> Verbs:
+def verbs_of(*functions: Callable[..., Any]) -> Methods:
     return {function.__name__: validate_call(function) for function in functions}
 
 
-def answer(verbs: Verbs, request: str) -> bytes:
-    verb, _, arguments = request.partition(" ")
+def answer(methods: Methods, request: str) -> bytes:
+    method, _, arguments = request.partition(" ")
     try:
         fields = parsed(arguments)
-        if verb not in verbs or fields is None:
+        if method not in methods or fields is None:
             raise AtwoodError("the server did not understand a message; reload the page")
-        return to_json({"result": verbs[verb](**fields)}, inf_nan_mode="null")
+        return to_json({"result": methods[method](**fields)}, inf_nan_mode="null")
     except ValidationError as error:
         first = error.errors()[0]
         reason = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"

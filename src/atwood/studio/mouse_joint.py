@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from atwood.assembly.derivative import derivative
-from atwood.assembly.site import Site
-from atwood.assembly.terms import Term, Vector
 from atwood.figure.marks import Mark
 from atwood.kinds.element import Joint
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.derivative import derivative
+from atwood.lowering.expressions import Expr, Vector
 from atwood.schema.fields import Pair, Point, vector
 
 HAND = "your hand"  # its name in free-body diagrams
@@ -20,17 +20,17 @@ class MouseJoint(Joint):
 
     at: Annotated[Pair, Point("The point that it holds.")]
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        part = site.a.part
-        at = site.a.pose.centre if part.pointlike else vector(self.at)  # a particle has no other point
-        point = part.point(site.a.local(at))
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        part = builder.a.part
+        at = builder.a.pose.centre if part.pointlike else vector(self.at)  # a particle has no other point
+        point = part.point(builder.a.local(at))
         velocity = Vector(derivative(point.x), derivative(point.y))
         # The effective mass at that point: off its centre, the body also gives way by turning.
-        mass = 1 / (1 / part.mass + (abs(site.a.local(at)) ** 2 / part.inertia if part.inertia else 0))
-        pull = (Vector(*map(site.term, TARGET)) - point) * (mass * RATE**2) - velocity * (2 * mass * RATE)
-        site.push(site.apart(at, 1), pull.x)
-        site.push(site.apart(at, 1j), pull.y)
+        mass = 1 / (1 / part.mass + (abs(builder.a.local(at)) ** 2 / part.inertia if part.inertia else 0))
+        pull = (Vector(*map(builder.expr, TARGET)) - point) * (mass * RATE**2) - velocity * (2 * mass * RATE)
+        builder.push(builder.apart(at, 1), pull.x)
+        builder.push(builder.apart(at, 1j), pull.y)
         return {}
 
-    def draw(self, site: Site) -> list[Mark]:
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
         return []

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from atwood.pages.rendering import bundle, environment
 from atwood.studio.catalogue import catalogue
-from atwood.studio.files import Desk
+from atwood.studio.files import HostFiles
 from atwood.studio.protocol import Catalogue, Greeting
 
 MOST_BYTES = 16 << 20  # in one message
@@ -59,7 +59,7 @@ def greeting() -> Greeting:
         "catalogue": cast(Catalogue, catalogue()),
         "replay": replay_parts(),
         "mostBytes": MOST_BYTES,
-        "key": Desk(None).key,
+        "key": HostFiles(None).key,
         "host": False,
         "file": None,
         "stamp": "",
@@ -69,6 +69,6 @@ def greeting() -> Greeting:
 
 @cache
 def replay_parts() -> list[str]:
-    """A replay's page: what comes before its title, between that and its film, and after."""
+    """A replay's page: what comes before its title, between that and its data, and after."""
     template, style = environment().get_template("replay.html"), Markup(styles("theme", "views"))
-    return template.render(title=GAP, film=GAP, style=style, script=bundle("replay")).split(GAP, 2)
+    return template.render(title=GAP, replay_data=GAP, style=style, script=bundle("replay")).split(GAP, 2)

@@ -83,7 +83,7 @@ class Greeting(TypedDict):
     trouble: NotRequired[str]
     address: NotRequired[str]  # for links to others, if it is not the page's own
     draft: Draft | None
-    replay: list[str]  # a replay's page: before its title, between that and its film, and after
+    replay: list[str]  # a replay's page: before its title, between that and its data, and after
 
 
 class Way(TypedDict):
@@ -171,7 +171,7 @@ class Surface(TypedDict):
     note: str
 
 
-class Sight(TypedDict):
+class Snapshot(TypedDict):
     """All that is drawn of one instant."""
 
     time: float
@@ -192,7 +192,7 @@ class Series(TypedDict):
     problem: NotRequired[str]
 
 
-class Frame(Sight):
+class Frame(Snapshot):
     end: float
     arrived: bool
     recorded: bool

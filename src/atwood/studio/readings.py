@@ -43,7 +43,7 @@ def swings(model: Model) -> dict[str, str]:
     """The swing angle of each body that hangs from a fixed point, as an expression."""
     found: dict[str, str] = {}
     for mounted in model.elements.values():
-        ends = mounted.site.ends
+        ends = mounted.builder.ends
         held = [field for field, end in ends.items() if not end.part.free and not end.part.path]
         if len(ends) != 2 or len(held) != 1 or not isinstance(mounted.element, Span | Pin | Cable):
             continue

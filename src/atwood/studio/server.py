@@ -16,7 +16,7 @@ from atwood.base.errors import AtwoodError, InputError
 from atwood.native.machine import engine
 from atwood.studio import page
 from atwood.studio.access import Access, Role
-from atwood.studio.files import Desk
+from atwood.studio.files import HostFiles
 from atwood.studio.messages import answer, verbs_of
 from atwood.studio.protocol import Greeting
 from atwood.studio.worker import Allowance, Worker, warm_up
@@ -30,12 +30,19 @@ STRANGER = "This studio answers only at the link that `atwood studio` printed. A
 
 
 class Studio:
-    def __init__(self, desk: Desk, access: Access, class_link: str = "", most_guests: int = MOST_GUESTS) -> None:
-        self._desk, self._access, self._class_link, self._most_guests = desk, access, class_link, most_guests
+    def __init__(
+        self, host_files: HostFiles, access: Access, class_link: str = "", most_guests: int = MOST_GUESTS
+    ) -> None:
+        self._host_files, self._access, self._class_link, self._most_guests = (
+            host_files,
+            access,
+            class_link,
+            most_guests,
+        )
         self._compiled: Future[None] = Future()
         self._gallery: asyncio.Task[str] | None = None
         self._guests = 0
-        self._desk_verbs = verbs_of(desk.save, desk.keep)
+        self._desk_verbs = verbs_of(host_files.save, host_files.keep)
         routes = [Route("/", self._page), WebSocketRoute("/engine", self._talk)]
         self.app = Starlette(routes=routes, lifespan=self._lifespan)
 
@@ -90,27 +97,29 @@ class Studio:
         await socket.send_json({"result": await asyncio.to_thread(self._greeting, role)})
         while True:
             request = await requests.get()
-            verb = request[:20].partition(" ")[0]
-            if verb in self._desk_verbs and role == "host":
+            method = request[:20].partition(" ")[0]
+            if method in self._desk_verbs and role == "host":
                 reply = (await asyncio.to_thread(answer, self._desk_verbs, request)).decode()
-            elif verb == "list_gallery":  # made once for everyone
+            elif method == "list_gallery":  # made once for everyone
                 self._gallery = self._gallery or asyncio.create_task(ask_apart("list_gallery {}", "host"))
                 reply = await asyncio.shield(self._gallery)
-            elif verb == "import_file":
+            elif method == "import_file":
                 reply = await ask_apart(request, role)
             else:
                 reply = await worker.ask(request)
             await socket.send_text(reply)
 
     def _greeting(self, role: Role) -> Greeting:
-        desk, is_host, greeting = self._desk, role == "host", page.greeting()
-        greeting.update({"key": desk.key, "host": is_host, "mostBytes": MOST_BYTES[role], "stamp": desk.stamp()})
+        host_files, is_host, greeting = self._host_files, role == "host", page.greeting()
+        greeting.update(
+            {"key": host_files.key, "host": is_host, "mostBytes": MOST_BYTES[role], "stamp": host_files.stamp()}
+        )
         if is_host:
-            greeting.update({"file": desk.file.name if desk.file else None, "draft": desk.draft()})
+            greeting.update({"file": host_files.file.name if host_files.file else None, "draft": host_files.draft()})
         if is_host and self._class_link:  # the host's own address has the token that can save files
             greeting["address"] = self._class_link
         try:
-            greeting["scene"] = desk.scene()
+            greeting["scene"] = host_files.scene()
         except InputError as error:
             greeting["trouble"] = str(error) if is_host else "the shared scene cannot be read just now"
         return greeting

@@ -12,13 +12,13 @@ from atwood.scene.model import Model
 from atwood.schema.declared import Data
 from atwood.schema.values import dimension_of
 from atwood.simulation.simulation import Simulation
-from atwood.studio.acts import Act
+from atwood.studio.actions import Action
 from atwood.studio.check import Check
 from atwood.studio.cursor import Samples
 from atwood.studio.history import History
 from atwood.studio.lenient import LenientReader, located
 from atwood.studio.readings import noise
-from atwood.studio.sight import Look, Names, sight
+from atwood.studio.snapshots import Look, Names, snapshot
 from atwood.studio.stage import picture, stage
 
 Count = Annotated[int, Field(ge=0)]
@@ -52,16 +52,22 @@ class Session:
         except InputError as error:
             problems.append(located(error))
         else:  # one cursor for what is shown, and one for going over what that has passed
-            self._cursor, self._scribe = self._history.near(0), self._history.near(0)
+            self._cursor, self._recorder = self._history.near(0), self._history.near(0)
         live = [name for name in model.inputs if name not in model.values.fixed_by]
         return {"stage": stage(model), "problems": problems, "live": live}
 
     def frame(
-        self, time: Plain, watch: Watch, look: Look, play: bool = False, exact: bool = False, acts: tuple[Act, ...] = ()
+        self,
+        time: Plain,
+        watch: Watch,
+        look: Look,
+        play: bool = False,
+        exact: bool = False,
+        actions: tuple[Action, ...] = (),
     ) -> Data:
         """Go to a time: the nearest step's, unless `exact`. To `play` is to forget what once came after."""
         history = self._running()
-        reply = self._branch(history, acts) if play or acts else {}
+        reply = self._branch(history, actions) if play or actions else {}
         steps = min(max((time - history.start) / history.step, self._cursor.tick if play else 0), 2.0**50)
         tick = math.floor(steps + ON_GRID) if exact else round(steps)
         samples = Samples(watch.texts, watch.have * watch.stride, watch.stride)
@@ -69,14 +75,14 @@ class Session:
         on_the_way = samples if samples.next >= cursor.tick else None
         cursor = self._cursor = history.go(cursor, tick, process_time() + BUDGET, on_the_way)
         if samples.texts and samples.next <= history.end:  # as when a graph is added after the run
-            scribe = history.near(samples.next, self._scribe)
-            self._scribe = history.go(scribe, history.end, process_time() + BUDGET, samples)
+            recorder = history.near(samples.next, self._recorder)
+            self._recorder = history.go(recorder, history.end, process_time() + BUDGET, samples)
         fault = history.fault if cursor.tick == history.end else None
         beyond = (steps - tick) * history.step if exact and cursor.tick == tick and steps - tick > ON_GRID else 0.0
         try:
-            reply |= sight(cursor.later(beyond) if beyond else cursor, look, history)
+            reply |= snapshot(cursor.later(beyond) if beyond else cursor, look, history)
         except SimulationError as error:
-            reply |= sight(cursor, Look(), history)
+            reply |= snapshot(cursor, Look(), history)
             fault, beyond = fault or str(error), 0.0
         if cursor.engine.model is not self._staged:
             self._staged = cursor.engine.model
@@ -91,15 +97,15 @@ class Session:
             "fault": fault,
         }
 
-    def film(self, ticks: list[Count], look: Look) -> list[Data]:
+    def snapshots(self, ticks: list[Count], look: Look) -> list[Data]:
         """The sights at as many of these steps as there is time for, each with its picture if that is a new one."""
         history, deadline, frames = self._running(), process_time() + LONG_BUDGET, []
         for tick in (min(each, history.end) for each in ticks):
-            cursor = self._scribe = history.go(history.near(tick, self._scribe), tick, deadline)
+            cursor = self._recorder = history.go(history.near(tick, self._recorder), tick, deadline)
             if cursor.tick == tick:
                 is_new, self._filmed = not tick or cursor.engine.model is not self._filmed, cursor.engine.model
                 news = {"picture": picture(self._filmed)} if is_new else {}
-                frames.append(sight(cursor, look, history) | {"time": history.time_of(tick)} | news)
+                frames.append(snapshot(cursor, look, history) | {"time": history.time_of(tick)} | news)
             if cursor.tick < tick or process_time() > deadline:
                 break
         return frames
@@ -115,15 +121,15 @@ class Session:
             raise InputError("no scene is running; mend its problems first")
         return self._history
 
-    def _branch(self, history: History, acts: tuple[Act, ...]) -> Data:
+    def _branch(self, history: History, actions: tuple[Action, ...]) -> Data:
         """The run goes its own way from here."""
-        if self._scribe.tick >= self._cursor.tick and (acts or self._cursor.tick < history.end):
-            self._scribe = history.near(0)
+        if self._recorder.tick >= self._cursor.tick and (actions or self._cursor.tick < history.end):
+            self._recorder = history.near(0)
         history.forget_after(self._cursor)
         refusals = {}
-        for act in acts:
+        for action in actions:
             try:
-                history.do(self._cursor, act)
+                history.do(self._cursor, action)
             except InputError as error:
                 refusals["refused"] = str(error)
         return refusals

@@ -32,11 +32,11 @@ def plain(value: Any, is_vector: bool = False) -> Any:
 def picture(model: Model) -> Data:
     """The marks, each with the body or element that it shows, and the poses that they start in."""
     owned: dict[str, list[Mark]] = {name: body.draw(part, part.velocity) for name, (body, part) in model.bodies.items()}
-    owned |= {name: mounted.element.draw(mounted.site) for name, mounted in model.elements.items()}
+    owned |= {name: mounted.element.draw(mounted.builder) for name, mounted in model.elements.items()}
     poses = model.poses(model.document.state)
     return {
         "marks": [plain(mark) | {"mark": type(mark).__name__, "owner": name} for name in owned for mark in owned[name]],
-        "parts": [part.name for part in model.assembly.parts],
+        "parts": [part.name for part in model.lowered.parts],
         "poses": [each for pose in poses for each in (pose.centre.real, pose.centre.imag, pose.angle)],
     }
 

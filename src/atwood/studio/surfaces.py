@@ -4,7 +4,7 @@ from typing import Any
 
 from atwood.kernel.records import SLIDING
 from atwood.kinds.presets import friction_between
-from atwood.simulation.contacts import contact_links
+from atwood.simulation.contacts import contact_constraints
 from atwood.simulation.engine import Engine
 
 
@@ -12,10 +12,12 @@ def surfaces(engine: Engine, name: str) -> list[dict[str, Any]]:
     engine.observe()
     part, found = engine.model.part(name), {}
     touching = engine.memory["contacts"]["touching"][: engine.progress["contacts"]]
-    links = contact_links(engine)[touching, SLIDING]
-    for link in links[(links["gauge"]["a"] == part.index) | (links["gauge"]["b"] == part.index)]:
-        other = engine.model.assembly.parts[link["gauge"]["a"] + link["gauge"]["b"] - part.index]
-        static, kinetic, note = float(link["friction"]), float(link["kinetic_friction"]), ""
+    constraints = contact_constraints(engine)[touching, SLIDING]
+    for constraint in constraints[
+        (constraints["coordinate"]["a"] == part.index) | (constraints["coordinate"]["b"] == part.index)
+    ]:
+        other = engine.model.lowered.parts[constraint["coordinate"]["a"] + constraint["coordinate"]["b"] - part.index]
+        static, kinetic, note = float(constraint["friction"]), float(constraint["kinetic_friction"]), ""
         if part.tags.preset and other.tags.preset:
             entry = friction_between(part.tags.preset, other.tags.preset)
             words = [entry.source and f"From {entry.source}.", entry.estimate and f"An estimate: {entry.estimate}."]

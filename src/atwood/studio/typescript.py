@@ -16,7 +16,7 @@ from atwood.geometry.points import Coordinates
 from atwood.schema.declared import Data
 from atwood.simulation.free_bodies import AppliedForce, FreeBody
 from atwood.studio import protocol
-from atwood.studio.acts import Act
+from atwood.studio.actions import Action
 from atwood.studio.lenient import Problem
 
 HEAD = """\
@@ -77,7 +77,7 @@ def declarations() -> Iterator[str]:
         yield f"export interface {name} {{\n" + "".join(f"  {each};\n" for each in members(record)) + "}\n"
     unions = {name: map(json.dumps, get_args(words)) for words, name in WORDS.items()} | {
         "Field": map(spelt, get_args(protocol.Field)),
-        "Act": map(spelt, get_args(get_args(Act)[0])),
+        "Action": map(spelt, get_args(get_args(Action)[0])),
         # stage.py adds the name of each mark's class, and that of the body or element that it shows.
         "Mark": (
             f'{{ mark: "{each.__name__}"; owner: string; {"; ".join(members(each))} }}' for each in get_args(Mark)

@@ -15,13 +15,13 @@ from typing import Any
 
 from atwood.base.errors import AccuracyWarning
 from atwood.studio.messages import answer
-from atwood.studio.verbs import engine_verbs
+from atwood.studio.methods import engine_methods
 
 if sys.platform != "linux":  # Windows cannot fork, and macOS's libraries are not safe across one
     PROCESSES = multiprocessing.get_context("spawn")
 else:  # a fork of a process that has done the setting up starts at once, and shares their memory
     PROCESSES = multiprocessing.get_context("forkserver")
-    PROCESSES.set_forkserver_preload([__name__, "atwood.studio.rehearsal"])
+    PROCESSES.set_forkserver_preload([__name__, "atwood.studio.warm_up"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,8 +97,8 @@ def serve(pipe: Any, memory: int | None) -> None:
         with suppress(ValueError, OSError):  # not every system has this limit
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     threading.Thread(target=leave_with_server, daemon=True).start()
-    verbs = engine_verbs()
+    methods = engine_methods()
     with suppress(EOFError, OSError):
         pipe.send_bytes(b"")
         while True:
-            pipe.send_bytes(answer(verbs, pipe.recv_bytes().decode()))
+            pipe.send_bytes(answer(methods, pipe.recv_bytes().decode()))

@@ -22,7 +22,7 @@ export interface Parts {
 
 const EMPTY_ZIP = new Uint8Array([0x50, 0x4b, 5, 6, ...new Uint8Array(18)]);
 const LAYOUT = "Atwood-Layout", RTLD_NOW = 2;
-const WARM_UP = "import gc; gc.disable(); import atwood.studio.in_browser, atwood.studio.rehearsal; gc.enable()";
+const WARM_UP = "import gc; gc.disable(); import atwood.studio.in_browser, atwood.studio.warm_up; gc.enable()";
 
 export const restored = async (parts: Parts, snapshot: Response): Promise<Foreign> =>
   (await boot(parts, { memory: new Uint8Array(await snapshot.arrayBuffer()), layout: snapshot.headers.get(LAYOUT)! }))

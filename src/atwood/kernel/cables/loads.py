@@ -1,13 +1,13 @@
 """What a cable applies without a solve, and what its lumps' rows must come to."""
 
-from atwood.kernel.cables.elastic import survey_stretch, tension_of
-from atwood.kernel.cables.lumps import LUMPS, lump_of, survey_flow, turn_force, unforced
+from atwood.kernel.cables.elastic import tension_of, update_stretch
+from atwood.kernel.cables.geometry import update_geometry
+from atwood.kernel.cables.lumps import LUMPS, lump_of, turn_force, unforced, update_flow
 from atwood.kernel.cables.records import Cable, Waypoint
 from atwood.kernel.cables.slack import end_load, slack_tension, span_pull
 from atwood.kernel.cables.strands import onward, strand_end
 from atwood.kernel.cables.sums import add_centre, add_passing, add_slack
 from atwood.kernel.cables.supports import hand_over
-from atwood.kernel.cables.survey import survey
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.records import NOTHING
 from atwood.kernel.vectors import scaled
@@ -16,13 +16,13 @@ from atwood.kernel.world import World
 
 @kernel
 def sum_loads(w: World, cable: Cable, duration: float) -> None:
-    """Survey a cable, and sum the impulses of its stretch, its slack and its turns."""
-    survey(w, cable)
+    """Update a cable's geometry, and sum the impulses of its stretch, its slack and its turns."""
+    update_geometry(w, cable)
     if cable.density > 0.0:
-        survey_flow(w, cable)
+        update_flow(w, cable)
     if cable.stiffness > 0.0:
-        survey_stretch(w, cable)
-    point = w.waypoints[cable.first]
+        update_stretch(w, cable)
+    point = w.state.waypoints[cable.first]
     while point.next != NOTHING:
         if point.holds and cable.stiffness + cable.density > 0.0:
             own = tension_of(w, cable, point) if cable.stiffness > 0.0 else 0.0
@@ -51,16 +51,17 @@ def add_weight(w: World, cable: Cable, point: Waypoint, duration: float) -> None
 
 @small
 def deliver(w: World, point: Waypoint) -> None:
-    add_centre(w, point, point.shove)
-    point.shove = 0j
+    """Add a waypoint's pending impulse to the sum, and clear it."""
+    add_centre(w, point, point.pending_impulse)
+    point.pending_impulse = 0j
 
 
 @kernel
 def aim_lumps(w: World, cable: Cable, duration: float) -> None:
     """Set the target of each lump's row: the change of speed that costs it no impulse."""
-    point = w.waypoints[cable.first]
+    point = w.state.waypoints[cable.first]
     while point.next != NOTHING:
         for slot in range(LUMPS):
-            row = w.rows[point.first_lump + slot]
+            row = w.scratch.rows[point.first_lump + slot]
             row.target = -duration * unforced(w, point, lump_of(w, cable, point, slot)) - row.carried
         point = onward(w, point)

@@ -10,17 +10,17 @@ A strand's slack has lumps too: slack.py says how it moves.
 import math
 
 from atwood.kernel.cables.elastic import SHORTEST_HEAVY
-from atwood.kernel.cables.records import Cable, Lump, Support, Waypoint
-from atwood.kernel.cables.slack import sideways_share, slack_energy, slack_mass, upright
-from atwood.kernel.cables.strands import onward, passing, strand_end, strand_rate, strand_value
-from atwood.kernel.cables.survey import (
+from atwood.kernel.cables.geometry import (
     arc_of,
     arriving,
     centripetal,
     leaving,
-    span_curvature,
-    strand_curvature,
+    span_bias,
+    strand_bias,
 )
+from atwood.kernel.cables.records import Cable, Lump, Support, Waypoint
+from atwood.kernel.cables.slack import sideways_share, slack_energy, slack_mass, upright
+from atwood.kernel.cables.strands import onward, passing, strand_end, strand_rate, strand_value
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.records import NOTHING
 from atwood.kernel.vectors import Vec, dot, left, scaled
@@ -32,30 +32,34 @@ GAUSS = 0.5 - math.sqrt(1 / 12)
 
 
 @kernel
-def survey_flow(w: World, cable: Cable) -> None:
-    """Work out how a surveyed cable's material moves past each waypoint, and describe each strand."""
+def update_flow(w: World, cable: Cable) -> None:
+    """Work out how an updated cable's material moves past each waypoint, and describe each strand."""
     index, behind = cable.first, 0.0
-    point = w.waypoints[index]
+    point = w.state.waypoints[index]
     while point.next != NOTHING:
         end = onward(w, point)
         if point.holds:
-            index = w.links[point.strand].gauge.waypoint
+            index = w.state.constraints[point.strand].coordinate.waypoint
             point.flow, point.flow_bias = passing(w, point, False), 0.0
             describe_strand(w, point)
             point.pile, behind = 0.5 * (behind + slack_mass(cable, point)), slack_mass(cable, point)
         point.holder = index
         end.flow = point.flow - dot(point.along, end.velocity - point.velocity)
-        end.flow_bias = point.flow_bias - span_curvature(w, point, end)
+        end.flow_bias = point.flow_bias - span_bias(w, point, end)
         point = end
     point.flow = 0.0
 
 
 @kernel
 def describe_strand(w: World, start: Waypoint) -> None:
-    link = w.links[start.strand]
-    start.slack = strand_value(w, link.gauge)
-    start.stretching, start.stretch_bias = -strand_rate(w, link.gauge, False), strand_curvature(w, start)
-    start.uniform, start.hangs_from_end = link.grip.support == Support.BOTH, link.grip.support == Support.END
+    """Write a strand's slack, its rate of stretch and its support in its first waypoint."""
+    constraint = w.state.constraints[start.strand]
+    start.slack = strand_value(w, constraint.coordinate)
+    start.stretching, start.stretch_bias = -strand_rate(w, constraint.coordinate, False), strand_bias(w, start)
+    start.uniform, start.hangs_from_end = (
+        constraint.state.support == Support.BOTH,
+        constraint.state.support == Support.END,
+    )
 
 
 @small
@@ -75,17 +79,17 @@ def share_at(holder: Waypoint, distance: float) -> float:
 
 @small
 def arc_share(w: World, point: Waypoint) -> float:
-    return 0.0 if point.holds else share_at(w.waypoints[point.holder], point.distance - 0.5 * arc_of(point))
+    return 0.0 if point.holds else share_at(w.state.waypoints[point.holder], point.distance - 0.5 * arc_of(point))
 
 
 @small
 def true_flow(w: World, point: Waypoint) -> float:
-    return point.flow + arc_share(w, point) * w.waypoints[point.holder].stretching
+    return point.flow + arc_share(w, point) * w.state.waypoints[point.holder].stretching
 
 
 @small
 def arc_density(w: World, cable: Cable, point: Waypoint) -> float:
-    return cable.density if point.holds else density_of(cable, w.waypoints[point.holder])
+    return cable.density if point.holds else density_of(cable, w.state.waypoints[point.holder])
 
 
 @small
@@ -106,12 +110,13 @@ def convection(w: World, start: Waypoint, share: float) -> float:
     if not start.uniform:
         return 0.0
     flow = (1.0 - share) * passing(w, start, False) + share * passing(w, strand_end(w, start), False)
-    return start.stretching * flow / max(start.reach, SHORTEST_HEAVY * w.cables[start.cable].size)
+    return start.stretching * flow / max(start.reach, SHORTEST_HEAVY * w.model.cables[start.cable].size)
 
 
 @kernel
 def lump_of(w: World, cable: Cable, point: Waypoint, slot: int) -> Lump:
-    holder = w.waypoints[point.holder]
+    """One of a waypoint's lumps, at the present geometry."""
+    holder = w.state.waypoints[point.holder]
     if slot < ALONG:
         mass, mean, share = arc_density(w, cable, point) * arc_of(point), mean_tangent(point), arc_share(w, point)
         if slot == ARC_FLOW:
@@ -119,16 +124,16 @@ def lump_of(w: World, cable: Cable, point: Waypoint, slot: int) -> Lump:
         axis = 1.0 + 0j if slot == ARC_X else 1j
         return Lump(mass, axis, 0j, dot(axis, mean), share, 0.0)
     end = onward(w, point)
-    if slot >= PILE:  # its weight is applied with the catenary's, so `swing` cancels it here
+    if slot >= PILE:  # its weight is applied with the catenary's, so `bias` cancels it here
         at_end, is_upright = slot >= PILE + 2, (slot - PILE) % 2 == 0
         axis, share = (upright(w), 0.5) if is_upright else (left(upright(w)), sideways_share(w, holder, at_end))
         mass = share * slack_mass(cable, holder) if (end if at_end else point).holds else 0.0
-        return Lump(mass, 0j if at_end else axis, axis if at_end else 0j, 0.0, 0.0, dot(w.gravity, axis))
+        return Lump(mass, 0j if at_end else axis, axis if at_end else 0j, 0.0, 0.0, dot(w.model.gravity, axis))
     mass, fraction, turning = 0.5 * density_of(cable, holder) * point.span, fraction_of(slot), point.turning
     share = share_at(holder, point.distance + fraction * point.span)
     if slot < ACROSS:
-        swing = convection(w, holder, share) - fraction * point.span * turning * turning
-        return Lump(mass, point.along, 0j, 1.0, share, swing)
+        bias = convection(w, holder, share) - fraction * point.span * turning * turning
+        return Lump(mass, point.along, 0j, 1.0, share, bias)
     across, growth = left(point.along), dot(point.along, end.velocity - point.velocity)
     flow = point.flow + share * holder.stretching - fraction * growth
     rolling = turning * ((1.0 - fraction) * point.radius + fraction * end.radius)
@@ -139,16 +144,16 @@ def lump_of(w: World, cable: Cable, point: Waypoint, slot: int) -> Lump:
 
 @small
 def speed_of(w: World, point: Waypoint, lump: Lump) -> float:
-    flow = point.flow + lump.share * w.waypoints[point.holder].stretching
+    flow = point.flow + lump.share * w.state.waypoints[point.holder].stretching
     return dot(lump.near, point.velocity) + dot(lump.far, onward(w, point).velocity) + lump.flow * flow
 
 
 @small
 def unforced(w: World, point: Waypoint, lump: Lump) -> float:
     """A lump's acceleration if no body accelerated, less that of gravity."""
-    holder, fall = w.waypoints[point.holder], dot(w.gravity, lump.near + lump.far)
+    holder, fall = w.state.waypoints[point.holder], dot(w.model.gravity, lump.near + lump.far)
     whirl = dot(lump.near, centripetal(w, point)) + dot(lump.far, centripetal(w, onward(w, point)))
-    return whirl + lump.flow * (point.flow_bias + lump.share * holder.stretch_bias) + lump.swing - fall
+    return whirl + lump.flow * (point.flow_bias + lump.share * holder.stretch_bias) + lump.bias - fall
 
 
 @small
@@ -160,16 +165,16 @@ def turn_force(w: World, cable: Cable, point: Waypoint) -> Vec:
 
 @kernel
 def mass_energy(w: World, cable: Cable) -> float:
-    """The kinetic and potential energy of a cable whose flow has been surveyed."""
-    point, total = w.waypoints[cable.first], 0.0
+    """The kinetic and potential energy of a cable after `update_flow`."""
+    point, total = w.state.waypoints[cable.first], 0.0
     while point.next != NOTHING:
-        end, holder = onward(w, point), w.waypoints[point.holder]
+        end, holder = onward(w, point), w.state.waypoints[point.holder]
         for slot in range(LUMPS):
             lump = lump_of(w, cable, point, slot)
             total += 0.5 * lump.mass * speed_of(w, point, lump) ** 2
         arc = scaled(point.centre, arc_of(point)) - scaled(left(leaving(point) - arriving(point)), point.radius)
-        total -= arc_density(w, cable, point) * dot(w.gravity, arc)
-        total -= density_of(cable, holder) * point.span * 0.5 * dot(w.gravity, leaving(point) + arriving(end))
+        total -= arc_density(w, cable, point) * dot(w.model.gravity, arc)
+        total -= density_of(cable, holder) * point.span * 0.5 * dot(w.model.gravity, leaving(point) + arriving(end))
         total += slack_energy(w, cable, point) if point.holds else 0.0
         point = end
     return total

@@ -24,11 +24,11 @@ class Lump(NamedTuple):
     far: Vec
     flow: float
     share: float
-    swing: float  # the acceleration that the span's turning gives it
+    bias: float  # the acceleration that the span's turning gives it
 
 
 class Tangent(Record):
-    """A span, kept with what it follows from, as a part asks for the same one many times."""
+    """A span, kept with what it follows from, as a interval asks for the same one many times."""
 
     between: Vec
     step: float
@@ -51,14 +51,16 @@ class Waypoint(Record):
     corner: int  # one that was caught: which of its body's vertices
     lifted: bool  # the cable has left it
     holds: bool  # the cable does not simply slide over it, so strands end here
-    strand: int  # the link of the strand that starts here
+    strand: int  # the constraint of the strand that starts here
     feed: int  # a massless body whose arc is how far the cable has slipped over it
-    drag: int  # the link of the friction on that
+    friction_constraint: int  # the constraint of the friction on that
     friction: float
-    jam: int  # the first of three links that keep its span from vanishing (ends.py)
+    knot: int  # the constraints that keep its span from vanishing (knots.py): a stop along the span,
+    knot_friction: int  # the friction across that,
+    knot_rim: int  # and a stop at the wheel's rim
     heading: float  # of the span that leaves it, never wrapped; from its body's angle if the span stays on that body
     tangent: Tangent  # the latest that left it
-    # Results of `survey`, for it and the span that leaves it.
+    # Results of `update_geometry`, for it and the span that leaves it.
     arm: Vec
     centre: Vec
     velocity: Vec
@@ -69,7 +71,7 @@ class Waypoint(Record):
     wrap: float  # the angle through which the cable turns here
     distance: float  # from the start of its strand to the start of its span
     reach: float  # the length of the strand that starts here
-    # Results of `survey_flow`, for a cable with mass.
+    # Results of `update_flow`, for a cable with mass.
     holder: int  # the waypoint at which its span's strand starts
     flow: float  # the cable's speed past its centre, if that strand did not stretch
     flow_bias: float  # the rate of that, if no body accelerated
@@ -81,14 +83,14 @@ class Waypoint(Record):
     rehung: bool  # the next impact must make up for a change of support, from these two
     was_uniform: bool
     hung_from_end: bool
-    shove: Vec  # the impulse that a change of route has left for the next impact
+    pending_impulse: Vec  # the impulse that a change of route has left for the next impact
     # Its place in the solve.
     first_lump: int  # rows
     strand_row: int
-    drag_row: int
+    friction_row: int
     stretched: float  # the share of an elastic strand's length that is stretch
     carried: float  # the speed at which such a cable passes it without slipping, beyond that of its rim
-    first_carried: float  # that at the start of the part,
+    first_carried: float  # that at the start of the interval,
     mean_carried: float  # and over it
     pile: float  # half the mass of the slack on its two sides
     load: float  # its strand's own tension or impulse
@@ -103,22 +105,23 @@ class Waypoint(Record):
 
 class Cable(Record):
     first: int  # waypoint
-    link: int  # the first of its `group`
+    constraint: int  # its first,
+    end_constraint: int  # and the one after its last
     hub: int  # a free body that keeps it in an island
     density: float  # mass per length
     stiffness: float  # EA; 0: it does not stretch
     damping: float
     wraps: bool
-    rubs: bool  # has friction on its feeds
+    has_capstans: bool  # has friction on its feeds
     creeps: bool  # has friction, but stretches and has no mass, so that it needs no feeds
     size: float
     lightest: float  # the mass that its tolerances refer to
     # Its place in the islands.
     next: int  # in the same island
-    first_hand: int  # in `hands`: the bodies that it may act on in this substep
-    end_hand: int
+    first_body: int  # in `cable_bodies`: the bodies that it may act on in this substep
+    end_body: int
     first_near: int  # in `nearby`: the shapes that it may catch on
     end_near: int
-    rows: int  # the room that it needs beyond that of its links
-    strays: bool  # the part in hand has left its route out of date
+    rows: int  # the room that it needs beyond that of its constraints
+    strays: bool  # the interval in progress has left its route out of date
     catches: int  # that it has room for in this substep

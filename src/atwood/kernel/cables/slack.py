@@ -8,16 +8,16 @@ moves sideways with the support. All forces here follow from that Lagrangian, so
 import math
 from typing import NamedTuple
 
+from atwood.kernel.cables.geometry import arriving, leaving
 from atwood.kernel.cables.records import Cable, Waypoint
 from atwood.kernel.cables.strands import onward, passing, strand_end
-from atwood.kernel.cables.survey import arriving, leaving
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.vectors import Vec, direction, dot, left, length, scaled
 from atwood.kernel.world import World
 
 # Of the cable's size. A catenary's tension is infinite at no slack, where the cable is taken to be straight. So its
 # energy is blended in over this much.
-LEAST_SAG = 1e-4
+MIN_SAG = 1e-4
 SHORTEST_LEVER = 1e-6  # of the cable's size: a span that is shorter cannot be turned
 
 
@@ -45,13 +45,13 @@ def catenary_parameter(excess: float) -> float:
 @kernel
 def sag_of(w: World, cable: Cable, start: Waypoint) -> Sag:
     """The catenary's energy, less what the strand would have with its slack lying at the loose end."""
-    slack, weight = start.slack, cable.density * length(w.gravity)
+    slack, weight = start.slack, cable.density * length(w.model.gravity)
     if start.uniform or slack <= 0.0 or weight == 0.0:
         return Sag(0.0, 0.0, 0j)
     chord, point = scaled(start.along, start.span), onward(w, start)
     while not point.holds:
         chord, point = chord + scaled(point.along, point.span), onward(w, point)
-    up, span = -direction(w.gravity), length(chord)
+    up, span = -direction(w.model.gravity), length(chord)
     rise, across, spare = dot(up, chord), dot(left(up), chord), slack * (2.0 * span + slack)
     square, a, coth = across * across + spare, 0.0, 1.0
     if across * across > 1e-24 * square:
@@ -62,8 +62,8 @@ def sag_of(w: World, cable: Cable, start: Waypoint) -> Sag:
     pull = scaled(direction(chord) if span > 0.0 else start.along, mean) - up * complex(
         0.5 * rise * coth + side * slack, a
     )
-    x = min(slack / (LEAST_SAG * cable.size), 1.0)
-    blend, slope = weight * x * x * (3.0 - 2.0 * x), weight * 6.0 * x * (1.0 - x) / (LEAST_SAG * cable.size)
+    x = min(slack / (MIN_SAG * cable.size), 1.0)
+    blend, slope = weight * x * x * (3.0 - 2.0 * x), weight * 6.0 * x * (1.0 - x) / (MIN_SAG * cable.size)
     return Sag(blend * energy, blend * (mean - side * rise) - slope * energy, scaled(pull, blend))
 
 
@@ -76,18 +76,18 @@ def slack_mass(cable: Cable, start: Waypoint) -> float:
 def slack_energy(w: World, cable: Cable, start: Waypoint) -> float:
     """The potential energy that a strand has beyond that of its straight spans and arcs."""
     loose = leaving(start) if start.hangs_from_end else arriving(strand_end(w, start))
-    return sag_of(w, cable, start).energy - slack_mass(cable, start) * dot(w.gravity, loose)
+    return sag_of(w, cable, start).energy - slack_mass(cable, start) * dot(w.model.gravity, loose)
 
 
 @small
 def upright(w: World) -> Vec:
-    return 1j if w.gravity == 0j else -direction(w.gravity)
+    return 1j if w.model.gravity == 0j else -direction(w.model.gravity)
 
 
 @small
 def sideways_share(w: World, start: Waypoint, at_end: bool) -> float:
     """Of the slack's mass, that moves sideways with one end."""
-    return 0.5 if w.gravity == 0j else 1.0 if start.hangs_from_end == at_end else 0.0
+    return 0.5 if w.model.gravity == 0j else 1.0 if start.hangs_from_end == at_end else 0.0
 
 
 @kernel
@@ -136,7 +136,7 @@ def end_load(w: World, cable: Cable, start: Waypoint, at_end: bool) -> tuple[Vec
     if start.hangs_from_end == at_end:
         return force, haul
     velocity, along = loose_velocity(w, start)
-    return force + scaled(velocity, gain) + scaled(w.gravity, slack_mass(cable, start)), haul + gain * dot(
+    return force + scaled(velocity, gain) + scaled(w.model.gravity, slack_mass(cable, start)), haul + gain * dot(
         along, velocity
     )
 
@@ -144,7 +144,7 @@ def end_load(w: World, cable: Cable, start: Waypoint, at_end: bool) -> tuple[Vec
 @kernel
 def span_pull(w: World, cable: Cable, point: Waypoint) -> Vec:
     """The slack's force on the far centre of a waypoint's span. The near one takes the opposite."""
-    start, end = w.waypoints[point.holder], onward(w, point)
+    start, end = w.state.waypoints[point.holder], onward(w, point)
     if slack_mass(cable, start) == 0.0:
         return 0j
     pull = sag_of(w, cable, start).pull
@@ -153,5 +153,5 @@ def span_pull(w: World, cable: Cable, point: Waypoint) -> Vec:
     # Turning the span moves its tangent points round their circles.
     moment, loose = dot(pull, point.along) * (end.radius - point.radius), point if start.hangs_from_end else end
     if loose.holds:
-        moment += slack_mass(cable, start) * loose.radius * dot(w.gravity, point.along)
+        moment += slack_mass(cable, start) * loose.radius * dot(w.model.gravity, point.along)
     return pull + scaled(left(point.along), moment / point.span)

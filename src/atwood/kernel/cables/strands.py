@@ -1,4 +1,4 @@
-"""The geometry of spans, and the gauge of a strand: the spans between two waypoints that hold the cable.
+"""The geometry of spans, and the coordinate of a strand: the spans between two waypoints that hold the cable.
 
 A span leaves one circle and meets the next along their common tangent e. With d between the centres and Δr between
 the signed radii, d = ℓ·e + Δr·left(e). An arc is its radius times the difference of two headings α, so each span adds
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from atwood.kernel.cables.records import Waypoint
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF
-from atwood.kernel.records import NOTHING, Gauge, Mobility, Motion
+from atwood.kernel.records import NOTHING, BodyType, Coordinate, Motion
 from atwood.kernel.vectors import Vec, direction, dot, left, rotor_of, scaled, taxicab
 from atwood.kernel.world import World
 
@@ -43,17 +43,17 @@ def unwrapped(angle: float, near: float) -> float:
 @small
 def onward(w: World, point: Waypoint) -> Waypoint:
     """The next waypoint that the cable lies on."""
-    following = w.waypoints[point.next]
+    following = w.state.waypoints[point.next]
     while following.lifted:
-        following = w.waypoints[following.next]
+        following = w.state.waypoints[following.next]
     return following
 
 
 @small
 def motion_of(w: World, index: int, earlier: bool) -> Motion:
-    """A body's motion now, or at the start of the part."""
-    body = w.bodies[index]
-    return body.start if earlier and body.mobility != Mobility.FIXED else body.now
+    """A body's motion now, or at the start of the interval."""
+    body = w.state.bodies[index]
+    return body.start if earlier and body.type != BodyType.FIXED else body.now
 
 
 @small
@@ -70,12 +70,13 @@ def velocity_of(w: World, point: Waypoint, earlier: bool) -> Vec:
 
 @small
 def frame_angle(w: World, start: Waypoint, end: Waypoint, earlier: bool) -> float:
-    """What a span's heading is kept from. One that stays on a drum may turn any amount in a part."""
+    """What a span's heading is kept from. One that stays on a drum may turn any amount in a interval."""
     return motion_of(w, start.body, earlier).angle if start.body == end.body else 0.0
 
 
 @kernel
 def span_between(w: World, start: Waypoint, end: Waypoint, earlier: bool) -> Span:
+    """The span between two waypoints, now or at the interval's start. It is cached in `start.tangent`."""
     between = centre_of(w, end, earlier) - centre_of(w, start, earlier)
     kept, step, near = start.tangent, end.radius - start.radius, start.heading + frame_angle(w, start, end, earlier)
     if between == 0j:
@@ -89,35 +90,35 @@ def span_between(w: World, start: Waypoint, end: Waypoint, earlier: bool) -> Spa
 @small
 def passed(w: World, point: Waypoint) -> float:
     """How much cable has gone past a waypoint that holds it."""
-    slipped = 0.0 if point.feed == NOTHING else w.bodies[point.feed].size * w.bodies[point.feed].now.angle
-    return point.radius * w.bodies[point.body].now.angle + slipped
+    slipped = 0.0 if point.feed == NOTHING else w.state.bodies[point.feed].size * w.state.bodies[point.feed].now.angle
+    return point.radius * w.state.bodies[point.body].now.angle + slipped
 
 
 @small
 def passing(w: World, point: Waypoint, earlier: bool) -> float:
     """The speed at which cable goes past a waypoint that holds it."""
-    slip = 0.0 if point.feed == NOTHING else w.bodies[point.feed].size * motion_of(w, point.feed, earlier).spin
+    slip = 0.0 if point.feed == NOTHING else w.state.bodies[point.feed].size * motion_of(w, point.feed, earlier).spin
     return point.radius * motion_of(w, point.body, earlier).spin + slip
 
 
 @kernel
-def strand_value(w: World, gauge: Gauge) -> float:
+def strand_value(w: World, coordinate: Coordinate) -> float:
     """Its slack; negative if it is stretched."""
-    start = w.waypoints[gauge.waypoint]
+    start = w.state.waypoints[coordinate.waypoint]
     total = passed(w, start)
     while True:
         end = onward(w, start)
         span = span_between(w, start, end, False)
         total -= span.length - (end.radius - start.radius) * span.heading
         if end.holds:
-            return total - passed(w, end) - gauge.rest
+            return total - passed(w, end) - coordinate.offset
         start = end
 
 
 @kernel
-def strand_rate(w: World, gauge: Gauge, earlier: bool) -> float:
+def strand_rate(w: World, coordinate: Coordinate, earlier: bool) -> float:
     """The rate of its slack at the present poses, with the present velocities or those of the interval's start."""
-    start = w.waypoints[gauge.waypoint]
+    start = w.state.waypoints[coordinate.waypoint]
     total = passing(w, start, earlier)
     while True:
         end = onward(w, start)
@@ -129,9 +130,10 @@ def strand_rate(w: World, gauge: Gauge, earlier: bool) -> float:
 
 
 @kernel
-def strand_noise(w: World, gauge: Gauge) -> float:
-    start = w.waypoints[gauge.waypoint]
-    total = abs(gauge.rest) + abs(passed(w, start))
+def strand_noise(w: World, coordinate: Coordinate) -> float:
+    """The round-off in a strand's slack."""
+    start = w.state.waypoints[coordinate.waypoint]
+    total = abs(coordinate.offset) + abs(passed(w, start))
     while True:
         end = onward(w, start)
         total += taxicab(centre_of(w, start, False)) + taxicab(centre_of(w, end, False))

@@ -1,10 +1,10 @@
-"""Sums a gradient over a surveyed cable's bodies, in their seats. Whoever reads a sum clears it."""
+"""Sums a gradient over an updated cable's bodies, in `per_body`. Whoever reads a sum clears it."""
 
 from atwood.kernel.cables.records import Lump, Waypoint
 from atwood.kernel.cables.strands import onward, strand_end
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.records import NOTHING, Mobility
-from atwood.kernel.scratch import Seat
+from atwood.kernel.records import NOTHING, BodyType
+from atwood.kernel.scratch import BodyScratch
 from atwood.kernel.vectors import Vec, cross, scaled
 from atwood.kernel.world import World
 
@@ -12,17 +12,17 @@ from atwood.kernel.world import World
 @small
 def add_centre(w: World, point: Waypoint, along: Vec) -> None:
     """The velocity of a waypoint's centre, along a vector."""
-    if w.bodies[point.body].mobility != Mobility.FIXED:
-        w.seats[point.body].pull += along
-        w.seats[point.body].twist += cross(point.arm, along)
+    if w.state.bodies[point.body].type != BodyType.FIXED:
+        w.scratch.per_body[point.body].force += along
+        w.scratch.per_body[point.body].torque += cross(point.arm, along)
 
 
 @small
 def add_passing(w: World, point: Waypoint, amount: float) -> None:
-    if w.bodies[point.body].mobility != Mobility.FIXED:
-        w.seats[point.body].twist += amount * point.radius
+    if w.state.bodies[point.body].type != BodyType.FIXED:
+        w.scratch.per_body[point.body].torque += amount * point.radius
     if point.feed != NOTHING:
-        w.seats[point.feed].twist += amount * w.bodies[point.feed].size
+        w.scratch.per_body[point.feed].torque += amount * w.state.bodies[point.feed].size
 
 
 @kernel
@@ -38,7 +38,7 @@ def add_flow(w: World, start: Waypoint, until: Waypoint, amount: float) -> None:
 
 @kernel
 def add_slack(w: World, start: Waypoint, amount: float) -> None:
-    """The rate of a strand's gauge."""
+    """The rate of a strand's coordinate."""
     end = strand_end(w, start)
     add_flow(w, start, end, amount)
     add_passing(w, end, -amount)
@@ -50,12 +50,12 @@ def add_lump_speed(w: World, point: Waypoint, lump: Lump, amount: float) -> None
     add_centre(w, point, scaled(lump.near, amount))
     add_centre(w, onward(w, point), scaled(lump.far, amount))
     if lump.flow != 0.0:
-        add_flow(w, w.waypoints[point.holder], point, amount * lump.flow)
-        add_slack(w, w.waypoints[point.holder], -amount * lump.flow * lump.share)
+        add_flow(w, w.state.waypoints[point.holder], point, amount * lump.flow)
+        add_slack(w, w.state.waypoints[point.holder], -amount * lump.flow * lump.share)
 
 
 @small
-def take(seat: Seat) -> tuple[Vec, float]:
-    pull, twist = seat.pull, seat.twist
-    seat.pull, seat.twist = 0j, 0.0
-    return pull, twist
+def take(scratch: BodyScratch) -> tuple[Vec, float]:
+    pull, torque = scratch.force, scratch.torque
+    scratch.force, scratch.torque = 0j, 0.0
+    return pull, torque

@@ -5,7 +5,7 @@ All of it follows from each strand's `load` and the impulses of the lumps' rows,
 
 import math
 
-from atwood.kernel.cables.elastic import MOST_GRIP
+from atwood.kernel.cables.elastic import MAX_EXPONENT
 from atwood.kernel.cables.lumps import (
     ACROSS,
     ALONG,
@@ -31,7 +31,7 @@ from atwood.kernel.world import World
 @small
 def taken(w: World, point: Waypoint, slot: int, solving: bool) -> float:
     """What a lump applies to the rest: its mass times gravity less its acceleration."""
-    row = w.rows[point.first_lump + slot]
+    row = w.scratch.rows[point.first_lump + slot]
     return row.impulse if solving else row.reaction
 
 
@@ -60,9 +60,9 @@ def first_tension(w: World, cable: Cable, start: Waypoint, solving: bool) -> flo
 
 
 @kernel
-def weigh(w: World, cable: Cable, solving: bool) -> None:
-    """Set the tensions of a surveyed cable: from the solve in hand, or from the last solve for forces."""
-    point, heavy = w.waypoints[cable.first], cable.density > 0.0
+def compute_tensions(w: World, cable: Cable, solving: bool) -> None:
+    """Set the tensions of an updated cable: from the solve in progress, or from the last solve for forces."""
+    point, heavy = w.state.waypoints[cable.first], cable.density > 0.0
     point.tension_in = 0.0
     while point.next != NOTHING:
         if point.holds:
@@ -74,17 +74,17 @@ def weigh(w: World, cable: Cable, solving: bool) -> None:
         fall = taken(w, point, ALONG, solving) + taken(w, point, ALONG + 1, solving) if heavy else 0.0
         end.tension_in = point.tension_out - fall
         index = point.next
-        while w.waypoints[index].lifted:  # it reads the span that passes it by
-            w.waypoints[index].tension_in = w.waypoints[index].tension_out = point.tension_out
-            index = w.waypoints[index].next
+        while w.state.waypoints[index].lifted:  # it reads the span that passes it by
+            w.state.waypoints[index].tension_in = w.state.waypoints[index].tension_out = point.tension_out
+            index = w.state.waypoints[index].next
         point = end
     point.tension_out = 0.0
 
 
 @kernel
 def find_pulls(w: World, cable: Cable) -> None:
-    """Set the forces on each waypoint, from the tensions that `weigh` has found in a solve for forces."""
-    point = w.waypoints[cable.first]
+    """Set the forces on each waypoint, from the tensions that `compute_tensions` has found in a solve for forces."""
+    point = w.state.waypoints[cable.first]
     point.pull_in = 0j
     while point.next != NOTHING:
         end = onward(w, point)
@@ -102,8 +102,8 @@ def find_pulls(w: World, cable: Cable) -> None:
 
 @kernel
 def add_slack_pulls(w: World, cable: Cable, point: Waypoint, end: Waypoint) -> None:
-    """At a point they are part of the span's pull. At a wheel they act through the centre."""
-    start, pull = w.waypoints[point.holder], span_pull(w, cable, point)
+    """At a point they are interval of the span's pull. At a wheel they act through the centre."""
+    start, pull = w.state.waypoints[point.holder], span_pull(w, cable, point)
     for side in range(2):
         at, force = (end, pull) if side == 1 else (point, -pull)
         if at.holds:
@@ -122,7 +122,7 @@ def add_slack_pulls(w: World, cable: Cable, point: Waypoint, end: Waypoint) -> N
 
 @kernel
 def greatest_tension(w: World, cable: Cable) -> float:
-    point, most = w.waypoints[cable.first], 0.0
+    point, most = w.state.waypoints[cable.first], 0.0
     while point.next != NOTHING:
         end = onward(w, point)
         most, point = max(most, point.tension_out, end.tension_in), end
@@ -132,20 +132,20 @@ def greatest_tension(w: World, cable: Cable) -> float:
 @kernel
 def bound_capstans(w: World, cable: Cable, duration: float) -> None:
     """Give the friction on each feed the bounds that the present impulses allow."""
-    point = w.waypoints[cable.first]
+    point = w.state.waypoints[cable.first]
     while point.next != NOTHING:
         if point.holds and cable.stiffness == 0.0:
-            point.load = 0.0 if point.strand_row == NOTHING else w.rows[point.strand_row].impulse
+            point.load = 0.0 if point.strand_row == NOTHING else w.scratch.rows[point.strand_row].impulse
             point.load += duration * slack_tension(w, cable, point)
         point = onward(w, point)
-    weigh(w, cable, True)
-    point = w.waypoints[cable.first]
+    compute_tensions(w, cable, True)
+    point = w.state.waypoints[cable.first]
     while point.next != NOTHING:
-        if point.drag_row != NOTHING:
+        if point.friction_row != NOTHING:
             low = -full_friction(w, cable, point, point.friction, duration)
             high = -full_friction(w, cable, point, -point.friction, duration)
-            row = w.rows[point.drag_row]
-            row.leverage = math.exp(min(point.friction * point.wrap, MOST_GRIP))
+            row = w.scratch.rows[point.friction_row]
+            row.leverage = math.exp(min(point.friction * point.wrap, MAX_EXPONENT))
             row.bias, row.limit = 0.5 * (low + high) if low < high else 0.0, max(0.5 * (high - low), 0.0)
         point = onward(w, point)
 
@@ -156,13 +156,13 @@ def bound_capstans(w: World, cable: Cable, duration: float) -> None:
 @kernel
 def full_friction(w: World, cable: Cable, point: Waypoint, friction: float, duration: float) -> float:
     """The impulse against slipping forwards; for a negative coefficient, minus that against slipping backwards."""
-    grip = max(min(friction * point.wrap, MOST_GRIP), -MOST_GRIP)
-    share, pulls = math.tanh(0.5 * grip), point.tension_in + point.tension_out
+    exponent = max(min(friction * point.wrap, MAX_EXPONENT), -MAX_EXPONENT)
+    share, pulls = math.tanh(0.5 * exponent), point.tension_in + point.tension_out
     if cable.density == 0.0:
         return share * pulls
     flow = true_flow(w, point)
     total = share * (pulls - 2.0 * cable.density * flow * flow * duration)
-    rows, first, mean = w.rows, point.first_lump, mean_tangent(point)
+    rows, first, mean = w.scratch.rows, point.first_lump, mean_tangent(point)
     gain = -rows[first + ARC_FLOW].impulse * rows[first + ARC_FLOW].compliance
     lag = -scaled(on_arc(w, point, True), rows[first + ARC_X].compliance) - scaled(mean, gain)
     turn = complex(0.0, point.sense)

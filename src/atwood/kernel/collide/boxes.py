@@ -45,17 +45,19 @@ def include(box: Box, other: Box) -> None:
 
 @small
 def enclose(w: World, shape: Shape, box: Box) -> None:
-    now = w.bodies[shape.body].now
-    box.low = box.high = now.position + now.rotor * w.vertices[shape.first].point
+    """Write the box that holds a shape at its present pose."""
+    now = w.state.bodies[shape.body].now
+    box.low = box.high = now.position + now.rotor * w.model.vertices[shape.first].point
     for i in range(shape.first + 1, shape.first + shape.count):
-        point = now.position + now.rotor * w.vertices[i].point
+        point = now.position + now.rotor * w.model.vertices[i].point
         box.low, box.high = lower(box.low, point), upper(box.high, point)
     widen(box, shape.radius)
 
 
 @kernel
 def crosses(w: World, plane: Shape, box: Box) -> bool:
-    now, edge = w.bodies[plane.body].now, w.vertices[plane.first]
+    """Whether any of a box lies on a plane's solid side."""
+    now, edge = w.state.bodies[plane.body].now, w.model.vertices[plane.first]
     normal = now.rotor * edge.normal
     deepest = complex(
         box.low.real if normal.real > 0.0 else box.high.real, box.low.imag if normal.imag > 0.0 else box.high.imag

@@ -4,30 +4,31 @@ A pair that only breakable joints hold has its contacts all along, marked `passe
 instant of a break.
 """
 
-from atwood.kernel.collide.rulings import ruled
+from atwood.kernel.collide.overrides import overridden
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.records import Mobility, Shape, Trait
+from atwood.kernel.records import BodyType, ContactProperty, Shape
+from atwood.kernel.union_find import join_roots, root_of
 from atwood.kernel.world import World
 
 
 @small
 def pair_key(w: World, a: int, b: int) -> int:
-    return min(a, b) * len(w.bodies) + max(a, b)
+    return min(a, b) * len(w.state.bodies) + max(a, b)
 
 
 @small
 def can_collide(w: World, a: int, b: int) -> bool:
     """Whether two bodies can ever meet."""
-    here, there = w.bodies[a], w.bodies[b]
-    if here.cluster == there.cluster or max(here.mobility, there.mobility) < Mobility.FREE:
+    here, there = w.state.bodies[a], w.state.bodies[b]
+    if here.cluster == there.cluster or max(here.type, there.type) < BodyType.FREE:
         return False
-    if here.rooted and there.rooted and Mobility.FIXED in (here.mobility, there.mobility):
+    if here.stationary and there.stationary and BodyType.FIXED in (here.type, there.type):
         return False
-    key, low, high = pair_key(w, a, b), 0, len(w.exclusions)
+    key, low, high = pair_key(w, a, b), 0, len(w.model.exclusions)
     while low < high:
         middle = (low + high) // 2
-        low, high = (middle + 1, high) if w.exclusions[middle] < key else (low, middle)
-    return low == len(w.exclusions) or w.exclusions[low] != key
+        low, high = (middle + 1, high) if w.model.exclusions[middle] < key else (low, middle)
+    return low == len(w.model.exclusions) or w.model.exclusions[low] != key
 
 
 @kernel
@@ -35,17 +36,18 @@ def always_meet(w: World, a: Shape, b: Shape) -> bool:
     """Whether nothing lets two shapes pass through each other."""
     if not can_collide(w, a.body, b.body) or were_joined(w, a.body, b.body):
         return False
-    return ruled(w, a, b, Trait.COLLIDES, 1.0) != 0.0
+    return overridden(w, a, b, ContactProperty.COLLIDES, 1.0) != 0.0
 
 
 @kernel
 def has_bond(w: World, a: int, b: int, or_broken: bool) -> bool:
-    key, low, high = pair_key(w, a, b), 0, len(w.bonds)
+    """Whether a breakable joint holds two bodies; `or_broken`, or once did."""
+    key, low, high = pair_key(w, a, b), 0, len(w.model.bonds)
     while low < high:
         middle = (low + high) // 2
-        low, high = (middle + 1, high) if w.bonds[middle].key < key else (low, middle)
-    while low < len(w.bonds) and w.bonds[low].key == key:
-        if or_broken or not w.links[w.bonds[low].link].grip.broken:
+        low, high = (middle + 1, high) if w.model.bonds[middle].key < key else (low, middle)
+    while low < len(w.model.bonds) and w.model.bonds[low].key == key:
+        if or_broken or not w.state.constraints[w.model.bonds[low].constraint].state.broken:
             return True
         low += 1
     return False
@@ -54,30 +56,21 @@ def has_bond(w: World, a: int, b: int, or_broken: bool) -> bool:
 @small
 def were_joined(w: World, a: int, b: int) -> bool:
     """Whether breakable joints held two bodies together before any broke."""
-    return w.bodies[a].weldment == w.bodies[b].weldment or has_bond(w, a, b, True)
+    return w.state.bodies[a].weldment == w.state.bodies[b].weldment or has_bond(w, a, b, True)
 
 
 @small
 def are_joined(w: World, a: int, b: int) -> bool:
     """Whether they still do, by the clusters of `find_clusters`."""
-    return cluster_of(w, a) == cluster_of(w, b) or has_bond(w, a, b, False)
-
-
-@small
-def cluster_of(w: World, body: int) -> int:
-    while w.seats[body].cluster != body:
-        w.seats[body].cluster = w.seats[w.seats[body].cluster].cluster
-        body = w.seats[body].cluster
-    return body
+    return root_of(w, a) == root_of(w, b) or has_bond(w, a, b, False)
 
 
 @kernel
 def find_clusters(w: World) -> None:
-    """Unite the bodies that unbroken welds make one. Writes the seats' `cluster`."""
-    for i in range(len(w.bodies)):
-        w.seats[i].cluster = w.bodies[i].cluster
-    for i in range(len(w.bonds)):
-        link = w.links[w.bonds[i].link]
-        if w.bonds[i].rigid and not link.grip.broken:
-            a, b = cluster_of(w, link.gauge.a), cluster_of(w, link.gauge.b)
-            w.seats[max(a, b)].cluster = min(a, b)
+    """Unite the bodies that unbroken welds make one. `root_of` then gives each body's cluster."""
+    for i in range(len(w.state.bodies)):
+        w.scratch.per_body[i].root = w.state.bodies[i].cluster
+    for i in range(len(w.model.bonds)):
+        constraint = w.state.constraints[w.model.bonds[i].constraint]
+        if w.model.bonds[i].rigid and not constraint.state.broken:
+            join_roots(w, constraint.coordinate.a, constraint.coordinate.b)

@@ -3,10 +3,10 @@
 import math
 
 from atwood.kernel.collide.joined import always_meet
+from atwood.kernel.coordinates import arms, value
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.gauges import arms, value
 from atwood.kernel.limits import ROUND_OFF, SEAM, TOUCH
-from atwood.kernel.records import LANES, NOTHING, Axis, Base, Carrier, Contact, Shape, Vertex
+from atwood.kernel.records import NOTHING, RING_SLOTS, Axis, Contact, CoordinateKind, ReferenceFace, Shape, Vertex
 from atwood.kernel.scratch import Feature, Manifold
 from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length, scaled, taxicab
 from atwood.kernel.world import World
@@ -16,13 +16,13 @@ PARALLEL = 0.999  # the cosine between two normals that count as one direction
 
 @small
 def vertex(w: World, shape: Shape, index: int) -> Vertex:
-    return w.vertices[shape.first + (index if index < shape.count else 0)]
+    return w.model.vertices[shape.first + (index if index < shape.count else 0)]
 
 
 @small
 def frame(w: World, own: Shape, other: Shape) -> tuple[Vec, Vec]:
     """The other shape's origin and rotor in the own shape's axes."""
-    here, there = w.bodies[own.body].now, w.bodies[other.body].now
+    here, there = w.state.bodies[own.body].now, w.state.bodies[other.body].now
     return into(here.rotor, there.position - here.position), into(here.rotor, there.rotor)
 
 
@@ -31,31 +31,38 @@ def support(w: World, shape: Shape, along: Vec) -> float:
     """How far a shape's vertices reach in a direction given in its own axes."""
     farthest = -math.inf
     for i in range(shape.first, shape.first + shape.count):
-        farthest = max(farthest, dot(along, w.vertices[i].point))
+        farthest = max(farthest, dot(along, w.model.vertices[i].point))
     return farthest
 
 
 @small
 def world_normal(w: World, contact: Contact, axis: Axis) -> Vec:
-    if axis.carrier == Carrier.WORLD:
+    if axis.reference == ReferenceFace.WORLD:
         return axis.normal
-    return w.bodies[w.shapes[contact.a if axis.carrier == Carrier.A else contact.b].body].now.rotor * axis.normal
+    return (
+        w.state.bodies[w.model.shapes[contact.a if axis.reference == ReferenceFace.A else contact.b].body].now.rotor
+        * axis.normal
+    )
 
 
 @kernel
 def separation_along(w: World, contact: Contact, axis: Axis) -> float:
     """The gap between the shapes' shadows on an axis: never more than their distance."""
-    a, b = w.shapes[contact.a], w.shapes[contact.b]
-    if axis.carrier >= Carrier.HOLE_A:
-        return room_in_hole(w, a, b, LANES) if axis.carrier == Carrier.HOLE_A else room_in_hole(w, b, a, LANES)
-    here, there, normal = w.bodies[a.body].now, w.bodies[b.body].now, world_normal(w, contact, axis)
+    a, b = w.model.shapes[contact.a], w.model.shapes[contact.b]
+    if axis.reference >= ReferenceFace.HOLE_A:
+        return (
+            room_in_hole(w, a, b, RING_SLOTS)
+            if axis.reference == ReferenceFace.HOLE_A
+            else room_in_hole(w, b, a, RING_SLOTS)
+        )
+    here, there, normal = w.state.bodies[a.body].now, w.state.bodies[b.body].now, world_normal(w, contact, axis)
     shadows = support(w, a, -into(here.rotor, normal)) + support(w, b, into(there.rotor, normal))
     return dot(normal, here.position - there.position) - shadows - a.radius - b.radius
 
 
 @small
 def faces(own: Shape, other: Shape) -> int:
-    """How many of a shape's faces may part it from the other."""
+    """How many of a shape's faces may interval it from the other."""
     return own.count if own.plane or (own.count > 1 and not other.plane) else 0
 
 
@@ -81,7 +88,7 @@ def best_face(w: World, own: Shape, other: Shape, favoured: Vec, bonus: float) -
 def has_other_way_out(w: World, own: Shape, other: Shape, outwards: Vec, depth: float) -> bool:
     """Whether a face that looks another way than `outwards` (in world axes) is less than `depth` from parting them."""
     origin, rotor = frame(w, own, other)
-    known = into(w.bodies[own.body].now.rotor, outwards)
+    known = into(w.state.bodies[own.body].now.rotor, outwards)
     for i in range(faces(own, other)):
         face = vertex(w, own, i)
         if dot(face.normal, known) < PARALLEL and face_gap(w, face, other, origin, rotor) > -depth:
@@ -97,9 +104,17 @@ def collide(w: World, contact: Contact, manifold: Manifold) -> None:
 
 @kernel
 def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float) -> None:
-    a, b = w.shapes[contact.a], w.shapes[contact.b]
-    here, there = w.bodies[a.body], w.bodies[b.body]
-    extent = taxicab(here.now.position) + taxicab(there.now.position) + here.swing + there.swing + a.radius + b.radius
+    """Fill a manifold with the separating axis, and the features whose gap is within `margin`."""
+    a, b = w.model.shapes[contact.a], w.model.shapes[contact.b]
+    here, there = w.state.bodies[a.body], w.state.bodies[b.body]
+    extent = (
+        taxicab(here.now.position)
+        + taxicab(there.now.position)
+        + here.max_extent
+        + there.max_extent
+        + a.radius
+        + b.radius
+    )
     manifold.tolerance = TOUCH * contact.size + 16.0 * ROUND_OFF * extent
     manifold.count, manifold.cornered, manifold.margin = 0, False, manifold.tolerance + margin
     if contact.passes:
@@ -108,13 +123,13 @@ def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float
     if is_in_hole(w, a, b) or is_in_hole(w, b, a):
         in_hole(w, manifold, a, b)
         return
-    if a.lane + b.lane > 0:  # the first lane is the ring's outside too
+    if a.ring_slot + b.ring_slot > 0:  # the first slot is the ring's outside too
         manifold.separation = math.inf
         return
     # Faces that lie flat on each other tie, so a touching pair keeps the face that it has.
     last, bonus = contact.axis, 0.25 * manifold.tolerance if contact.touching else 0.0
-    face_a, gap_a = best_face(w, a, b, -last.normal, bonus if last.carrier == Carrier.A else 0.0)
-    face_b, gap_b = best_face(w, b, a, last.normal, bonus if last.carrier == Carrier.B else 0.0)
+    face_a, gap_a = best_face(w, a, b, -last.normal, bonus if last.reference == ReferenceFace.A else 0.0)
+    face_b, gap_b = best_face(w, b, a, last.normal, bonus if last.reference == ReferenceFace.B else 0.0)
     if face_a == NOTHING and face_b == NOTHING:
         between_vertices(w, manifold, a, vertex(w, a, 0), b, vertex(w, b, 0))
         return
@@ -141,7 +156,7 @@ def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float
             corner = face if along < 0.0 else vertex(w, own, index + 1)
             between_vertices(w, manifold, a, corner if on_a else centre, b, centre if on_a else corner)
             return
-    axis.carrier, axis.normal = (Carrier.A, -face.normal) if on_a else (Carrier.B, face.normal)
+    axis.reference, axis.normal = (ReferenceFace.A, -face.normal) if on_a else (ReferenceFace.B, face.normal)
     manifold.separation = gap - a.radius - b.radius
     if manifold.separation > manifold.margin:
         return
@@ -158,7 +173,7 @@ def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float
 @small
 def is_seam(w: World, corner: Vertex, outwards: Vec, rider: Shape) -> bool:
     """Whether, seen from a direction in its body's axes, a corner lies behind the next piece of its surface."""
-    return dot(corner.ghost, outwards) > TOUCH and always_meet(w, w.shapes[corner.neighbour], rider)
+    return dot(corner.ghost, outwards) > TOUCH and always_meet(w, w.model.shapes[corner.neighbour], rider)
 
 
 @kernel
@@ -193,7 +208,7 @@ def ends_in_seam(w: World, tile: Shape, index: int, rider: Shape) -> bool:
 
 @kernel
 def meets_at_corners(w: World, manifold: Manifold, a: Shape, b: Shape, face_gap: float) -> bool:
-    """If the line between the nearest two vertices parts two polygons better than any face does, fill in those."""
+    """If the line between the nearest two vertices separates two polygons better than any face does, fill in those."""
     origin, rotor = frame(w, a, b)
     mine, its, between = 0, 0, complex(math.inf, 0.0)
     for j in range(b.count):
@@ -218,10 +233,10 @@ def hole_frame(w: World, ring: Shape, inner: Shape) -> tuple[Vec, Vec]:
 
 @small
 def room_in_hole(w: World, ring: Shape, inner: Shape, stride: int) -> float:
-    """The least gap between a ring's inside and the vertices of its lane; or, with a stride of 1, all vertices."""
+    """The least gap between a ring's inside and the vertices of its slot; or, with a stride of 1, all vertices."""
     origin, rotor = hole_frame(w, ring, inner)
     farthest = 0.0
-    for i in range(ring.lane % stride, inner.count, stride):
+    for i in range(ring.ring_slot % stride, inner.count, stride):
         farthest = max(farthest, length(origin + rotor * vertex(w, inner, i).point))
     return ring.hollow - farthest - inner.radius
 
@@ -233,27 +248,33 @@ def is_in_hole(w: World, ring: Shape, other: Shape) -> bool:
 
 @kernel
 def in_hole(w: World, manifold: Manifold, a: Shape, b: Shape) -> None:
-    """Fill a manifold with the two vertices of a ring's lane that are nearest to its inside.
+    """Fill a manifold with the two vertices of a ring's slot that are nearest to its inside.
 
-    Each vertex has its own normal, and so needs its own friction. That is why they are shared among lanes.
+    Each vertex has its own normal, and so needs its own friction. That is why they are shared among slots.
     """
     holds = is_in_hole(w, a, b)
     ring, inner = (a, b) if holds else (b, a)
     origin, rotor = hole_frame(w, ring, inner)
     first, second, most, next_most = 0, NOTHING, -1.0, -1.0
-    for i in range(ring.lane, inner.count, LANES):
+    for i in range(ring.ring_slot, inner.count, RING_SLOTS):
         distance = length(origin + rotor * vertex(w, inner, i).point)
         if distance > most:
             first, second, most, next_most = i, first if most >= 0.0 else NOTHING, distance, most
         elif distance > next_most:
             second, next_most = i, distance
-    manifold.axis.carrier = Carrier.HOLE_A if holds else Carrier.HOLE_B
+    manifold.axis.reference = ReferenceFace.HOLE_A if holds else ReferenceFace.HOLE_B
     manifold.separation = ring.hollow - most - inner.radius
     for index in (first, second):
         if index != NOTHING:
-            feature = start_feature(manifold, Base.NEARNESS, inner, vertex(w, inner, index), ring)
-            feature.gauge.anchor_b, feature.gauge.rest = vertex(w, ring, 0).point, inner.radius - ring.hollow
-            feature.gauge.axis, feature.gap = direction(arms(w, feature.gauge)[2]), value(w, feature.gauge)
+            feature = start_feature(manifold, CoordinateKind.NEGATIVE_DISTANCE, inner, vertex(w, inner, index), ring)
+            feature.coordinate.anchor_b, feature.coordinate.offset = (
+                vertex(w, ring, 0).point,
+                inner.radius - ring.hollow,
+            )
+            feature.coordinate.axis, feature.gap = (
+                direction(arms(w, feature.coordinate)[2]),
+                value(w, feature.coordinate),
+            )
             manifold.count += 1 if feature.gap <= manifold.margin else 0
 
 
@@ -282,23 +303,24 @@ def between_faces(w: World, manifold: Manifold, own: Shape, index: int, other: S
 
 
 @small
-def start_feature(manifold: Manifold, base: Base, a: Shape, point: Vertex, b: Shape) -> Feature:
+def start_feature(manifold: Manifold, kind: CoordinateKind, a: Shape, point: Vertex, b: Shape) -> Feature:
     feature = manifold.second if manifold.count else manifold.first
-    gauge = feature.gauge
-    gauge.base, gauge.a, gauge.b, gauge.anchor_a = base, a.body, b.body, point.point
-    gauge.turn_a, gauge.turn_b, gauge.rest = 0.0, 0.0, a.radius + b.radius
+    coordinate = feature.coordinate
+    coordinate.kind, coordinate.a, coordinate.b, coordinate.anchor_a = kind, a.body, b.body, point.point
+    coordinate.turn_a, coordinate.turn_b, coordinate.offset = 0.0, 0.0, a.radius + b.radius
     feature.skin, feature.extent = a.radius, math.inf
     return feature
 
 
 @kernel
 def on_face(w: World, manifold: Manifold, a: Shape, point: Vertex, b: Shape, face: Vertex) -> None:
-    feature = start_feature(manifold, Base.AXIS, a, point, b)
-    gauge = feature.gauge
-    gauge.axis, gauge.anchor_b = face.normal, face.point + scaled(left(face.normal), 0.5 * face.edge)
-    feature.gap = value(w, gauge)
+    """Add the feature of a's vertex against b's face, if it is near enough."""
+    feature = start_feature(manifold, CoordinateKind.BODY_AXIS, a, point, b)
+    coordinate = feature.coordinate
+    coordinate.axis, coordinate.anchor_b = face.normal, face.point + scaled(left(face.normal), 0.5 * face.edge)
+    feature.gap = value(w, coordinate)
     if not b.plane:  # shapes that overlap may start beyond the end
-        beside = abs(cross(w.bodies[b.body].now.rotor * face.normal, arms(w, gauge)[2]))
+        beside = abs(cross(w.state.bodies[b.body].now.rotor * face.normal, arms(w, coordinate)[2]))
         feature.extent = 0.5 * face.edge if beside <= 0.5 * face.edge + 2.0 * manifold.tolerance else math.inf
     if feature.gap <= manifold.margin:
         manifold.count += 1
@@ -306,17 +328,20 @@ def on_face(w: World, manifold: Manifold, a: Shape, point: Vertex, b: Shape, fac
 
 @kernel
 def between_vertices(w: World, manifold: Manifold, a: Shape, point_a: Vertex, b: Shape, point_b: Vertex) -> None:
-    if a.radius > 0.0:  # a gauge's a is round whenever one of the two is, so that `skin` finds the point of contact
-        feature, sign = start_feature(manifold, Base.DISTANCE, a, point_a, b), 1.0
-        feature.gauge.anchor_b = point_b.point
+    """Fill a manifold for two vertices, with their radii."""
+    if (
+        a.radius > 0.0
+    ):  # a coordinate's a is round whenever one of the two is, so that `skin` finds the point of contact
+        feature, sign = start_feature(manifold, CoordinateKind.DISTANCE, a, point_a, b), 1.0
+        feature.coordinate.anchor_b = point_b.point
     else:
-        feature, sign = start_feature(manifold, Base.DISTANCE, b, point_b, a), -1.0
-        feature.gauge.anchor_b = point_a.point
-    feature.gauge.axis = direction(arms(w, feature.gauge)[2])
-    manifold.axis.carrier, manifold.axis.normal = Carrier.WORLD, scaled(feature.gauge.axis, sign)
-    manifold.separation = feature.gap = value(w, feature.gauge)
+        feature, sign = start_feature(manifold, CoordinateKind.DISTANCE, b, point_b, a), -1.0
+        feature.coordinate.anchor_b = point_a.point
+    feature.coordinate.axis = direction(arms(w, feature.coordinate)[2])
+    manifold.axis.reference, manifold.axis.normal = ReferenceFace.WORLD, scaled(feature.coordinate.axis, sign)
+    manifold.separation = feature.gap = value(w, feature.coordinate)
     manifold.count = 1 if feature.gap <= manifold.margin else 0
     if manifold.count > 0 and (a.seamed or b.seamed):
         tile, corner, rider, outwards = (a, point_a, b, -1.0) if a.seamed else (b, point_b, a, 1.0)
-        if is_seam(w, corner, into(w.bodies[tile.body].now.rotor, scaled(manifold.axis.normal, outwards)), rider):
+        if is_seam(w, corner, into(w.state.bodies[tile.body].now.rotor, scaled(manifold.axis.normal, outwards)), rider):
             manifold.count = 0

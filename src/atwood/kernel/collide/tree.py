@@ -11,17 +11,17 @@ LEAF = 4
 
 @kernel
 def grow_tree(w: World, leaves: int) -> None:
-    """Lay the branches out depth first. n leaves get 2n - 1 places, of which `previous` links those that are used."""
-    root, i, w.last_branch = w.branches[0], 0, -1
+    """Lay the branches out depth first. n leaves get 2n - 1 places, of which `previous` chains those in use."""
+    root, i, w.scratch.last_branch = w.scratch.branches[0], 0, -1
     root.first, root.end, root.after = 0, leaves, 2 * leaves - 1
     while i < root.after:
-        branch = w.branches[i]
-        branch.previous, w.last_branch = w.last_branch, i
+        branch = w.scratch.branches[i]
+        branch.previous, w.scratch.last_branch = w.scratch.last_branch, i
         if branch.end - branch.first <= LEAF:
             i = branch.after
             continue
         middle = divide(w, branch)
-        near, far = w.branches[i + 1], w.branches[i + 2 * (middle - branch.first)]
+        near, far = w.scratch.branches[i + 1], w.scratch.branches[i + 2 * (middle - branch.first)]
         near.first, near.end, near.after = branch.first, middle, i + 2 * (middle - branch.first)
         far.first, far.end, far.after = middle, branch.end, branch.after
         i += 1
@@ -29,22 +29,23 @@ def grow_tree(w: World, leaves: int) -> None:
 
 @kernel
 def refit_tree(w: World) -> None:
-    i = w.last_branch
+    """Fit each branch's box to its leaves, from the bottom up."""
+    i = w.scratch.last_branch
     while i >= 0:
-        branch = w.branches[i]
+        branch = w.scratch.branches[i]
         if branch.end - branch.first > LEAF:
-            branch.box = w.branches[i + 1].box
-            include(branch.box, w.branches[w.branches[i + 1].after].box)
+            branch.box = w.scratch.branches[i + 1].box
+            include(branch.box, w.scratch.branches[w.scratch.branches[i + 1].after].box)
         else:
-            branch.box = w.bounds[w.leaves[branch.first]].loose
+            branch.box = w.scratch.bounds[w.scratch.leaves[branch.first]].loose
             for leaf in range(branch.first + 1, branch.end):
-                include(branch.box, w.bounds[w.leaves[leaf]].loose)
+                include(branch.box, w.scratch.bounds[w.scratch.leaves[leaf]].loose)
         i = branch.previous
 
 
 @small
 def centre(w: World, leaf: int) -> Vec:
-    box = w.bounds[w.leaves[leaf]].loose
+    box = w.scratch.bounds[w.scratch.leaves[leaf]].loose
     return scaled(box.low + box.high, 0.5)
 
 
@@ -58,6 +59,6 @@ def divide(w: World, branch: Branch) -> int:
     cut, middle = 0.5 * dot(axis, low + high), branch.first
     for i in range(branch.first, branch.end):
         if dot(axis, centre(w, i)) < cut:
-            w.leaves[i], w.leaves[middle] = w.leaves[middle], w.leaves[i]
+            w.scratch.leaves[i], w.scratch.leaves[middle] = w.scratch.leaves[middle], w.scratch.leaves[i]
             middle += 1
     return middle if branch.first < middle < branch.end else (branch.first + branch.end) // 2

@@ -5,21 +5,21 @@ from atwood.kernel.paths import first_driven
 from atwood.kernel.records import NOTHING, Body
 from atwood.kernel.scratch import Box, Island
 from atwood.kernel.vectors import length, scaled
-from atwood.kernel.world import World
+from atwood.kernel.world import World, member
 
 
 @kernel
 def may_skip_pool(w: World, island: Island) -> bool:
     """Whether a body has moved by more than its size in the interval, on a way that may cross the edge of a pool."""
     for i in range(island.first_member, first_driven(island)):
-        body = w.bodies[w.members[i]]
-        bow = length(scaled(body.mean_velocity - body.start.velocity, 0.25 * island.part))  # of its path from the chord
-        index = body.flow if length(body.now.position - body.start.position) + bow > body.size else NOTHING
+        body = member(w, i)
+        bow = length(scaled(body.mean_velocity - body.start.velocity, 0.25 * island.h))  # of its path from the chord
+        index = body.immersion if length(body.now.position - body.start.position) + bow > body.size else NOTHING
         while index != NOTHING:
-            flow = w.flows[index]
-            if flow.density > 0.0 and meets_edge(body, flow.pool, body.size + bow):
+            immersion = w.model.immersions[index]
+            if immersion.density > 0.0 and meets_edge(body, immersion.pool, body.size + bow):
                 return True
-            index = flow.next
+            index = immersion.next
     return False
 
 

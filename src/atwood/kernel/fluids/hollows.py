@@ -8,7 +8,7 @@ the liquid since.
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.outlines import arc_within, confined, is_below, next_crossing, point_at
-from atwood.kernel.fluids.records import Arc, Flow, Hull, Perimeter
+from atwood.kernel.fluids.records import Arc, Hull, Immersion, Perimeter
 from atwood.kernel.vectors import Vec, cross, dot, left, scaled
 from atwood.kernel.world import World
 
@@ -16,34 +16,34 @@ BANK = 1e-3  # of a body's size: a pool that ends this close to its side does no
 
 
 @kernel
-def hollows_within(w: World, flow: Flow, rotor: Vec, low: Vec, high: Vec) -> tuple[float, Vec]:
-    """The area that dry hollows add to the solid's, and its first moment. Writes the flow's `dry` and `wet`."""
-    hull, body, first = flow.hull, w.bodies[flow.body], flow.hull.first
+def hollows_within(w: World, immersion: Immersion, rotor: Vec, low: Vec, high: Vec) -> tuple[float, Vec]:
+    """The area that dry hollows add to the solid's, and its first moment. Writes the immersion's `dry` and `wet`."""
+    hull, body, first = immersion.hull, w.state.bodies[immersion.body], immersion.hull.first
     for i in range(hull.first, hull.end):
-        if w.arcs[i].closes:
+        if w.model.arcs[i].closes:
             trace_loop(w, first, i + 1, rotor, low, high)
             first = i + 1
     # A pool that lies within a body's width is that vessel's contents.
     is_afloat, near, far = False, low.real + BANK * body.size, high.real - BANK * body.size
     for i in range(hull.first, hull.end):
-        wetted = w.arcs[i].wetted
+        wetted = w.model.arcs[i].wetted
         if wetted.used and wetted.entry.real < wetted.exit.real:
             is_afloat = is_afloat or near < wetted.entry.real < far or near < wetted.exit.real < far
     for i in range(hull.first, hull.end):
-        wetted = w.arcs[i].wetted
+        wetted = w.model.arcs[i].wetted
         is_hollow = wetted.used and wetted.basins != 0 and wetted.exit.real < wetted.entry.real
-        wetted.dry = is_afloat and is_hollow and (wetted.basins & body.habit.flooded) == 0
-        flow.dry |= wetted.basins if wetted.dry else 0
+        wetted.dry = is_afloat and is_hollow and (wetted.basins & body.state.flooded) == 0
+        immersion.dry |= wetted.basins if wetted.dry else 0
     area, moment = 0.0, 0j
     for i in range(hull.first, hull.end):
-        wetted = w.arcs[i].wetted
+        wetted = w.model.arcs[i].wetted
         # A hollow runs clockwise, so its area is negative. Solid that stands in it must not count twice.
-        if wetted.dry or (wetted.used and flow.dry != 0 and is_in_hollow(w, hull, rotor, wetted.sample)):
+        if wetted.dry or (wetted.used and immersion.dry != 0 and is_in_hollow(w, hull, rotor, wetted.sample)):
             p, q = confined(wetted.exit, low, high), confined(wetted.entry, low, high)
             area -= wetted.area + 0.5 * cross(p, q)
             moment -= wetted.moment + scaled(p + q, cross(p, q) / 6.0)
         elif wetted.used:
-            flow.wet |= wetted.basins
+            immersion.wet |= wetted.basins
     return area, moment
 
 
@@ -56,22 +56,22 @@ def trace_loop(w: World, first: int, end: int, rotor: Vec, low: Vec, high: Vec) 
     up, current, was_under = left(rotor.conjugate()), first, False
     for lap in range(2):
         for i in range(first, end):
-            wetted = w.arcs[i].wetted
+            wetted = w.model.arcs[i].wetted
             wetted.used, wetted.basins, wetted.area, wetted.moment = False, 0, 0.0, 0j
         for i in range(first, end):
-            arc, done = w.arcs[i], 0.0
+            arc, done = w.model.arcs[i], 0.0
             arc.continues, arc.dip = current, 2.0
             while done < 1.0:
-                share = next_crossing(arc, up, high.imag, done)
-                is_under, point = is_below(arc, up, high.imag, done, share), rotor * point_at(arc, done)
+                fraction = next_crossing(arc, up, high.imag, done)
+                is_under, point = is_below(arc, up, high.imag, done, fraction), rotor * point_at(arc, done)
                 if is_under and not was_under:
                     current, arc.dip, arc.wetted.entry = i, done, point
                     arc.wetted.exit = point if lap == 0 else arc.wetted.exit
                 elif was_under and not is_under:
-                    w.arcs[current].wetted.exit = point
+                    w.model.arcs[current].wetted.exit = point
                 if is_under and lap == 1:
-                    add_piece(w.arcs[current].wetted, arc, done, share, rotor, low, high)
-                was_under, done = is_under, share
+                    add_piece(w.model.arcs[current].wetted, arc, done, fraction, rotor, low, high)
+                was_under, done = is_under, fraction
 
 
 @small
@@ -89,13 +89,13 @@ def is_in_hollow(w: World, hull: Hull, rotor: Vec, point: Vec) -> bool:
     """Whether a dry hollow holds a point that is below the surface, by the crossings of a level ray to its left."""
     up, winding = left(rotor.conjugate()), 0
     for i in range(hull.first, hull.end):
-        arc, done = w.arcs[i], 0.0
+        arc, done = w.model.arcs[i], 0.0
         was_below = dot(up, arc.start) < point.imag
         while done <= 1.0:
-            share = next_crossing(arc, up, point.imag, done) if done < 1.0 else 2.0
-            below = is_below(arc, up, point.imag, done, share) if done < 1.0 else dot(up, arc.end) < point.imag
-            wetted = arc.wetted if done >= arc.dip else w.arcs[arc.continues].wetted
+            fraction = next_crossing(arc, up, point.imag, done) if done < 1.0 else 2.0
+            below = is_below(arc, up, point.imag, done, fraction) if done < 1.0 else dot(up, arc.end) < point.imag
+            wetted = arc.wetted if done >= arc.dip else w.model.arcs[arc.continues].wetted
             if below != was_below and wetted.dry and (rotor * point_at(arc, done)).real < point.real:
                 winding += 1 if below else -1
-            was_below, done = below, share
+            was_below, done = below, fraction
     return winding != 0

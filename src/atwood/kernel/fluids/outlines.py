@@ -13,7 +13,7 @@ def reach_of(w: World, hull: Hull, along: Vec) -> float:
     """How far the outline reaches along a unit vector in its own axes."""
     farthest = -math.inf
     for i in range(hull.first, hull.end):
-        arc = w.arcs[i]
+        arc = w.model.arcs[i]
         farthest = max(farthest, dot(along, arc.start))
         if arc.sweep > 0.0 and share_at(arc, along) < 1.0:
             farthest = max(farthest, dot(along, arc.centre) + length(arc.start - arc.centre))
@@ -29,12 +29,14 @@ def share_at(arc: Arc, outwards: Vec) -> float:
 
 
 @small
-def point_at(arc: Arc, share: float) -> Vec:
-    if share == 0.0 or share == 1.0:
-        return arc.end if share == 1.0 else arc.start
+def point_at(arc: Arc, fraction: float) -> Vec:
+    if fraction == 0.0 or fraction == 1.0:
+        return arc.end if fraction == 1.0 else arc.start
     if arc.sweep == 0.0:
-        return arc.start + scaled(arc.end - arc.start, share)
-    return arc.centre + (arc.start - arc.centre) * complex(math.cos(share * arc.sweep), math.sin(share * arc.sweep))
+        return arc.start + scaled(arc.end - arc.start, fraction)
+    return arc.centre + (arc.start - arc.centre) * complex(
+        math.cos(fraction * arc.sweep), math.sin(fraction * arc.sweep)
+    )
 
 
 @kernel
@@ -74,7 +76,7 @@ def outline_within(w: World, hull: Hull, rotor: Vec, low: Vec, high: Vec) -> tup
     """The area and its first moment."""
     area, moment = 0.0, 0j
     for i in range(hull.first, hull.end):
-        part, part_moment = arc_within(w.arcs[i], 0.0, 1.0, rotor, low, high)
+        part, part_moment = arc_within(w.model.arcs[i], 0.0, 1.0, rotor, low, high)
         area, moment = area + part, moment + part_moment
     return area, moment
 
@@ -87,19 +89,26 @@ def arc_within(arc: Arc, done: float, end: float, rotor: Vec, low: Vec, high: Ve
     area, moment, across = 0.0, 0j, rotor.conjugate()
     p = confined(rotor * point_at(arc, done), low, high)
     while done < end:
-        share = min(next_crossing(arc, across, low.real, done), next_crossing(arc, across, high.real, done))
-        share = min(share, next_crossing(arc, left(across), low.imag, done))
-        share = min(share, next_crossing(arc, left(across), high.imag, done), end)
-        q = confined(rotor * point_at(arc, share), low, high)
+        fraction = min(next_crossing(arc, across, low.real, done), next_crossing(arc, across, high.real, done))
+        fraction = min(fraction, next_crossing(arc, left(across), low.imag, done))
+        fraction = min(fraction, next_crossing(arc, left(across), high.imag, done), end)
+        q = confined(rotor * point_at(arc, fraction), low, high)
         area, moment = area + 0.5 * cross(p, q), moment + scaled(p + q, cross(p, q) / 6.0)
         if arc.sweep != 0.0:
-            inner = rotor * inner_point(arc, done, share)
+            inner = rotor * inner_point(arc, done, fraction)
             if low.imag < inner.imag < high.imag and low.real < inner.real < high.real:
-                sweep, radius, centre = (share - done) * arc.sweep, length(arc.start - arc.centre), rotor * arc.centre
-                segment, middle = 0.5 * radius * radius * (sweep - math.sin(sweep)), point_at(arc, 0.5 * (done + share))
+                sweep, radius, centre = (
+                    (fraction - done) * arc.sweep,
+                    length(arc.start - arc.centre),
+                    rotor * arc.centre,
+                )
+                segment, middle = (
+                    0.5 * radius * radius * (sweep - math.sin(sweep)),
+                    point_at(arc, 0.5 * (done + fraction)),
+                )
                 bulge = scaled(direction(rotor * middle - centre), 2.0 / 3.0 * (radius * math.sin(0.5 * sweep)) ** 3)
                 area, moment = area + segment, moment + scaled(centre, segment) + bulge
-        p, done = q, share
+        p, done = q, fraction
     return area, moment
 
 

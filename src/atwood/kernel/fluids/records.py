@@ -46,7 +46,7 @@ class Hull(Record):
     capacity: float  # the volume between it and its convex hull; 0: it keeps no liquid out
 
 
-class Flow(Record):
+class Immersion(Record):
     """One body in the air, or in one pool. A pool's coefficients hold when the body is all under."""
 
     body: int
@@ -56,7 +56,7 @@ class Flow(Record):
     anchor: Vec  # where the air's drag acts
     linear: float  # force over speed
     quadratic: float  # force over speed²,
-    frontal: float  # and the same for each metre of the outline's width across the flow
+    frontal: float  # and the same for each metre of the outline's width across the immersion
     lift: float  # Magnus force over spin · speed,
     most_lift: float  # and its limit over speed²
     spin_linear: float
@@ -65,7 +65,7 @@ class Flow(Record):
     pool: Box
     added_density: float  # added mass over the volume under
     calming: float  # the rate at which waves carry a floating body's motion away
-    first_vessel: int  # a linked list of the same pool's flows that have a capacity
+    first_vessel: int  # a linked list of the same pool's immersions that have a capacity
     next_vessel: int
     # What is under, at the pose last seen.
     position: Vec

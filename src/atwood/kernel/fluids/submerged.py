@@ -3,7 +3,7 @@
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.hollows import hollows_within, is_in_hollow
 from atwood.kernel.fluids.outlines import ball_within, outline_within, reach_of
-from atwood.kernel.fluids.records import Flow
+from atwood.kernel.fluids.records import Immersion
 from atwood.kernel.records import NOTHING, Body
 from atwood.kernel.report import fail
 from atwood.kernel.vectors import clamp, left, length, scaled
@@ -14,25 +14,36 @@ GAS = 0.02  # of the densest pool's density: a lighter one is the air above it, 
 
 
 @kernel
-def submerge(w: World, flow: Flow) -> None:
-    """Set the flow's `volume` at the present poses. A body that lies in another's dry hollow displaces nothing."""
-    measure_under(w, flow)
-    flow.volume = 0.0
-    if flow.under > 0.0 and not is_cargo(w, flow):
-        flow.volume = flow.under * (1.0 if flow.hull.ball > 0.0 else flow.hull.thickness)
-        if flow.volume == 0.0:
-            fail(w, Status.FLAT, flow.body, NOTHING)
+def submerge(w: World, immersion: Immersion) -> None:
+    """Set the immersion's `volume` at the present poses. A body that lies in another's dry hollow displaces nothing."""
+    measure_under(w, immersion)
+    immersion.volume = 0.0
+    if immersion.under > 0.0 and not is_cargo(w, immersion):
+        immersion.volume = immersion.under * (1.0 if immersion.hull.ball > 0.0 else immersion.hull.thickness)
+        if immersion.volume == 0.0:
+            fail(w, Status.FLAT, immersion.body, NOTHING)
 
 
 @kernel
-def measure_under(w: World, flow: Flow) -> None:
+def measure_under(w: World, immersion: Immersion) -> None:
     """Work out what is under the surface, unless the pose and the flooding are those last seen."""
-    body, hull = w.bodies[flow.body], flow.hull
-    if flow.position == body.now.position and flow.rotor == body.now.rotor and flow.flooded == body.habit.flooded:
+    body, hull = w.state.bodies[immersion.body], immersion.hull
+    if (
+        immersion.position == body.now.position
+        and immersion.rotor == body.now.rotor
+        and immersion.flooded == body.state.flooded
+    ):
         return
-    low, high, rotor = flow.pool.low - body.now.position, flow.pool.high - body.now.position, body.now.rotor
-    flow.position, flow.rotor, flow.flooded = body.now.position, rotor, body.habit.flooded
-    flow.under, flow.arm, flow.afloat, flow.whole, flow.dry, flow.wet = 0.0, 0j, 0.0, hull.volume, 0, 0
+    low, high, rotor = immersion.pool.low - body.now.position, immersion.pool.high - body.now.position, body.now.rotor
+    immersion.position, immersion.rotor, immersion.flooded = body.now.position, rotor, body.state.flooded
+    immersion.under, immersion.arm, immersion.afloat, immersion.whole, immersion.dry, immersion.wet = (
+        0.0,
+        0j,
+        0.0,
+        hull.volume,
+        0,
+        0,
+    )
     if max(low.real, low.imag, -high.real, -high.imag) >= body.size:
         return
     if hull.ball > 0.0:
@@ -42,23 +53,23 @@ def measure_under(w: World, flow: Flow) -> None:
     else:
         (under, moment), least = outline_within(w, hull, rotor, low, high), DRY * body.size * body.size
     if hull.capacity > 0.0 and under > least:
-        hollow, hollow_moment = hollows_within(w, flow, rotor, low, high)
+        hollow, hollow_moment = hollows_within(w, immersion, rotor, low, high)
         # Drag takes a boat for a solid once its hollow displaces as much as its skin, and so has no jump.
-        flow.whole += hull.capacity * clamp(hollow / under, 0.0, 1.0)
+        immersion.whole += hull.capacity * clamp(hollow / under, 0.0, 1.0)
         under, moment = under + hollow, moment + hollow_moment
     if under > least:
-        flow.under, flow.arm = under, scaled(moment, 1.0 / under)
-        flow.afloat = clamp(1.0 - (high.imag - reach_of(w, hull, left(rotor.conjugate()))) / body.size, 0.0, 1.0)
+        immersion.under, immersion.arm = under, scaled(moment, 1.0 / under)
+        immersion.afloat = clamp(1.0 - (high.imag - reach_of(w, hull, left(rotor.conjugate()))) / body.size, 0.0, 1.0)
 
 
 @small
-def is_cargo(w: World, flow: Flow) -> bool:
+def is_cargo(w: World, immersion: Immersion) -> bool:
     """Whether the centre of what is under lies in a dry hollow of another body."""
-    index, point = flow.first_vessel, flow.position + flow.arm
+    index, point = immersion.first_vessel, immersion.position + immersion.arm
     while index != NOTHING:
-        vessel = w.flows[index]
-        body = w.bodies[vessel.body]
-        if vessel.body != flow.body and length(point - body.now.position) < body.size:
+        vessel = w.model.immersions[index]
+        body = w.state.bodies[vessel.body]
+        if vessel.body != immersion.body and length(point - body.now.position) < body.size:
             measure_under(w, vessel)
             if vessel.dry != 0 and is_in_hollow(w, vessel.hull, body.now.rotor, point - body.now.position):
                 return True
@@ -67,36 +78,37 @@ def is_cargo(w: World, flow: Flow) -> bool:
 
 
 @kernel
-def survey_basins(w: World, body: Body) -> tuple[int, int]:
+def find_flooding(w: World, body: Body) -> tuple[int, int]:
     """The bits of the basins that liquid lies in at the present pose, and of those that keep it out."""
-    index, densest, wet, dry = body.flow, 0.0, 0, 0
+    index, densest, wet, dry = body.immersion, 0.0, 0, 0
     while index != NOTHING:
-        index, densest = w.flows[index].next, max(densest, w.flows[index].density)
-    index = body.flow
+        index, densest = w.model.immersions[index].next, max(densest, w.model.immersions[index].density)
+    index = body.immersion
     while index != NOTHING:
-        flow = w.flows[index]
-        if flow.hull.capacity > 0.0 and flow.density > GAS * densest:
-            measure_under(w, flow)
-            if flow.under > 0.0 and not is_cargo(w, flow):
-                wet, dry = wet | flow.wet, dry | flow.dry
-        index = flow.next
+        immersion = w.model.immersions[index]
+        if immersion.hull.capacity > 0.0 and immersion.density > GAS * densest:
+            measure_under(w, immersion)
+            if immersion.under > 0.0 and not is_cargo(w, immersion):
+                wet, dry = wet | immersion.wet, dry | immersion.dry
+        index = immersion.next
     return wet, dry
 
 
 @small
 def is_swamping(w: World, body: Body) -> bool:
     """Whether liquid has come into a hollow that was dry."""
-    return body.habit.dry != 0 and (survey_basins(w, body)[0] & body.habit.dry) != 0
+    return body.state.dry != 0 and (find_flooding(w, body)[0] & body.state.dry) != 0
 
 
 @small
 def flood(w: World, body: Body) -> None:
     """Remember which of its basins are flooded."""
-    body.habit.flooded, body.habit.dry = survey_basins(w, body)
+    body.state.flooded, body.state.dry = find_flooding(w, body)
 
 
 @kernel
 def flood_all(w: World) -> None:
-    for i in range(len(w.flows)):
-        if w.flows[i].hull.capacity > 0.0:
-            flood(w, w.bodies[w.flows[i].body])
+    """Update which basins are flooded, for every body that has any."""
+    for i in range(len(w.model.immersions)):
+        if w.model.immersions[i].hull.capacity > 0.0:
+            flood(w, w.state.bodies[w.model.immersions[i].body])

@@ -1,4 +1,4 @@
-"""Decides which bodies are grains. Only a `plain` one may be: it has a shape, and nothing is fastened to it."""
+"""Decides which bodies are grains. Only an `unjointed` one may be: it has a shape, and nothing is fastened to it."""
 
 import math
 
@@ -6,85 +6,94 @@ from atwood.kernel.collide.boxes import crosses, overlap
 from atwood.kernel.declare import WIDTH, kernel, small
 from atwood.kernel.heaps.batches import BITS
 from atwood.kernel.heaps.records import Crowd
-from atwood.kernel.heaps.touches import touch_at
-from atwood.kernel.islands import join_roots, root_of
-from atwood.kernel.limits import FEW, HEAP, LEAST_HEAP, LOPSIDED, MOST_EXACT, MOST_LOPSIDED, NAP, RESTLESS, REVIEW
-from atwood.kernel.records import Mobility
+from atwood.kernel.heaps.soft_contacts import soft_contact_at
+from atwood.kernel.limits import FEW, HEAP, LOPSIDED, MAX_EXACT, MAX_LOPSIDED, MIN_HEAP, RESTLESS, REVIEW, SLEEP_TIME
+from atwood.kernel.records import BodyType
 from atwood.kernel.report import count_lapse, time_at
+from atwood.kernel.union_find import join_roots, root_of
 from atwood.kernel.world import World
 
 
 @kernel
 def sort_crowds(w: World) -> bool:
-    """Follows `find_candidates`, and marks the pairs that are a heap's. False: a table is full."""
+    """Choose the grains, and mark the candidates that are a heap's. False: a table is full."""
     mark_pairs(w)
-    if w.progress.grains > 0 and w.progress.substeps % REVIEW == 0:
+    if w.state.progress.grains > 0 and w.state.progress.substeps % REVIEW == 0:
         release_settled(w)
-    if w.plain_pairs >= (LEAST_HEAP - 1 if w.progress.grains == 0 else 1):
+    if w.scratch.unjointed_pairs >= (MIN_HEAP - 1 if w.state.progress.grains == 0 else 1):
         recruit(w)
-    if w.progress.grains == 0:
-        w.progress.touches = 0
+    if w.state.progress.grains == 0:
+        w.state.progress.soft_contacts = 0
         return True
-    wants = w.wants
-    wants.touches = wants.other_touches = w.heaped_pairs
-    wants.batches = wants.order = most_batches(w)
-    wants.palette = BITS + w.heaped_pairs
-    fits = wants.touches <= min(len(w.touches), len(w.other_touches)) and wants.palette <= len(w.palette)
-    return fits and wants.batches <= len(w.batches)
+    required = w.io.required
+    required.soft_contacts = required.other_soft_contacts = w.scratch.heaped_pairs
+    required.batches = required.order = most_batches(w)
+    required.colour_ends = BITS + w.scratch.heaped_pairs
+    fits = required.soft_contacts <= min(
+        len(w.heap.soft_contacts), len(w.heap.other_soft_contacts)
+    ) and required.colour_ends <= len(w.heap.colour_ends)
+    return fits and required.batches <= len(w.heap.batches)
 
 
 @small
 def most_batches(w: World) -> int:
     """Each colour may end in a batch that is not full."""
-    return w.heaped_pairs // WIDTH + (BITS if 2 * w.most_pairs < BITS else w.heaped_pairs) + 1
+    return w.scratch.heaped_pairs // WIDTH + (BITS if 2 * w.scratch.most_pairs < BITS else w.scratch.heaped_pairs) + 1
 
 
 @kernel
 def mark_pairs(w: World) -> None:
     """Sort the near pairs into the exact solver's and the heap's, and count those that might start or join a heap."""
-    w.exact_pairs = w.heaped_pairs = w.plain_pairs = w.most_pairs = 0
-    for i in range(len(w.bodies) if w.progress.grains > 0 else 0):
-        w.grains[i].overflow = 0
-    for i in range(w.candidate_count):
-        pair = w.candidates[i]
-        a, b = w.bounds[pair.a], w.bounds[pair.b]
+    w.scratch.exact_pairs = w.scratch.heaped_pairs = w.scratch.unjointed_pairs = w.scratch.most_pairs = 0
+    for i in range(len(w.state.bodies) if w.state.progress.grains > 0 else 0):
+        w.heap.grains[i].overflow = 0
+    for i in range(w.scratch.candidate_count):
+        pair = w.scratch.candidates[i]
+        a, b = w.scratch.bounds[pair.a], w.scratch.bounds[pair.b]
         pair.near, pair.heaped = overlap(a.tight, b.tight), a.grain or b.grain
         if a.endless or b.endless:
-            pair.near = crosses(w, w.shapes[pair.a], b.tight) if a.endless else crosses(w, w.shapes[pair.b], a.tight)
+            pair.near = (
+                crosses(w, w.model.shapes[pair.a], b.tight)
+                if a.endless
+                else crosses(w, w.model.shapes[pair.b], a.tight)
+            )
         if not pair.near:
             continue
-        w.plain_pairs += 1 if a.plain and b.plain and not (a.grain and b.grain) else 0
+        w.scratch.unjointed_pairs += 1 if a.unjointed and b.unjointed and not (a.grain and b.grain) else 0
         if pair.heaped:
-            pair.touch, w.heaped_pairs = w.heaped_pairs, w.heaped_pairs + 1
+            pair.soft_contact, w.scratch.heaped_pairs = w.scratch.heaped_pairs, w.scratch.heaped_pairs + 1
             for bounds in (a, b):
-                w.grains[bounds.body].overflow += 1 if bounds.moves else 0
-                w.most_pairs = max(w.most_pairs, w.grains[bounds.body].overflow)
+                w.heap.grains[bounds.body].overflow += 1 if bounds.moves else 0
+                w.scratch.most_pairs = max(w.scratch.most_pairs, w.heap.grains[bounds.body].overflow)
         else:
-            w.exact_pairs += 1
+            w.scratch.exact_pairs += 1
 
 
 @small
 def open_crowds(w: World) -> None:
-    for i in range(len(w.bodies)):
-        crowd = w.crowds[i]
+    for i in range(len(w.state.bodies)):
+        crowd = w.heap.crowds[i]
         crowd.count = crowd.pairs = crowd.retreats = 0
-        crowd.log_mass, crowd.rest = 0.0, math.inf
-        crowd.has_grain, crowd.restless, w.seats[i].root = False, False, i
+        crowd.log_mass, crowd.sleep_time = 0.0, math.inf
+        crowd.has_grain, crowd.restless, w.scratch.per_body[i].root = False, False, i
 
 
 @kernel
-def count_crowds(w: World, mobility: Mobility) -> float:
-    """Of the plain bodies of one mobility. Returns the mass of the heaviest plain body of any."""
+def count_crowds(w: World, body_type: BodyType) -> float:
+    """Count the unjointed bodies of one type into their crowds. Returns the greatest mass of any type."""
     heaviest = 0.0
-    for i in range(len(w.bodies)):
-        body = w.bodies[i]
-        if body.plain:
-            crowd, heaviest = w.crowds[root_of(w, i)], max(heaviest, body.mass)
-            crowd.has_grain = crowd.has_grain or body.mobility == Mobility.GRAIN
-            if body.mobility == mobility:
+    for i in range(len(w.state.bodies)):
+        body = w.state.bodies[i]
+        if body.unjointed:
+            crowd, heaviest = w.heap.crowds[root_of(w, i)], max(heaviest, body.mass)
+            crowd.has_grain = crowd.has_grain or body.type == BodyType.GRAIN
+            if body.type == body_type:
                 crowd.count, crowd.log_mass = crowd.count + 1, crowd.log_mass + math.log(body.mass)
-                crowd.restless = crowd.restless or body.habit.debt > RESTLESS
-                crowd.retreats, crowd.rest = max(crowd.retreats, body.habit.retreats), min(crowd.rest, body.habit.rest)
+                crowd.restless = crowd.restless or body.state.debt > RESTLESS
+                crowd.retreats, crowd.sleep_time = (
+                    max(crowd.retreats, body.state.retreats),
+                    min(crowd.sleep_time, body.state.sleep_time),
+                )
     return heaviest
 
 
@@ -92,7 +101,7 @@ def count_crowds(w: World, mobility: Mobility) -> float:
 def is_too_large(w: World, crowd: Crowd, heaviest: float) -> bool:
     """A row or a tower never is. Soft contacts would let a heavy body crush light ones, so those get more patience."""
     is_lopsided = math.log(heaviest / LOPSIDED) * crowd.count > crowd.log_mass
-    most = MOST_EXACT if w.precise else MOST_LOPSIDED if is_lopsided else HEAP
+    most = MAX_EXACT if w.model.research else MAX_LOPSIDED if is_lopsided else HEAP
     return crowd.count > most and 4 * crowd.pairs > 5 * crowd.count
 
 
@@ -101,26 +110,31 @@ def recruit(w: World) -> None:
     """A cluster becomes grains if it meets one, if it is too large, or once it is deep in debt."""
     open_crowds(w)
     for step in range(2):
-        for i in range(w.candidate_count):
-            pair = w.candidates[i]
-            a, b = w.bounds[pair.a], w.bounds[pair.b]
-            if pair.near and a.plain and b.plain and not (a.grain and b.grain):
+        for i in range(w.scratch.candidate_count):
+            pair = w.scratch.candidates[i]
+            a, b = w.scratch.bounds[pair.a], w.scratch.bounds[pair.b]
+            if pair.near and a.unjointed and b.unjointed and not (a.grain and b.grain):
                 if step == 0:
                     join_roots(w, a.body, b.body)
                 else:
-                    w.crowds[root_of(w, a.body)].pairs += 1
-    heaviest = count_crowds(w, Mobility.FREE)
-    before = w.progress.grains
-    for i in range(len(w.bodies)):
-        body = w.bodies[i]
-        if body.plain and body.mobility == Mobility.FREE:
-            crowd = w.crowds[root_of(w, i)]
-            if crowd.has_grain or (crowd.restless and crowd.count >= LEAST_HEAP) or is_too_large(w, crowd, heaviest):
-                body.mobility, body.habit.rest, body.habit.shove, body.habit.twist = Mobility.GRAIN, 0.0, 0j, 0.0
-                w.progress.grains += 1
-                if w.precise:
-                    count_lapse(w.progress.lapses.heaps, time_at(w, 0.0), i)
-    if w.progress.grains > before:
+                    w.heap.crowds[root_of(w, a.body)].pairs += 1
+    heaviest = count_crowds(w, BodyType.FREE)
+    before = w.state.progress.grains
+    for i in range(len(w.state.bodies)):
+        body = w.state.bodies[i]
+        if body.unjointed and body.type == BodyType.FREE:
+            crowd = w.heap.crowds[root_of(w, i)]
+            if crowd.has_grain or (crowd.restless and crowd.count >= MIN_HEAP) or is_too_large(w, crowd, heaviest):
+                body.type, body.state.sleep_time, body.state.coupling_force, body.state.coupling_torque = (
+                    BodyType.GRAIN,
+                    0.0,
+                    0j,
+                    0.0,
+                )
+                w.state.progress.grains += 1
+                if w.model.research:
+                    count_lapse(w.state.progress.lapses.heaps, time_at(w, 0.0), i)
+    if w.state.progress.grains > before:
         regroup(w)
 
 
@@ -128,28 +142,32 @@ def recruit(w: World) -> None:
 def release_settled(w: World) -> None:
     """Hand back each small cluster that has come to rest. Each time it must rest for longer."""
     open_crowds(w)
-    for i in range(w.progress.touches):
-        a, b = w.bounds[touch_at(w, i).a], w.bounds[touch_at(w, i).b]
-        if a.grain and b.grain and touch_at(w, i).count > 0:
+    for i in range(w.state.progress.soft_contacts):
+        a, b = w.scratch.bounds[soft_contact_at(w, i).a], w.scratch.bounds[soft_contact_at(w, i).b]
+        if a.grain and b.grain and soft_contact_at(w, i).count > 0:
             join_roots(w, a.body, b.body)
-    count_crowds(w, Mobility.GRAIN)
-    before = w.progress.grains
-    for i in range(len(w.bodies)):
-        body, crowd = w.bodies[i], w.crowds[root_of(w, i)]
-        if body.mobility == Mobility.GRAIN and crowd.rest > 0.5 * NAP * (1 << crowd.retreats) and crowd.count <= FEW:
-            habit, body.mobility = body.habit, Mobility.FREE
-            habit.retreats, habit.debt, habit.interval, habit.rest = min(crowd.retreats + 1, 8), 0.0, 0.0, 0.0
-            habit.trend, habit.spin_trend = 0j, 0.0
-            w.progress.grains -= 1
-    if w.progress.grains < before:
+    count_crowds(w, BodyType.GRAIN)
+    before = w.state.progress.grains
+    for i in range(len(w.state.bodies)):
+        body, crowd = w.state.bodies[i], w.heap.crowds[root_of(w, i)]
+        if (
+            body.type == BodyType.GRAIN
+            and crowd.sleep_time > 0.5 * SLEEP_TIME * (1 << crowd.retreats)
+            and crowd.count <= FEW
+        ):
+            state, body.type = body.state, BodyType.FREE
+            state.retreats, state.debt, state.interval, state.sleep_time = min(crowd.retreats + 1, 8), 0.0, 0.0, 0.0
+            state.warm_acceleration, state.warm_angular_acceleration = 0j, 0.0
+            w.state.progress.grains -= 1
+    if w.state.progress.grains < before:
         regroup(w)
-        for i in range(len(w.bodies) if w.progress.grains == 0 else 0):
-            w.bodies[i].habit.shove, w.bodies[i].habit.twist = 0j, 0.0
+        for i in range(len(w.state.bodies) if w.state.progress.grains == 0 else 0):
+            w.state.bodies[i].state.coupling_force, w.state.bodies[i].state.coupling_torque = 0j, 0.0
 
 
 @small
 def regroup(w: World) -> None:
-    w.islands_valid, w.contacts_changed = False, True
-    for i in range(len(w.shapes)):
-        w.bounds[i].grain = w.bodies[w.shapes[i].body].mobility == Mobility.GRAIN
+    w.scratch.islands_valid, w.scratch.contacts_changed = False, True
+    for i in range(len(w.model.shapes)):
+        w.scratch.bounds[i].grain = w.state.bodies[w.model.shapes[i].body].type == BodyType.GRAIN
     mark_pairs(w)

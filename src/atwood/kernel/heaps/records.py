@@ -1,16 +1,17 @@
-"""What a heap is made of. Touches are state; the rest is scratch."""
+"""What a heap is made of. Contacts are state; the rest is scratch."""
 
-from atwood.kernel.declare import Indices, Record, Singles
-from atwood.kernel.records import Carrier, Surface
+from atwood.kernel.declare import Indices, Record, Singles, Table
+from atwood.kernel.lanes import Quad
+from atwood.kernel.records import ReferenceFace, Surface
 from atwood.kernel.vectors import Vec
 
-# What is worth prefetching: a body's motion and habit, a touch, and a batch without its rolling and bouncing.
-BODY_BYTES, TOUCH_BYTES, BATCH_BYTES = 320, 320, 1152
+# What is worth prefetching: a body's motion and state, a contact, and a batch without its rolling and bouncing.
+BODY_BYTES, CONTACT_BYTES, BATCH_BYTES = 320, 320, 1152
 AHEAD = 8  # bodies
 
 
-class Spot(Record):
-    """A point of a touch: on the core of each shape, in its body's axes. gap = normal·(on_a - on_b) - skins."""
+class SoftPoint(Record):
+    """A point of a contact: on the core of each shape, in its body's axes. gap = normal·(on_a - on_b) - skins."""
 
     on_a: Vec
     on_b: Vec
@@ -18,18 +19,18 @@ class Spot(Record):
     mean_force: float  # over it
 
 
-class Touch(Record):
+class SoftContact(Record):
     """Two shapes, at least one of a grain, that may press on each other in this substep."""
 
     a: int
     b: int
-    count: int  # of spots. 0: the shapes are too far apart, and the rest says nothing
-    carrier: Carrier  # whose face the normal turns with. Without one it is found afresh in each substep
+    count: int  # of points. 0: the shapes are too far apart, and the rest says nothing
+    reference: ReferenceFace  # whose face the normal turns with. Without one it is found afresh in each substep
     normal: Vec  # from b to a
-    origin: Vec  # b's pose in a's axes when the spots were found
+    origin: Vec  # b's pose in a's axes when the points were found
     rotor: Vec
-    first: Spot
-    second: Spot
+    first: SoftPoint
+    second: SoftPoint
     friction: float
     mean_friction: float
     resistance: float  # to rolling, as a force on the arc
@@ -43,8 +44,8 @@ class Grain(Record):
 
     position: Vec
     rotor: Vec
-    mobility: float
-    turning: float  # the same for its angle
+    inv_mass: float
+    inv_inertia: float  # the same for its angle
     colours: int  # a bit for each that it has
     overflow: int  # how many more it has than there are bits
 
@@ -58,11 +59,11 @@ class Crowd(Record):
     has_grain: bool
     restless: bool
     retreats: int
-    rest: float
+    sleep_time: float
 
 
 class Rows(Record):
-    """One row of each of a batch's touches."""
+    """One row of each of a batch's contacts."""
 
     lever_a: Singles
     lever_b: Singles
@@ -78,20 +79,20 @@ class Points(Record):
 
 
 class Batch(Record):
-    """Touches of one colour, which share no body that they can move, and so are solved side by side."""
+    """Contacts of one colour, which share no body that they can move, and so are solved side by side."""
 
     a: Indices
     b: Indices
-    touches: Indices
+    soft_contacts: Indices
     count: int
     earlier: int  # the batch before it of the same colour
     paired: bool  # some have two points,
     rolls: bool  # some resist rolling,
     bounces: bool  # and some bounce
-    mobility_a: Singles
-    turning_a: Singles
-    mobility_b: Singles
-    turning_b: Singles
+    inv_mass_a: Singles
+    inv_inertia_a: Singles
+    inv_mass_b: Singles
+    inv_inertia_b: Singles
     normal_x: Singles
     normal_y: Singles
     friction: Singles
@@ -105,3 +106,22 @@ class Batch(Record):
     gentle: Singles  # the speed of closing below which it does not bounce, as it would never settle
     closing: Singles  # the greatest at which it was stopped in this substep,
     loss: Singles  # and the energy that this took
+
+
+class Heap(Record):
+    """The soft-step solver's part of the world."""
+
+    soft_contacts: Table[SoftContact]  # the last substep's list stays whole while the next is made, to be gone back to
+    other_soft_contacts: Table[SoftContact]
+    crowds: Table[Crowd]
+    grains: Table[Grain]
+    speeds: Table[Quad]
+    shifts: Table[Quad]
+    gains: Table[Quad]
+    tick: float
+    duration: float  # of all the ticks
+    colour_ends: Table[int]  # each colour's latest batch, and then where it ends in `order`
+    colours: int
+    batch_count: int
+    order: Table[int]  # of the batches, by colour
+    batches: Table[Batch]

@@ -1,4 +1,4 @@
-"""Sparse L D L' of H = M + Σ stiffness·J'J over the rows that are off their bounds, in 3 × 3 blocks.
+"""Sparse L D L' of H = M + Σ penalty·J'J over the rows that are off their bounds, in 3 × 3 blocks.
 
 H is positive definite whatever the rows are, which is why redundant joints and singular positions need no care.
 """
@@ -12,40 +12,41 @@ from atwood.kernel.world import World
 def factor(w: World, island: Island) -> None:
     """Factor H, unless the factor at hand is that of the same rows."""
     for i in range(island.first_row, island.end_row):
-        row = w.rows[i]
-        if row.in_factor != (row.side == 0):
-            row.in_factor, island.factored = row.side == 0, False
+        row = w.scratch.rows[i]
+        if row.in_factor != (row.at_bound == 0):
+            row.in_factor, island.factored = row.at_bound == 0, False
     if island.factored and island.factored_end == island.end_row:
         return
     island.factored, island.factored_end = True, island.end_row
     for i in range(island.first_node, island.end_node):
-        node = w.nodes[i]
+        node = w.scratch.nodes[i]
         for k in range(9):
             node.diagonal[k] = node.least[k // 4] if k % 4 == 0 else 0.0
         for j in range(node.first_block, node.end_block):
-            w.blocks[j].filled = False
+            w.scratch.blocks[j].filled = False
     for i in range(island.first_row, island.end_row):
-        if w.rows[i].in_factor:
-            add_row(w, w.rows[i])
+        if w.scratch.rows[i].in_factor:
+            add_row(w, w.scratch.rows[i])
     for i in range(island.first_node, island.end_node):
-        eliminate_node(w, w.nodes[i])
+        eliminate_node(w, w.scratch.nodes[i])
 
 
 @small
 def add_row(w: World, row: Row) -> None:
-    for i in range(row.first_term, row.end_term):
-        term = w.terms[i]
-        node = w.nodes[term.node]
+    """Add penalty·J'J of one row to H."""
+    for i in range(row.first_jacobian, row.end_jacobian):
+        jacobian = w.scratch.jacobians[i]
+        node = w.scratch.nodes[jacobian.node]
         for r in range(3):
             for c in range(r + 1):
-                node.diagonal[3 * r + c] += row.stiffness * term.slope[r] * term.slope[c]
-        for j in range(row.first_term, row.end_term):
-            lower = w.terms[j]
-            if lower.node > term.node:
-                block = fill(w.blocks[find_block(w, node.first_block, lower.node)])
+                node.diagonal[3 * r + c] += row.penalty * jacobian.entries[r] * jacobian.entries[c]
+        for j in range(row.first_jacobian, row.end_jacobian):
+            lower = w.scratch.jacobians[j]
+            if lower.node > jacobian.node:
+                block = fill(w.scratch.blocks[find_block(w, node.first_block, lower.node)])
                 for r in range(3):
                     for c in range(3):
-                        block.entries[3 * r + c] += row.stiffness * lower.slope[r] * term.slope[c]
+                        block.entries[3 * r + c] += row.penalty * lower.entries[r] * jacobian.entries[c]
 
 
 @small
@@ -59,7 +60,7 @@ def fill(block: Block) -> Block:
 
 @small
 def find_block(w: World, start: int, node: int) -> int:
-    while w.blocks[start].node != node:
+    while w.scratch.blocks[start].node != node:
         start += 1
     return start
 
@@ -74,27 +75,27 @@ def eliminate_node(w: World, node: Node) -> None:
             for r in range(c, 3):
                 d[3 * r + c] -= d[3 * r + k] * (d[3 * c + k] * node.pivots[k])
     for i in range(node.first_block, node.end_block):
-        if not w.blocks[i].filled:
+        if not w.scratch.blocks[i].filled:
             continue
-        e = w.blocks[i].entries
+        e = w.scratch.blocks[i].entries
         for r in range(3):
             e[3 * r + 1] -= e[3 * r] * (d[3] * node.pivots[0])
             e[3 * r + 2] -= e[3 * r] * (d[6] * node.pivots[0]) + e[3 * r + 1] * (d[7] * node.pivots[1])
     for i in range(node.first_block, node.end_block):
-        upper = w.blocks[i]
+        upper = w.scratch.blocks[i]
         if not upper.filled:
             continue
-        column = w.nodes[upper.node]
+        column = w.scratch.nodes[upper.node]
         for r in range(3):
             for c in range(r + 1):
                 column.diagonal[3 * r + c] -= product(node, upper, r, upper, c)
         found = column.first_block
         for j in range(i + 1, node.end_block):
-            lower = w.blocks[j]
+            lower = w.scratch.blocks[j]
             if lower.filled:
                 found = find_block(w, found, lower.node)
-                subtract(node, lower, upper, fill(w.blocks[found]))
-    w.effort += 1 + (node.end_block - node.first_block) * (node.end_block - node.first_block) // 2
+                subtract(node, lower, upper, fill(w.scratch.blocks[found]))
+    w.io.effort += 1 + (node.end_block - node.first_block) * (node.end_block - node.first_block) // 2
 
 
 @small
@@ -105,6 +106,7 @@ def product(node: Node, lower: Block, r: int, upper: Block, c: int) -> float:
 
 @small
 def subtract(node: Node, lower: Block, upper: Block, target: Block) -> None:
+    """Subtract one eliminated node's update from a block."""
     for c in range(3):
         top, middle = product(node, lower, 0, upper, c), product(node, lower, 1, upper, c)
         bottom = product(node, lower, 2, upper, c)
@@ -117,26 +119,26 @@ def subtract(node: Node, lower: Block, upper: Block, target: Block) -> None:
 def substitute(w: World, island: Island) -> None:
     """Replace the nodes' `step` by H⁻¹·step."""
     for i in range(island.first_node, island.end_node):
-        node = w.nodes[i]
+        node = w.scratch.nodes[i]
         s, d, p = node.step, node.diagonal, node.pivots
         x = s[0] * p[0]
         y = (s[1] - d[3] * x) * p[1]
         z = (s[2] - d[6] * x - d[7] * y) * p[2]
         s[0], s[1], s[2] = x, y, z
         for j in range(node.first_block, node.end_block):
-            if not w.blocks[j].filled:
+            if not w.scratch.blocks[j].filled:
                 continue
-            e, lower = w.blocks[j].entries, w.nodes[w.blocks[j].node].step
+            e, lower = w.scratch.blocks[j].entries, w.scratch.nodes[w.scratch.blocks[j].node].step
             for r in range(3):
                 lower[r] -= e[3 * r] * x + e[3 * r + 1] * y + e[3 * r + 2] * z
     for back in range(island.end_node - island.first_node):
-        node = w.nodes[island.end_node - 1 - back]
+        node = w.scratch.nodes[island.end_node - 1 - back]
         s, d, p = node.step, node.diagonal, node.pivots
         x = y = z = 0.0
         for j in range(node.first_block, node.end_block):
-            if not w.blocks[j].filled:
+            if not w.scratch.blocks[j].filled:
                 continue
-            e, lower = w.blocks[j].entries, w.nodes[w.blocks[j].node].step
+            e, lower = w.scratch.blocks[j].entries, w.scratch.nodes[w.scratch.blocks[j].node].step
             for r in range(3):
                 x, y, z = x + e[3 * r] * lower[r], y + e[3 * r + 1] * lower[r], z + e[3 * r + 2] * lower[r]
         s[2] -= z * p[2]

@@ -1,4 +1,4 @@
-"""What a solve tries, rung by rung, until it converges. `benchmarks/ladder.py` shows what is lost without each part."""
+"""What a solve tries, rung by rung, until it converges. `benchmarks/ladder.py` shows what is lost without each rung."""
 
 from enum import IntEnum
 
@@ -19,7 +19,7 @@ class Rung(Record):
     rests_friction: bool  # friction that nothing needs is kept at zero
     holds_capstans: bool  # those that are stuck have no bounds
     mixes: bool  # by Anderson's method
-    eases: bool  # in a solve for forces, redundant targets may give way by their round-off
+    projects: bool  # in a solve for forces, redundant targets may give way by their round-off
 
 
 # fmt: off

@@ -19,7 +19,7 @@ from atwood.kernel.solve.cones import cone_pass
 from atwood.kernel.solve.ladder import Method
 from atwood.kernel.solve.mixing import BEST, PRESENT, mix, overlap, recall, recent, remember, unknowns
 from atwood.kernel.solve.newton import proximal_pass
-from atwood.kernel.solve.residuals import assess, equality_error, is_equality
+from atwood.kernel.solve.residuals import equality_error, is_equality, update_residuals
 from atwood.kernel.tangles import is_hurried
 from atwood.kernel.targets import take_means
 from atwood.kernel.vectors import clamp
@@ -27,32 +27,32 @@ from atwood.kernel.world import World
 
 STALLED = 1e3  # tolerances within which a solve that has stopped improving is accepted
 FORCE_GOAL = 1e-3  # tolerances: along a long lever, small errors in acceleration add up to large ones in force
-CLASH = 10.0  # tolerances: by less than this, redundant rows may ask for what cannot be
-MOST_BREAKAWAYS = 8
-GLIDING_PASSES = 6  # shorter parts are cheaper than more
+INCONSISTENT = 10.0  # tolerances: by less than this, redundant rows may ask for what cannot be
+MAX_BREAKAWAYS = 8
+GLIDING_PASSES = 6  # shorter steps are cheaper than more
 GUESS_PRECISION = 0.01 * PRECISION  # a guess that passes is the next guess too, so its error adds up
 IDLE = 1e5  # tolerances: friction with less slip and less effect than this is idle
 
 
 @kernel
 def solve(w: World, island: Island) -> bool:
-    """Solve with static friction, then again with kinetic friction wherever that slips. Sets each drive's `slip`."""
+    """Solve with static friction, then again with kinetic friction wherever that slips. Sets the rows' `slip`."""
     solved = again = True
     if is_hurried(island):
         solved, again = hurry(w, island), False
-    for _ in range(MOST_BREAKAWAYS if again else 0):
+    for _ in range(MAX_BREAKAWAYS if again else 0):
         solved, again = converge(w, island), False
         for i in range(island.first_row, island.end_row):
-            row = w.rows[i]
+            row = w.scratch.rows[i]
             if row.bounded and not row.locked and slip_of(w, row) not in (0, row.slip):
-                link = w.links[row.link]
+                constraint = w.state.constraints[row.constraint]
                 row.slip = slip_of(w, row)
-                again = again or (link.kinetic_friction != link.friction and row.high > 0.0)
+                again = again or (constraint.kinetic_friction != constraint.friction and row.high > 0.0)
         if not again:
             break
     for i in range(island.first_row, island.end_row):
-        if w.rows[i].bounded and not w.rows[i].locked:
-            w.rows[i].slip = slip_of(w, w.rows[i])
+        if w.scratch.rows[i].bounded and not w.scratch.rows[i].locked:
+            w.scratch.rows[i].slip = slip_of(w, w.scratch.rows[i])
     if solved and island.stage <= Stage.KICK:
         island.trial.residual = max(island.trial.residual, island.residual)
     return solved and not again
@@ -62,27 +62,32 @@ def solve(w: World, island: Island) -> bool:
 def hurry(w: World, island: Island) -> bool:
     """A few plain passes; more while the joints are off. False: they stay so."""
     for number in range(3 * HURRIED_PASSES):
-        error = assess(w, island, HURRIED_PRECISION if number > 0 else GUESS_PRECISION)
+        error = update_residuals(w, island, HURRIED_PRECISION if number > 0 else GUESS_PRECISION)
         if error <= 1.0 or (number >= HURRIED_PASSES and equality_error(w, island) <= 1.0 < error):
             return True
         proximal_pass(w, island)
-    return assess(w, island, HURRIED_PRECISION) < math.inf and equality_error(w, island) <= 1.0
+    return update_residuals(w, island, HURRIED_PRECISION) < math.inf and equality_error(w, island) <= 1.0
 
 
 @small
 def slip_of(w: World, row: Row) -> int:
     """It takes both speed and a spent bound: a redundant row can sit on its bound without slipping."""
     room = row.impulse - row.low if row.rate > 0.0 else row.high - row.impulse
-    if room > 0.01 * (row.high - row.low) or abs(row.rate) <= STUCK * w.links[row.link].size + 10.0 * row.tolerance:
+    if (
+        room > 0.01 * (row.high - row.low)
+        or abs(row.rate) <= STUCK * w.state.constraints[row.constraint].size + 10.0 * row.tolerance
+    ):
         return 0
     return 1 if row.rate > 0.0 else -1
 
 
 @small
 def precision_of(w: World, island: Island) -> float:
-    if island.roped and island.stage != Stage.FORCES:
+    if island.has_ropes and island.stage != Stage.FORCES:
         return ROPE_PRECISION
-    return GLIDING_PRECISION if island.glides and island.merged else clamp(w.tolerance, FINEST_PRECISION, PRECISION)
+    return (
+        GLIDING_PRECISION if island.glides and island.merged else clamp(w.model.tolerance, FINEST_PRECISION, PRECISION)
+    )
 
 
 @kernel
@@ -91,13 +96,13 @@ def converge(w: World, island: Island) -> bool:
     goal = FORCE_GOAL if island.stage == Stage.FORCES else 1.0
     precision = precision_of(w, island)
     stall = 1.0 if precision == GLIDING_PRECISION else STALLED * STALLED if island.feedback else STALLED
-    if assess(w, island, min(GUESS_PRECISION, precision)) <= goal:
+    if update_residuals(w, island, min(GUESS_PRECISION, precision)) <= goal:
         return True
     if island.hasty:
         proximal_pass(w, island)
         if island.stage == Stage.DRIFT:
             take_means(w, island)
-            place_island(w, island, island.part)
+            place_island(w, island, island.h)
         return True
     last_error = last_square = least_square = math.inf
     island.relaxation = 1.0
@@ -106,27 +111,31 @@ def converge(w: World, island: Island) -> bool:
         remember(w, island, BEST)
     level = first = since = 0  # the rung, its method's first pass, and the first that may be mixed
     # Passes are slow until they are mixed on a capstan, and in the long intervals of an island without events.
-    may_rest, patience = True, 1 if island.eventful and not island.rubs else 6
-    for number in range(GLIDING_PASSES if precision == GLIDING_PRECISION else w.ladder[len(w.ladder) - 1].end):
-        if number == w.ladder[level].end:
+    may_rest, patience = True, 1 if island.eventful and not island.has_capstans else 6
+    for number in range(
+        GLIDING_PASSES if precision == GLIDING_PRECISION else w.model.ladder[len(w.model.ladder) - 1].end
+    ):
+        if number == w.model.ladder[level].end:
             level += 1
-            first, since = (first, since) if w.ladder[level].method == w.ladder[level - 1].method else (number, number)
-        rung = w.ladder[level]
+            first, since = (
+                (first, since) if w.model.ladder[level].method == w.model.ladder[level - 1].method else (number, number)
+            )
+        rung = w.model.ladder[level]
         rested = may_rest and rung.rests_friction and rest_idle_friction(w, island)
-        held = island.rubs and rung.holds_capstans and hold_capstans(w, island)
+        held = island.has_capstans and rung.holds_capstans and hold_capstans(w, island)
         island.control.work += 0 if island.stage == Stage.FORCES else island.end_row - island.first_row
         if island.relaxation < 1.0:
             relax_feedback(w, island)
         if rung.method == Method.PLAIN:
             proximal_pass(w, island)
         else:
-            starts_cones = number == 0 or (number == first and w.ladder[level - 1].method == Method.PLAIN)
+            starts_cones = number == 0 or (number == first and w.model.ladder[level - 1].method == Method.PLAIN)
             cone_pass(w, island, starts_cones, rung.method == Method.CONES or number > first)
-        error = assess(w, island, precision)
+        error = update_residuals(w, island, precision)
         stalled = error > 0.5 * last_error
-        if island.may_ease and rung.eases and error > goal and does_clash(w, island, stalled):
-            ease(w, island)
-            assess(w, island, precision)
+        if island.may_project and rung.projects and error > goal and are_targets_inconsistent(w, island, stalled):
+            project_targets(w, island)
+            update_residuals(w, island, precision)
             since, last_error, last_square, least_square = number + 1, math.inf, math.inf, math.inf
             continue
         if error <= goal or (stalled and number > patience and error <= (1.0 if rested else stall * goal)):
@@ -140,11 +149,11 @@ def converge(w: World, island: Island) -> bool:
             least_square = square
             remember(w, island, BEST)
         if square > 1e-4 * last_square and rung.mixes and not held and mix(w, island, number - since):
-            if assess(w, island, precision) <= goal:
+            if update_residuals(w, island, precision) <= goal:
                 return True
             if not residual_square(w, island) < square:
                 recall(w, island, recent(number - since))
-                assess(w, island, precision)
+                update_residuals(w, island, precision)
         if island.feedback:  # a nonlinear loop may run away: go back, and take less of each change
             mixed = residual_square(w, island)
             if mixed < least_square:
@@ -153,32 +162,32 @@ def converge(w: World, island: Island) -> bool:
             elif mixed > least_square and feedback_square(w, island) > 0.5 * mixed:
                 island.relaxation *= 0.25
                 recall(w, island, BEST)
-                assess(w, island, precision)
+                update_residuals(w, island, precision)
         last_error, last_square = error, square
     if least_square < math.inf:
         recall(w, island, BEST)
-    if assess(w, island, precision) <= stall:
+    if update_residuals(w, island, precision) <= stall:
         return True
     proximal_pass(w, island)  # whatever its bounds, a plain pass leaves nothing closing and adds no energy
-    assess(w, island, precision)
+    update_residuals(w, island, precision)
     return False
 
 
 @small
-def does_clash(w: World, island: Island, stalled: bool) -> bool:
+def are_targets_inconsistent(w: World, island: Island, stalled: bool) -> bool:
     """Whether the equalities are off by too little to matter, or by a little that further passes do not lessen."""
-    return 0.0 < equality_error(w, island) <= (CLASH if stalled else 10.0 * FORCE_GOAL)
+    return 0.0 < equality_error(w, island) <= (INCONSISTENT if stalled else 10.0 * FORCE_GOAL)
 
 
 @small
-def ease(w: World, island: Island) -> None:
+def project_targets(w: World, island: Island) -> None:
     """Redundant rows' targets clash by the round-off in the state, and each pass answers with more self-stress.
 
     The rates reached do not clash. Take those as the targets, and start the forces afresh.
     """
-    island.may_ease = False
-    for i in range(island.first_linked, island.end_row):
-        row = w.rows[i]
+    island.may_project = False
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
         if is_equality(row):
             row.target, row.impulse = row.target + row.rate, 0.0
 
@@ -192,8 +201,8 @@ def rest_idle_friction(w: World, island: Island) -> bool:
     """
     rested = False
     for i in range(island.first_row, island.end_row):
-        row = w.rows[i]
-        idle = max(abs(row.rate), row.mobility * abs(row.impulse)) <= IDLE * row.tolerance
+        row = w.scratch.rows[i]
+        idle = max(abs(row.rate), row.inv_mass * abs(row.impulse)) <= IDLE * row.tolerance
         if row.bounded and not row.locked and idle:
             row.low, row.high, rested = 0.0, 0.0, True
     return rested
@@ -203,10 +212,10 @@ def rest_idle_friction(w: World, island: Island) -> bool:
 def hold_capstans(w: World, island: Island) -> bool:
     """Try those that are stuck without bounds. From too low a tension, a bound grows only by e^(-μθ) of the way."""
     held = False
-    for i in range(island.first_linked, island.end_row):
-        row = w.rows[i]
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
         if row.leverage > 0.0 and row.slip == 0 and row.low < row.high:
-            row.low, row.high, row.side, held = -math.inf, math.inf, 0, True
+            row.low, row.high, row.at_bound, held = -math.inf, math.inf, 0, True
     return held
 
 

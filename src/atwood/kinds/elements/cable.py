@@ -4,11 +4,6 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import StrictBool
 
-from atwood.assembly.parts import Pose
-from atwood.assembly.routes import TYPED, Waypoint, first_crossed, lay, rim_point
-from atwood.assembly.site import Site
-from atwood.assembly.strands import thread
-from atwood.assembly.terms import Term
 from atwood.figure.marks import Cord, Mark, Symbol
 from atwood.geometry.points import pair
 from atwood.kernel.cables.strands import tangent
@@ -16,6 +11,11 @@ from atwood.kernel.records import GROUND, Op
 from atwood.kinds.element import Element, Pieces, draw_bracket, point_or_centre
 from atwood.kinds.stop import Stop
 from atwood.kinds.wheels import draw_circle, draw_step
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.expressions import Expr
+from atwood.lowering.parts import Pose
+from atwood.lowering.routes import TYPED, Waypoint, first_crossed, lay, rim_point
+from atwood.lowering.strands import thread
 from atwood.schema.fields import About, Measure, Number, Quantity, listed
 from atwood.schema.problems import FieldError, within
 
@@ -70,24 +70,24 @@ class Cable(Element):
         ends_remain = kept and kept[0] is self.path[0] and kept[-1] is self.path[-1]
         return self.model_copy(update={"path": kept}) if ends_remain else None
 
-    def divided(self, body: str, site: Site, pieces: Pieces) -> list[Self]:
+    def divided(self, body: str, builder: ElementBuilder, pieces: Pieces) -> list[Self]:
         path = list(self.path)
         for index, stop in enumerate(self.path):
             if stop.around == body:
-                return super().divided(body, site, pieces)
+                return super().divided(body, builder, pieces)
             if stop.body == body:
-                end = site.ends[field_of(index, stop)]
-                drawn = point_or_centre(site.assembly.values.resolve(stop).at, end)
+                end = builder.ends[field_of(index, stop)]
+                drawn = point_or_centre(builder.lowered.values.resolve(stop).at, end)
                 moved = {"body": pieces.nearest(end.local(drawn)), "at": stop.at or pair(drawn)}
                 path[index] = stop.model_copy(update=moved)
         return [self.model_copy(update={"path": tuple(path)})]
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
         if len(self.path) < 2:
             raise FieldError("path", f"it has {len(self.path)} stops; give from 2 to {MOST_STOPS}")
         if self.axial_damping and self.axial_stiffness is None:
             raise FieldError("axial_damping", 'a cable that does not stretch has none; give an "axial_stiffness" too')
-        points, poses = self._waypoints(site), {end.part.index: end.pose for end in site.ends.values()}
+        points, poses = self._waypoints(builder), {end.part.index: end.pose for end in builder.ends.values()}
         head = [tie(points[0], points[1], poses, 1)] if points[0].sense else []
         tail = [tie(points[-1], points[-2], poses, -1)] if points[-1].sense else []
         points = head + points + tail
@@ -96,7 +96,7 @@ class Cable(Element):
         size = math.fsum(span.length for span in path.spans) or path.length
         length = self._length(path.length)
         route = thread(
-            site,
+            builder,
             points,
             length,
             max(size, length - path.length),
@@ -105,27 +105,27 @@ class Cable(Element):
             damping=float(self.axial_damping),
             wraps=self.wraps,
         )
-        if self.wraps and (crossed := first_crossed(site.assembly.parts, points, path, poses)):
-            site.caution(
+        if self.wraps and (crossed := first_crossed(builder.lowered.parts, points, path, poses)):
+            builder.warn(
                 f'it starts through "{crossed.name}", and catches on that only once clear; add a stop round it'
             )
         if self.break_tension is not None:
-            site.break_at(float(self.break_tension))
-        start, index = route.first + len(head), len(site.assembly.routes) - 1
-        spans = {f"tension_{n}": Term(Op.TENSION_OUT, index=start + n - 1) for n in range(1, len(self.path))}
+            builder.break_at(float(self.break_tension))
+        start, index = route.first + len(head), len(builder.lowered.routes) - 1
+        spans = {f"tension_{n}": Expr(Op.TENSION_OUT, index=start + n - 1) for n in range(1, len(self.path))}
         return spans | {
             "tension": spans["tension_1"],
-            "end_tension": Term(Op.TENSION_IN, index=start + len(self.path) - 1),
-            "length": Term(Op.LENGTH, index=index),
-            "wound": Term(Op.WOUND, index=index),
-            "broken": site.links[0].broken,
+            "end_tension": Expr(Op.TENSION_IN, index=start + len(self.path) - 1),
+            "length": Expr(Op.LENGTH, index=index),
+            "wound": Expr(Op.WOUND, index=index),
+            "broken": builder.constraints[0].broken,
         }
 
-    def draw(self, site: Site) -> list[Mark]:
-        assert site.route
-        points = [point for point in site.route.points if not point.lifted]
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
+        assert builder.route
+        points = [point for point in builder.route.points if not point.lifted]
         stops = tuple((point.part.anchor(point.anchor), point.sense * point.radius) for point in points)
-        marks: list[Mark] = [Cord(stops, slack=any(point.slack > TYPED * site.route.length for point in points))]
+        marks: list[Mark] = [Cord(stops, slack=any(point.slack > TYPED * builder.route.length for point in points))]
         for index, point in enumerate(points):
             anchor, is_end = stops[index][0], index in (0, len(points) - 1)
             if point.sense == 0 and point.part.index == GROUND and is_end:
@@ -141,8 +141,8 @@ class Cable(Element):
                 marks += [*draw_bracket(point.part, point.anchor), Symbol(anchor, "knot" if is_end else "eyelet")]
         return marks
 
-    def _waypoints(self, site: Site) -> list[Waypoint]:
-        points, ends = [], list(site.ends.values())
+    def _waypoints(self, builder: ElementBuilder) -> list[Waypoint]:
+        points, ends = [], list(builder.ends.values())
         for index, (stop, end) in enumerate(zip(self.path, ends, strict=True)):
             with within("path", index):
                 point = stop.waypoint(end, index in (0, len(ends) - 1))

@@ -2,13 +2,13 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from atwood.assembly.fluids import frontal_drag, paddle_moment, skin_moment
-from atwood.assembly.parts import Part
-from atwood.assembly.site import Site
-from atwood.assembly.terms import Term
 from atwood.figure.marks import Mark, Symbol
 from atwood.kernel.records import Op
 from atwood.kinds.element import TOTALS, Element, Pieces, draw_bracket
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.expressions import Expr
+from atwood.lowering.fluids import frontal_drag, paddle_moment, skin_moment
+from atwood.lowering.parts import Part
 from atwood.schema.fields import BodyRef, Measure, Number, Pair, Point, Quantity, vector
 from atwood.schema.problems import FieldError
 
@@ -54,9 +54,9 @@ class Drag(Element):
     def point_on(self, field: str) -> tuple[float | str, float | str] | None:
         return self.at
 
-    def divided(self, body: str, site: Site, pieces: Pieces) -> list[Self]:
+    def divided(self, body: str, builder: ElementBuilder, pieces: Pieces) -> list[Self]:
         """Each piece meets the air at its own centre, with its share of what does not follow from its shape."""
-        values = site.assembly.values.resolve(self)
+        values = builder.lowered.values.resolve(self)
         lost = "at", "area", "magnus", "skin_friction"
         kept = {name: value for name, value in self.written().items() if name not in lost}
         shared = {name: getattr(values, name) for name in ("linear", "quadratic", "angular")}
@@ -66,10 +66,14 @@ class Drag(Element):
             for piece, share in pieces.shares.items()
         ]
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        part, pressure = site.a.part, (site.assembly.air_density or 0.0) / 2
-        self._check(site, part)
-        settings: dict[str, complex] = {"velocity": site.assembly.wind, "anchor": self._centre(site), "quadratic": 0.0}
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        part, pressure = builder.a.part, (builder.lowered.air_density or 0.0) / 2
+        self._check(builder, part)
+        settings: dict[str, complex] = {
+            "velocity": builder.lowered.wind,
+            "anchor": self._centre(builder),
+            "quadratic": 0.0,
+        }
         if self.area is None:
             settings |= frontal_drag(part.hull, pressure * float(self.coefficient))
         settings["quadratic"] += float(self.quadratic) + pressure * float(self.coefficient) * float(self.area or 0.0)
@@ -79,19 +83,19 @@ class Drag(Element):
         area = float(self.area or math.pi * part.hull.ball**2 or 2 * radius * part.hull.thickness)
         settings |= {"lift": pressure * area * float(self.magnus) * radius, "most_lift": pressure * area * MOST_LIFT}
         settings |= {"spin_linear": float(self.angular), "spin_quadratic": pressure * spin_drag}
-        flow = site.immerse(part, settings | {"linear": float(self.linear)})
+        flow = builder.immerse(part, settings | {"linear": float(self.linear)})
         return {"fx": flow.read(Op.DRAG_X), "fy": flow.read(Op.DRAG_Y), "torque": flow.read(Op.DRAG_TORQUE)}
 
-    def draw(self, site: Site) -> list[Mark]:
-        part, centre = site.a.part, self._centre(site)
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
+        part, centre = builder.a.part, self._centre(builder)
         return [*(draw_bracket(part, centre) if self.at else []), Symbol(part.anchor(centre), "air")]
 
-    def _centre(self, site: Site) -> complex:
-        return site.a.part.hull.centre if self.at is None else site.a.local(vector(self.at))
+    def _centre(self, builder: ElementBuilder) -> complex:
+        return builder.a.part.hull.centre if self.at is None else builder.a.local(vector(self.at))
 
-    def _check(self, site: Site, part: Part) -> None:
+    def _check(self, builder: ElementBuilder, part: Part) -> None:
         for field in (field for field in IN_AIR if getattr(self, field)):
-            if site.assembly.air_density is None:
+            if builder.lowered.air_density is None:
                 raise FieldError(field, 'there is no air; give the world an "air_density", such as "1.225 kg/m3"')
             if field in ("magnus", "skin_friction") and not part.circular:
                 raise FieldError(
@@ -106,6 +110,6 @@ class Drag(Element):
                 )
         if self.area is not None and not {"coefficient", "magnus"} & self.model_fields_set:
             raise FieldError("area", 'it does nothing alone; give a "coefficient" too')
-        if part.pointlike and (self.angular or self._centre(site)):
+        if part.pointlike and (self.angular or self._centre(builder)):
             field = "angular" if self.angular else "at"
             raise FieldError(field, f'"{self.a}" is a particle, which does not turn; give it an inertia or a shape')

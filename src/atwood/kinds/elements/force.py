@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from atwood.assembly.site import Site
-from atwood.assembly.terms import Term, Vector
 from atwood.figure.marks import Arrow, Label, Mark
 from atwood.kinds.element import TOTALS, Joint, point_or_centre
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.expressions import Expr, Vector
 from atwood.schema.fields import About, Measure, Pair, Point, Quantity
 from atwood.schema.spelling import ANY_CASE
 
@@ -27,17 +27,17 @@ class Force(Joint):
         "frame": "body",
     }
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        force, at = Vector(*map(site.term, self.force)), point_or_centre(self.at, site.a)
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        force, at = Vector(*map(builder.expr, self.force)), point_or_centre(self.at, builder.a)
         if self.frame == "body":
-            force = force.turned(site.a.part.rotor)
-        site.push(site.apart(at, 1), force.x)
-        site.push(site.apart(at, 1j), force.y)
-        return {"fx": site.force().x, "fy": site.force().y}
+            force = force.turned(builder.a.part.rotor)
+        builder.push(builder.apart(at, 1), force.x)
+        builder.push(builder.apart(at, 1j), force.y)
+        return {"fx": builder.force().x, "fy": builder.force().y}
 
-    def draw(self, site: Site) -> list[Mark]:
-        x, y = map(site.assembly.typical, self.force)
-        at = site.a.anchor(point_or_centre(self.at, site.a))
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
+        x, y = map(builder.lowered.typical, self.force)
+        at = builder.a.anchor(point_or_centre(self.at, builder.a))
         if x is None or y is None:
-            return [Label(at, site.name)]
-        return [Arrow(at, complex(x, y), "load", site.name, turns=self.frame == "body")]
+            return [Label(at, builder.name)]
+        return [Arrow(at, complex(x, y), "load", builder.name, turns=self.frame == "body")]

@@ -2,11 +2,11 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from atwood.assembly.derivative import derivative
-from atwood.assembly.site import Site
-from atwood.assembly.terms import Term
 from atwood.figure.marks import Mark, Symbol
 from atwood.kinds.element import TOTALS, Joint, apply_limits, draw_mount, require_give, require_turning, totals
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.derivative import derivative
+from atwood.lowering.expressions import Expr
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity, vector
 
@@ -38,29 +38,29 @@ class Pin(Joint):
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "at": [0.5, 0], "limits": ["-30 deg", "30 deg"]}
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        require_give(site)
-        point, angle = site.hold_point(vector(self.at)), site.angle()
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        require_give(builder)
+        point, angle = builder.hold_point(vector(self.at)), builder.angle()
         if self.motor:
-            require_turning(site, "motor")
+            require_turning(builder, "motor")
             most = math.inf if self.motor.max_torque is None else float(self.motor.max_torque)
-            site.drive(angle, site.term(self.motor.speed), most)
+            builder.drive(angle, builder.expr(self.motor.speed), most)
         if self.limits:
-            apply_limits(site, angle, self.limits)
+            apply_limits(builder, angle, self.limits)
         if self.torsional_stiffness or self.torsional_damping:
-            require_turning(site, "torsional_stiffness" if self.torsional_stiffness else "torsional_damping")
-            site.spring(angle, float(self.torsional_stiffness), float(self.torsional_damping))
+            require_turning(builder, "torsional_stiffness" if self.torsional_stiffness else "torsional_damping")
+            builder.spring(angle, float(self.torsional_stiffness), float(self.torsional_damping))
         if self.friction_torque:
-            site.drive(angle, None, float(self.friction_torque), "friction")
+            builder.drive(angle, None, float(self.friction_torque), "friction")
         if self.break_force is None:
-            site.never_collide()
+            builder.never_collide()
         else:
-            site.break_at(float(self.break_force))
-            site.collide_once_broken()
+            builder.break_at(float(self.break_force))
+            builder.collide_once_broken()
         turned = {"angle": angle.value, "spin": derivative(angle.value)}
-        return totals(site) | turned | {"gap": point.span.length(), "broken": site.links[0].broken}
+        return totals(builder) | turned | {"gap": point.span.length(), "broken": builder.constraints[0].broken}
 
-    def draw(self, site: Site) -> list[Mark]:
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
         at = vector(self.at)
-        spiral = [Symbol(site.a.anchor(at), "spiral")] if self.torsional_stiffness else []
-        return [*draw_mount(site, at, at), *spiral, Symbol(site.a.anchor(at), "motor" if self.motor else "pin")]
+        spiral = [Symbol(builder.a.anchor(at), "spiral")] if self.torsional_stiffness else []
+        return [*draw_mount(builder, at, at), *spiral, Symbol(builder.a.anchor(at), "motor" if self.motor else "pin")]

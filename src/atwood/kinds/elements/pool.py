@@ -3,14 +3,14 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import StrictBool
 
-from atwood.assembly.fluids import frontal_drag, paddle_moment, skin_moment
-from atwood.assembly.parts import Part
-from atwood.assembly.site import Site
-from atwood.assembly.terms import ZERO, Term
 from atwood.base.errors import InputError
 from atwood.figure.marks import Mark, Outline
 from atwood.kernel.records import Op
 from atwood.kinds.element import Element
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.expressions import ZERO, Expr
+from atwood.lowering.fluids import frontal_drag, paddle_moment, skin_moment
+from atwood.lowering.parts import Part
 from atwood.schema.fields import About, Measure, Number, Quantity
 from atwood.schema.problems import FieldError
 
@@ -58,29 +58,29 @@ class Pool(Element):
     def point_on(self, field: str) -> None:
         return None
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        assembly, (low, high) = site.assembly, self._corners()
-        if assembly.gravity.real or assembly.gravity.imag > 0:
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        lowered, (low, high) = builder.lowered, self._corners()
+        if lowered.gravity.real or lowered.gravity.imag > 0:
             raise InputError("its surface is level only if gravity points straight down; make the world's so")
-        for other, (near, far) in assembly.pools.items():
+        for other, (near, far) in lowered.pools.items():
             if max(low.real, near.real) < min(high.real, far.real) and max(low.imag, near.imag) < min(
                 high.imag, far.imag
             ):
                 raise InputError(f'it overlaps "{other}"; pools may only touch, as oil lies on water')
-        assembly.pools[site.name] = low, high
+        lowered.pools[builder.name] = low, high
         liquid = {
             "density": float(self.density),
             "pool.low": low,
             "pool.high": high,
             "calming": float(self.wave_damping),
         }
-        parts = [part for part in assembly.parts if part.hull.volume or (part.hull.edges and part.free)]
+        parts = [part for part in lowered.parts if part.hull.volume or (part.hull.edges and part.free)]
         displaced = sum(
-            (site.immerse(part, liquid | self._resistance(part)).read(Op.DISPLACED) for part in parts), ZERO
+            (builder.immerse(part, liquid | self._resistance(part)).read(Op.DISPLACED) for part in parts), ZERO
         )
-        return {"displaced": displaced, "buoyancy": displaced * (float(self.density) * abs(assembly.gravity))}
+        return {"displaced": displaced, "buoyancy": displaced * (float(self.density) * abs(lowered.gravity))}
 
-    def draw(self, site: Site) -> list[Mark]:
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
         low, high = self._corners()
         return [Outline(None, (low, complex(high.real, low.imag), high, complex(low.real, high.imag)), "liquid")]
 

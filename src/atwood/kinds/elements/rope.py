@@ -8,17 +8,17 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 import numpy as np
 from pydantic import StrictBool
 
-from atwood.assembly.links import Gauge
-from atwood.assembly.parts import End, Hull, Pose, Solid, Surface
-from atwood.assembly.routes import TYPED
-from atwood.assembly.site import Site
-from atwood.assembly.terms import ZERO, Term
 from atwood.base.errors import InputError
 from atwood.figure.marks import Mark, Symbol, Trace
 from atwood.geometry.edges import sides
-from atwood.kernel.records import Base, Mobility
+from atwood.kernel.records import BodyType, CoordinateKind
 from atwood.kinds import draping, hanging
 from atwood.kinds.element import TOTALS, Span, draw_mount
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.constraints import Coordinate
+from atwood.lowering.expressions import ZERO, Expr
+from atwood.lowering.parts import End, Hull, Pose, Solid, Surface
+from atwood.lowering.routes import TYPED
 from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity, listed, vector, whole
 from atwood.schema.problems import FieldError, within
 from atwood.schema.spelling import ANY_CASE
@@ -99,27 +99,28 @@ class Rope(Span):
     def hidden_parts(self) -> int:
         return int(self.links or USUAL_LINKS)
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        self._check(site)
-        links = self._count_links(site)
-        points, shrink = self._points(site, links)
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        self._check(builder)
+        links = self._count_links(builder)
+        points, shrink = self._points(builder, links)
         if self.through and self.links is None and links > USUAL_LINKS:
             points = draping.circumscribed(points)
-        losses = self._losses(site, shrink * math.fsum(abs(q - p) for p, q in pairwise(points)))
-        chain = self._segments(site, points, shrink, losses.drag)
-        halves = [end.part.outline.swing for end in chain]
-        on_a, on_b = site.a.local(points[0]), site.b.local(points[-1])
-        sides = [(site.a, on_a, 0.0), *((end, half, half) for end, half in zip(chain, halves, strict=True))]
-        nexts = [*((end, -half, half) for end, half in zip(chain, halves, strict=True)), (site.b, on_b, 0.0)]
+        losses = self._losses(builder, shrink * math.fsum(abs(q - p) for p, q in pairwise(points)))
+        chain = self._segments(builder, points, shrink, losses.drag)
+        halves = [end.part.outline.max_extent for end in chain]
+        on_a, on_b = builder.a.local(points[0]), builder.b.local(points[-1])
+        sides = [(builder.a, on_a, 0.0), *((end, half, half) for end, half in zip(chain, halves, strict=True))]
+        nexts = [*((end, -half, half) for end, half in zip(chain, halves, strict=True)), (builder.b, on_b, 0.0)]
         joints = []
         for index in range(len(chain) + (not self.free_end)):
             (a, anchor_a, first), (b, anchor_b, second) = sides[index], nexts[index]
             anchors = anchor_a, anchor_b
-            joints.append(self._join(site.between(a, b), anchors, first + second, losses, index, len(chain)))
+            joints.append(self._join(builder.between(a, b), anchors, first + second, losses, index, len(chain)))
             if index < len(chain):
-                b.part.settings["segment.joint"] = joints[-1].links[0].index
-        site.between(site.a, chain[0]).never_collide()
-        site.between(site.b, chain[0]).never_collide()
+                x, y = joints[-1].constraints[:2]
+                b.part.settings |= {"segment.joint_x": x.index, "segment.joint_y": y.index}
+        builder.between(builder.a, chain[0]).never_collide()
+        builder.between(builder.b, chain[0]).never_collide()
         force, end = joints[0].force(), chain[-1].part.point(halves[-1])
         return {
             "tension": force.length(),
@@ -129,20 +130,24 @@ class Rope(Span):
             "torque": joints[0].couple(),
             "end_x": end.x,
             "end_y": end.y,
-            "broken": sum((joint.links[0].broken for joint in joints if self.break_tension), ZERO),
+            "broken": sum((joint.constraints[0].broken for joint in joints if self.break_tension), ZERO),
         }
 
-    def draw(self, site: Site) -> list[Mark]:
-        on_a, on_b = self.ends(site)
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
+        on_a, on_b = self.ends(builder)
         marks: list[Mark] = [
-            Trace(part.name, part.outline.points, "rope", 2 * part.outline.radius) for part in site.parts
+            Trace(part.name, part.outline.points, "rope", 2 * part.outline.radius) for part in builder.parts
         ]
-        marks += [Symbol(site.a.anchor(on_a), "weld" if self.clamp_a else "knot")]
+        marks += [Symbol(builder.a.anchor(on_a), "weld" if self.clamp_a else "knot")]
         if self.free_end:
-            return marks + draw_mount(site.between(site.a, site.a), on_a, on_a)
-        return [*marks, *draw_mount(site, on_a, on_b), Symbol(site.b.anchor(on_b), "weld" if self.clamp_b else "knot")]
+            return marks + draw_mount(builder.between(builder.a, builder.a), on_a, on_a)
+        return [
+            *marks,
+            *draw_mount(builder, on_a, on_b),
+            Symbol(builder.b.anchor(on_b), "weld" if self.clamp_b else "knot"),
+        ]
 
-    def _check(self, site: Site) -> None:
+    def _check(self, builder: ElementBuilder) -> None:
         if self.through and self.length is not None:
             raise FieldError("length", 'the points that it runs "through" give it one already; remove one of the two')
         if self.free_end and (self.b is not None or self.clamp_b):
@@ -151,33 +156,33 @@ class Rope(Span):
             if getattr(self, field) and not self.bending_stiffness:
                 raise FieldError(field, 'a limp rope cannot be clamped; give it a "bending_stiffness"')
 
-    def _count_links(self, site: Site) -> int:
+    def _count_links(self, builder: ElementBuilder) -> int:
         """As given; or those that it has, if it is under way; or enough for the tightest bend that it lies on."""
         if self.links is not None:
             with within("links"):
                 return whole(self.links)
-        if site.saved_pieces or not self.collides:
-            return min(max(site.saved_pieces or USUAL_LINKS, 2), MOST_LINKS)
-        on_a, on_b = self.ends(site)
-        line = [on_a, *map(vector, self.through), on_b] if self.through else self._points(site, USUAL_LINKS)[0]
-        length, parts = math.fsum(abs(q - p) for p, q in pairwise(line)), site.assembly.parts
+        if builder.saved_pieces or not self.collides:
+            return min(max(builder.saved_pieces or USUAL_LINKS, 2), MOST_LINKS)
+        on_a, on_b = self.ends(builder)
+        line = [on_a, *map(vector, self.through), on_b] if self.through else self._points(builder, USUAL_LINKS)[0]
+        length, parts = math.fsum(abs(q - p) for p, q in pairwise(line)), builder.lowered.parts
         supports = [
             part
             for part in parts
-            if part.collides and not part.owner and part is not site.a.part and part is not site.b.part
-            if self.through or part.mobility == Mobility.FIXED
+            if part.collides and not part.owner and part is not builder.a.part and part is not builder.b.part
+            if self.through or part.type == BodyType.FIXED
         ]
         wraps = list(draping.wraps(np.array(line), float(self.diameter or length / 200) / 2, supports))
         if not wraps or len(parts) > CROWDED:
             return USUAL_LINKS
         return min(max(draping.smooth_count(length, *min(wraps)), USUAL_LINKS), MOST_CHOSEN)
 
-    def _losses(self, site: Site, length: float) -> Losses:
+    def _losses(self, builder: ElementBuilder, length: float) -> Losses:
         """What makes the slowest mode of each kind die at the rate γ of its `damping`."""
         rate = CALMING / math.sqrt(length) if self.damping is None else float(self.damping)
         mass = float(self.mass_per_length) * length
         # The rope's mass over that at each end.
-        at_a, at_b = (mass / end.part.mass if is_loose(end) else 0.0 for end in (site.a, site.b))
+        at_a, at_b = (mass / end.part.mass if is_loose(end) else 0.0 for end in (builder.a, builder.b))
         at_b = math.inf if self.free_end else at_b
         # Under a retardation τ, a mode of frequency ω dies at the rate τ·ω² / 2.
         stretch = stretching_mode(at_a, at_b) ** 2 * float(self.axial_stiffness or math.inf) / (mass * length)
@@ -187,16 +192,16 @@ class Rope(Span):
             return Losses(0.0, 2 * rate / stretch, 2 * rate / bend)
         return Losses(2 * rate * mass * length / SLOPES[clamps], 2 * rate / stretch, 0.0)
 
-    def _points(self, site: Site, links: int) -> tuple[list[complex], float]:
+    def _points(self, builder: ElementBuilder, links: int) -> tuple[list[complex], float]:
         """Its joints as drawn, and its unstretched length over theirs."""
-        on_a, on_b = self.ends(site)
+        on_a, on_b = self.ends(builder)
         span = abs(on_b - on_a)
         length = span if self.length is None else float(self.length)
         if self.through:
             points = hanging.along_points([on_a, *map(vector, self.through), on_b], links)
             length = math.fsum(abs(q - p) for p, q in pairwise(points))
         elif length > span * (1 + TYPED):
-            points = self._slack(site, on_a, on_b, length, links)
+            points = self._slack(builder, on_a, on_b, length, links)
         else:
             points = hanging.straight(on_a, on_b, links)
         if any(abs(q - p) <= 1e-6 * length / links for p, q in pairwise(points)):
@@ -206,73 +211,85 @@ class Rope(Span):
         if length < span * (1 - TYPED):
             remedy = 'give at least that, or give an "axial_stiffness" to stretch it'
             raise FieldError("length", f"{length:.7g} m is shorter than its span, which is {span:.7g} m; {remedy}")
-        held = not self.free_end and site.a.part.mobility == site.b.part.mobility == Mobility.FIXED
-        if held and length <= span * (1 + TYPED) and abs((site.assembly.gravity * (on_b - on_a).conjugate()).imag) > 0:
+        held = not self.free_end and builder.a.part.type == builder.b.part.type == BodyType.FIXED
+        if (
+            held
+            and length <= span * (1 + TYPED)
+            and abs((builder.lowered.gravity * (on_b - on_a).conjugate()).imag) > 0
+        ):
             remedy = 'give it a longer "length" to sag by, an "axial_stiffness", or a "free_end"'
             raise InputError(f"straight between two fixed points, it would need an infinite tension; {remedy}")
         return points, 1.0
 
-    def _slack(self, site: Site, on_a: complex, on_b: complex, length: float, links: int) -> list[complex]:
-        gravity, radius = site.assembly.gravity, float(self.diameter or length / 200) / 2
+    def _slack(self, builder: ElementBuilder, on_a: complex, on_b: complex, length: float, links: int) -> list[complex]:
+        gravity, radius = builder.lowered.gravity, float(self.diameter or length / 200) / 2
         points = hanging.catenary(on_a, on_b, length, links, gravity / abs(gravity) if gravity else -1j)
-        planes = (part for part in site.assembly.parts if part.collides and part.outline.plane and self.collides)
-        for floor in (part.pose for part in planes if part not in (site.a.part, site.b.part)):
+        planes = (part for part in builder.lowered.parts if part.collides and part.outline.plane and self.collides)
+        for floor in (part.pose for part in planes if part not in (builder.a.part, builder.b.part)):
             origin = floor.centre + 1j * floor.rotor * radius
             heights = [((point - origin) / floor.rotor).imag for point in points]
             if min(heights) < 0 <= min(heights[0], heights[-1]):
                 return hanging.lying(on_a, on_b, length, links, origin, floor.rotor)
         return points
 
-    def _segments(self, site: Site, points: list[complex], shrink: float, drag: float) -> list[End]:
+    def _segments(self, builder: ElementBuilder, points: list[complex], shrink: float, drag: float) -> list[End]:
         lengths = [shrink * abs(q - p) for p, q in pairwise(points)]
         total, density, friction = math.fsum(lengths), float(self.mass_per_length), float(self.friction)
         radius = float(self.diameter or total / 200) / 2
-        start = velocity_at(site.a, points[0])
-        gain = 0j if self.free_end else velocity_at(site.b, points[-1]) - start
+        start = velocity_at(builder.a, points[0])
+        gain = 0j if self.free_end else velocity_at(builder.b, points[-1]) - start
         chain, angle = [], 0.0
         for index, ((p, q), length) in enumerate(zip(pairwise(points), lengths, strict=True)):
             angle += math.remainder(cmath.phase(q - p) - angle, math.tau)
-            settings = {"segment.length": length, "segment.leads": index == 0, "segment.drag": drag * length}
+            settings = {"segment.length": length, "segment.leads": index == 0, "segment.damping": drag * length}
             mass = density * length
-            end = site.add_part(Pose((p + q) / 2, angle), mass, mass * length**2 / 12, length / 2 + radius, **settings)
+            end = builder.add_part(
+                Pose((p + q) / 2, angle), mass, mass * length**2 / 12, length / 2 + radius, **settings
+            )
             part = end.part
             part.solids, part.collides = [Solid((-length / 2, length / 2), radius)], self.collides
             part.surface, part.hull = Surface(friction, friction), hull_of(length, radius)
             part.velocity, part.spin = start + gain * (index + 0.5) / len(lengths), (gain / len(lengths) / (q - p)).imag
             chain.append(end)
-        assembly, indices = site.assembly, [part.index for part in site.parts]
-        assembly.heirs.update(dict.fromkeys(indices, indices))
-        assembly.fusions += [(indices[0], index) for index in indices]
+        lowered, indices = builder.lowered, [part.index for part in builder.parts]
+        lowered.filter_heirs.update(dict.fromkeys(indices, indices))
+        lowered.welded += [(indices[0], index) for index in indices]
         if self.collides:
-            line = draping.centre_line(site.parts)
-            for first, other in assembly.ropes:  # in a plane, ropes that start across each other could never part
+            line = draping.centre_line(builder.parts)
+            for first, other in lowered.ropes:  # in a plane, ropes that start across each other could never part
                 if draping.are_tangled(line, other, (radius + first.outline.radius) / 2):
-                    assembly.fusions.append((first.index, indices[0]))
-            assembly.ropes.append((site.parts[0], line))
+                    lowered.welded.append((first.index, indices[0]))
+            lowered.ropes.append((builder.parts[0], line))
         return chain
 
     def _join(
-        self, site: Site, anchors: tuple[complex, complex], length: float, losses: Losses, index: int, last: int
-    ) -> Site:
+        self,
+        builder: ElementBuilder,
+        anchors: tuple[complex, complex],
+        length: float,
+        losses: Losses,
+        index: int,
+        last: int,
+    ) -> ElementBuilder:
         """A joint stands for the `length` of rope from the middle of one link to the middle of the next."""
-        first = len(site.links)
+        first = len(builder.constraints)
         for axis in (1, 1j):
-            gauge = Gauge(Base.POINT, site.a.part, site.b.part, *anchors, axis)
+            coordinate = Coordinate(CoordinateKind.WORLD_AXIS, builder.a.part, builder.b.part, *anchors, axis)
             if self.axial_stiffness is None:
-                site.hold(gauge, "tension")
+                builder.hold(coordinate, "tension")
             else:
-                site.flex(gauge, float(self.axial_stiffness) / length, losses.stretching, "tension")
+                builder.flex(coordinate, float(self.axial_stiffness) / length, losses.stretching, "tension")
         is_end = index in (0, last)
         if self.bending_stiffness and (not is_end or (self.clamp_b if index else self.clamp_a)):
-            angle = site.angle() if is_end or self.rest_curve == "drawn" else replace(site.angle(), rest=0.0)
-            site.flex(angle, float(self.bending_stiffness) / length, losses.bending, "bending")
+            angle = builder.angle() if is_end or self.rest_curve == "drawn" else replace(builder.angle(), offset=0.0)
+            builder.flex(angle, float(self.bending_stiffness) / length, losses.bending, "bending")
         if self.break_tension is not None:
-            site.break_at(float(self.break_tension), first)
-        return replace(site, links=site.links[first:])
+            builder.break_at(float(self.break_tension), first)
+        return replace(builder, constraints=builder.constraints[first:])
 
 
 def is_loose(end: End) -> bool:
-    return end.part.mobility == Mobility.FREE and end.part.mass > 0 and not end.part.owner
+    return end.part.type == BodyType.FREE and end.part.mass > 0 and not end.part.owner
 
 
 def stretching_mode(at_a: float, at_b: float) -> float:

@@ -2,11 +2,11 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from atwood.assembly.derivative import derivative
-from atwood.assembly.site import Site
-from atwood.assembly.terms import Term
 from atwood.figure.marks import Mark, Rail
 from atwood.kinds.element import TOTALS, Joint, apply_limits, point_or_centre, require_give, totals
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.derivative import derivative
+from atwood.lowering.expressions import Expr
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity, vector
 from atwood.schema.problems import FieldError
@@ -34,25 +34,25 @@ class Slider(Joint):
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "axis": [2, -1], "limits": [0, "20 cm"]}
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        require_give(site)
-        at, axis = point_or_centre(self.at, site.a), vector(self.axis)
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        require_give(builder)
+        at, axis = point_or_centre(self.at, builder.a), vector(self.axis)
         if not axis:
             raise FieldError("axis", "[0, 0] has no direction; give one, such as [1, 0]")
-        site.never_collide()
-        site.hold(site.offset(at, 1j * axis))
-        site.hold(site.angle())
-        offset = site.offset(at, axis)
+        builder.never_collide()
+        builder.hold(builder.offset(at, 1j * axis))
+        builder.hold(builder.angle())
+        offset = builder.offset(at, axis)
         if self.motor:
-            if not (site.a.part.free or site.b.part.free):
+            if not (builder.a.part.free or builder.b.part.free):
                 raise FieldError("motor", "neither of its bodies can move; free one")
             most = math.inf if self.motor.max_force is None else float(self.motor.max_force)
-            site.drive(offset, site.term(self.motor.speed), most)
+            builder.drive(offset, builder.expr(self.motor.speed), most)
         if self.limits:
-            apply_limits(site, offset, self.limits)
-        return totals(site) | {"offset": offset.value, "speed": derivative(offset.value)}
+            apply_limits(builder, offset, self.limits)
+        return totals(builder) | {"offset": offset.value, "speed": derivative(offset.value)}
 
-    def draw(self, site: Site) -> list[Mark]:
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
         limits = self.limits and (float(self.limits[0]), float(self.limits[1]))
-        at = site.b.anchor(point_or_centre(self.at, site.a))
-        return [Rail(at, site.b.local_direction(vector(self.axis)), limits)]
+        at = builder.b.anchor(point_or_centre(self.at, builder.a))
+        return [Rail(at, builder.b.local_direction(vector(self.axis)), limits)]

@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from atwood.assembly.site import Site
-from atwood.assembly.terms import Term
 from atwood.figure.marks import Coil, Mark
 from atwood.kinds.element import Span, draw_mount
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.expressions import Expr
 from atwood.schema.fields import Number, Quantity
 
 
@@ -18,13 +18,13 @@ class Spring(Span):
 
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "stiffness": "40 N/m", "rest_length": "80 cm"}
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        on_a, on_b = self.ends(site)
-        distance = site.distance(on_a, on_b)
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        on_a, on_b = self.ends(builder)
+        distance = builder.distance(on_a, on_b)
         rest = abs(on_a - on_b) if self.rest_length is None else float(self.rest_length)
-        link = site.spring(distance.beyond(rest), float(self.stiffness), float(self.damping))
-        return {"tension": -link.force, "length": distance.value}
+        constraint = builder.spring(distance.beyond(rest), float(self.stiffness), float(self.damping))
+        return {"tension": -constraint.force, "length": distance.value}
 
-    def draw(self, site: Site) -> list[Mark]:
-        on_a, on_b = self.ends(site)
-        return [*draw_mount(site, on_a, on_b), Coil(site.a.anchor(on_a), site.b.anchor(on_b))]
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
+        on_a, on_b = self.ends(builder)
+        return [*draw_mount(builder, on_a, on_b), Coil(builder.a.anchor(on_a), builder.b.anchor(on_b))]

@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from atwood.assembly.site import Site
-from atwood.assembly.terms import Term
 from atwood.figure.marks import Mark, Turn
 from atwood.kinds.element import Joint
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.expressions import Expr
 from atwood.schema.fields import Measure, Number, Quantity
 from atwood.schema.problems import FieldError
 
@@ -18,11 +18,11 @@ class Torque(Joint):
     measures: ClassVar[Mapping[str, Measure]] = {"torque": Measure("N*m", "What it applies to `a`.")}
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "torque": "0.1 N*m - 0.02 N*m*s * right.spin"}
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        if site.a.part.pointlike:
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        if builder.a.part.pointlike:
             raise FieldError("a", f'"{self.a}" is a particle, which does not turn; give it an inertia or a shape')
-        return {"torque": site.push(site.angle(), site.term(self.torque)).force}
+        return {"torque": builder.push(builder.angle(), builder.expr(self.torque)).force}
 
-    def draw(self, site: Site) -> list[Mark]:
-        sense = -1 if (site.assembly.typical(self.torque) or 0) < 0 else 1  # if it is not known, the positive one
-        return [Turn(site.a.part.anchor(), sense, "load", site.name)]
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
+        sense = -1 if (builder.lowered.typical(self.torque) or 0) < 0 else 1  # if it is not known, the positive one
+        return [Turn(builder.a.part.anchor(), sense, "load", builder.name)]

@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from atwood.assembly.site import Site
-from atwood.assembly.terms import Term
 from atwood.figure.marks import Mark, Symbol
 from atwood.kinds.element import TOTALS, Joint, draw_mount, require_give, totals
+from atwood.lowering.builder import ElementBuilder
+from atwood.lowering.expressions import Expr
 from atwood.schema.fields import Measure, Number, Pair, Point, Quantity, vector
 
 
@@ -21,18 +21,18 @@ class Weld(Joint):
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "at": [0.5, 0], "break_force": "2 kN"}
 
-    def lower(self, site: Site) -> Mapping[str, Term]:
-        require_give(site)
-        point = site.hold_point(vector(self.at))
-        site.hold(site.angle())
+    def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
+        require_give(builder)
+        point = builder.hold_point(vector(self.at))
+        builder.hold(builder.angle())
         if self.break_force is None:
-            site.never_collide()
-            site.fuse()
+            builder.never_collide()
+            builder.weld()
         else:
-            site.break_at(float(self.break_force))
-            site.collide_once_broken(rigid=True)
-        return totals(site) | {"gap": point.span.length(), "broken": site.links[0].broken}
+            builder.break_at(float(self.break_force))
+            builder.collide_once_broken(rigid=True)
+        return totals(builder) | {"gap": point.span.length(), "broken": builder.constraints[0].broken}
 
-    def draw(self, site: Site) -> list[Mark]:
+    def draw(self, builder: ElementBuilder) -> list[Mark]:
         at = vector(self.at)
-        return [*draw_mount(site, at, at), Symbol(site.a.anchor(at), "weld")]
+        return [*draw_mount(builder, at, at), Symbol(builder.a.anchor(at), "weld")]

@@ -2,10 +2,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal
 
-from atwood.assembly.parts import Solid
 from atwood.geometry.edges import sides
 from atwood.geometry.polygons import rounded
 from atwood.kinds.shape import Geometry, Shape
+from atwood.lowering.parts import Solid
 from atwood.schema.fields import Number, Quantity
 from atwood.schema.problems import FieldError
 

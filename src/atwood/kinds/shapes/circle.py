@@ -5,10 +5,10 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import StrictBool
 
-from atwood.assembly.parts import Solid
 from atwood.figure.marks import Anchor, Disc, Mark, Role
 from atwood.geometry.edges import circle
 from atwood.kinds.shape import Geometry, Shape
+from atwood.lowering.parts import Solid
 from atwood.schema.fields import About, Number, Quantity
 
 

@@ -1,8 +1,8 @@
 from typing import Literal
 
-from atwood.assembly.parts import Solid
 from atwood.figure.marks import Anchor, Ground, Mark, Role
 from atwood.kinds.shape import Geometry, Shape
+from atwood.lowering.parts import Solid
 
 
 class Plane(Shape):

@@ -2,10 +2,10 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal
 
-from atwood.assembly.parts import Solid
 from atwood.geometry import polygons
 from atwood.geometry.edges import moments, sides
 from atwood.kinds.shape import Geometry, Shape
+from atwood.lowering.parts import Solid
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, Number, Pair, Quantity, listed, vector
 from atwood.schema.problems import FieldError

@@ -2,10 +2,10 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from atwood.assembly.parts import Solid
 from atwood.figure.marks import Anchor, Disc, Mark, Role
 from atwood.geometry.edges import circle
 from atwood.kinds.shape import Geometry, Shape
+from atwood.lowering.parts import Solid
 from atwood.schema.fields import Number, Quantity
 from atwood.schema.problems import FieldError
 

@@ -37,8 +37,8 @@ def address_of(context: Any, builder: Any, function: Any, *_: Any) -> Any:
 
 
 @operation(atomics.perform, types.float64)
-def perform(builder: Any, job: Any, w: Any, desk: Any) -> Any:
-    return builder.call(builder.bitcast(job, JOB_CALL.as_pointer()), [w, desk])
+def perform(builder: Any, job: Any, w: Any, task: Any) -> Any:
+    return builder.call(builder.bitcast(job, JOB_CALL.as_pointer()), [w, task])
 
 
 @operation(atomics.peek, types.int64)

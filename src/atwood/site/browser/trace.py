@@ -23,11 +23,11 @@ LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 SAMPLES = LIBRARY / "samples"
 
 
-def ask(verb: str, **fields: object) -> Any:
+def ask(method: str, **fields: object) -> Any:
     from atwood.studio.in_browser import respond
 
-    reply = json.loads(respond(f"{verb} {json.dumps(fields)}"))
-    assert "error" not in reply, f"{verb}: {reply['error']}"
+    reply = json.loads(respond(f"{method} {json.dumps(fields)}"))
+    assert "error" not in reply, f"{method}: {reply['error']}"
     return reply["result"]
 
 
@@ -41,11 +41,11 @@ def run_scenes() -> None:
             time=0.01,
             watch={"texts": ["t"]},
             look=look,
-            acts=[{"act": "grab", "body": bodies[0], "at": [0, 0]}],
+            actions=[{"action": "grab", "body": bodies[0], "at": [0, 0]}],
         )
         ask("check", texts=["t"], bodies=bodies, begin=True)
         ask("spell", scene=scene)
-    for name in ("atwood.studio.rehearsal", "lzma", "tarfile"):  # the last two open the other packs
+    for name in ("atwood.studio.warm_up", "lzma", "tarfile"):  # the last two open the other packs
         import_module(name)
 
 

@@ -242,7 +242,7 @@ export interface Surface {
   note: string;
 }
 
-export interface Sight {
+export interface Snapshot {
   time: number;
   poses: number[];
   cords: Record<string, Way>;
@@ -348,12 +348,12 @@ export type Field =
   | Group
   | Kinds;
 
-export type Act =
-  | { act: "grab"; body: string; at: Vec }
-  | { act: "pull"; to: Vec }
-  | { act: "release" }
-  | { act: "set"; name: string; value: number | string }
-  | { act: "cut"; body: string; start: Vec; end: Vec };
+export type Action =
+  | { action: "grab"; body: string; at: Vec }
+  | { action: "pull"; to: Vec }
+  | { action: "release" }
+  | { action: "set"; name: string; value: number | string }
+  | { action: "cut"; body: string; start: Vec; end: Vec };
 
 export type Mark =
   | { mark: "Disc"; owner: string; centre: Anchor; radius: number; role: Role; hollow: number }

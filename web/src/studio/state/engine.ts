@@ -2,13 +2,13 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Drawing } from "../model/moves.ts";
-import type { Act, Frame, Loaded, Problem, Sight, Stage } from "../model/protocol.ts";
+import type { Action, Frame, Loaded, Problem, Snapshot, Stage } from "../model/protocol.ts";
 import { blank, countOf, extended, until, watched } from "../model/recording.ts";
 import { runsAlike, type Scene, type Value } from "../model/scene.ts";
 import { ZERO } from "../model/vectors.ts";
 import { widened } from "../view/legends.ts";
 import { grown, NO_SCALES } from "../view/scales.ts";
-import { MOST_LABELLED, stillSight } from "../view/stage.ts";
+import { MOST_LABELLED, stillSnapshot } from "../view/stage.ts";
 import { amend, scene, selectedBodies, selection, sheet, work } from "./document.ts";
 import { ask, Lost, Offline, online, reconnect, restarts } from "./link.ts";
 import { complain, notify } from "./notices.ts";
@@ -37,7 +37,7 @@ const MOST_DIAGRAMS = 8; // unasked
 
 /** The scene as it is drawn, and as it is now: a knife or a hand can make them differ. */
 export const drawn = signal(NO_STAGE), stage = signal(NO_STAGE);
-export const frame = signal<Sight & Partial<Frame>>(stillSight(NO_STAGE));
+export const frame = signal<Snapshot & Partial<Frame>>(stillSnapshot(NO_STAGE));
 export const problems = signal<Problem[]>([]);
 export const recording = signal(blank([]));
 export const scales = signal(NO_SCALES);
@@ -61,7 +61,7 @@ export const look = computed(() => {
 });
 
 /** What the next frame should be. Without a time, it stays at that of the last. Play waits for the end of a jump. */
-export const order = { time: 0 as number | null, play: false, jump: false, exact: false, acts: [] as Act[] };
+export const order = { time: 0 as number | null, play: false, jump: false, exact: false, actions: [] as Action[] };
 /**
  * While it plays: the times that are still to be asked for, and the frames that have come and are still to be shown.
  * A late answer leaves one frame in hand, and so the next that is late costs none.
@@ -152,7 +152,7 @@ async function load() {
   const reply = await ask<Loaded>("load", { scene: physics });
   const { start, step } = reply.stage, isSound = !reply.problems.length;
   if (!isSound) failures.forEach((handler) => handler());
-  [loaded, live, order.acts, meddling.any] = [sent, reply.live, [], false];
+  [loaded, live, order.actions, meddling.any] = [sent, reply.live, [], false];
   meddling.steered.clear();
   pipeline.due.length = pipeline.come.length = 0;
   order.time = order.play || fresh || !isSound ? start : order.time ?? pipeline.time;
@@ -163,7 +163,7 @@ async function load() {
     [problems.value, scales.value, energyRange.value, stagedWork.value] = [reply.problems, NO_SCALES, ZERO, id];
     if (first) return receive(first, true);
     pipeline.time = start;
-    [frame.value, recording.value] = [stillSight(reply.stage, start), empty];
+    [frame.value, recording.value] = [stillSnapshot(reply.stage, start), empty];
   });
 }
 
@@ -174,16 +174,16 @@ async function fetchFrame(kept = recording.peek()) {
     exact = order.exact,
     play = order.play && !order.jump,
     time = (play ? pipeline.due.shift() : undefined) ?? order.time ?? pipeline.time,
-    acts = order.jump ? [] : order.acts.splice(0);
+    actions = order.jump ? [] : order.actions.splice(0);
   if (texts.join("\n") !== kept.texts.join("\n")) kept = blank(texts, kept.start, kept.step);
-  if (play || acts.length) kept = until(kept, pipeline.time);
+  if (play || actions.length) kept = until(kept, pipeline.time);
   const watch = { texts, have: countOf(kept), stride: kept.stride };
   // One step of a heavy scene may take very long, and an edit, perhaps the one that mends it, must not wait for that.
   const impatience = setInterval(() => isLoaded() || reconnect(), PATIENCE);
-  const reply = await ask<Frame>("frame", { time, play, exact, acts, watch, look: look.peek() }).finally(() =>
+  const reply = await ask<Frame>("frame", { time, play, exact, actions, watch, look: look.peek() }).finally(() =>
     clearInterval(impatience)
   );
-  if (reply.refused && acts.some(({ act }) => act === "set")) loaded = null; // the run must be that of the document
+  if (reply.refused && actions.some(({ action }) => action === "set")) loaded = null; // the run must be that of the document
   order.jump &&= !(reply.arrived && time === (order.time ?? time));
   return { reply, kept };
 }
@@ -193,7 +193,7 @@ function receive(fetched: Awaited<ReturnType<typeof fetchFrame>>, atOnce: boolea
   const { reply, kept } = fetched;
   if (reply.refused) notify(reply.refused);
   if (reply.fault && !order.play) order.time = null;
-  wanted ||= order.acts.length > 0 || (order.play ? pipeline.due.length > 0 : !(reply.arrived && reply.recorded));
+  wanted ||= order.actions.length > 0 || (order.play ? pipeline.due.length > 0 : !(reply.arrived && reply.recorded));
   pipeline.time = reply.time;
   pipeline.come.push(reply);
   batch(() => {

@@ -2,12 +2,12 @@
 
 import { signal } from "@preact/signals";
 import { curvesOf, isAngle } from "../model/curves.ts";
-import type { Picture, Sight } from "../model/protocol.ts";
+import type { Picture, Snapshot } from "../model/protocol.ts";
 import { countOf, type Recording, seriesOf, timeAt } from "../model/recording.ts";
 import type { Graph } from "../model/sheet.ts";
 import { amount } from "../model/words.ts";
 import { escaped, type Figure } from "../view/figure.ts";
-import type { Film } from "../view/film.ts";
+import type { ReplayData } from "../view/replay.ts";
 import { forceKey, withKey } from "../view/key.ts";
 import { PALETTES } from "../view/palette.ts";
 import { pensOf, plotKey } from "../view/pens.ts";
@@ -74,12 +74,12 @@ export async function exportCsv(graphs: Graph[]) {
 export const captionAt = (subject: string) => `${subject} at t = ${amount(frame.value.time, "s", 6)}`;
 
 export function stageFigure(): Figure {
-  const { sight, sheet: { show } } = showing.value;
+  const { snapshot, sheet: { show } } = showing.value;
   const drawing = drawStage(showing.value, camera.value, { grid: false }).figure;
   return withKey(
     drawing,
     captionAt(scene.value.title || "The scene"),
-    forceKey(show.forces ? sight.diagrams : [], false),
+    forceKey(show.forces ? snapshot.diagrams : [], false),
   );
 }
 
@@ -106,23 +106,24 @@ export async function exportPicture(figure: Figure, format: "svg" | "png", part 
 }
 
 /** The fraction of a replay's frames that have been fetched, while it is being exported. */
-export const filming = signal<number | null>(null);
+export const exporting = signal<number | null>(null);
 
 /** Fetches a replay's frames. Gives nothing if the user cancels, or the scene changes meanwhile. */
-async function shoot(steps: number): Promise<Pick<Film, "frames" | "pictures"> | undefined> {
-  const filmed = drawn.value, stride = Math.ceil(steps / Math.min(MAX_FRAMES, MAX_NUMBERS / 3 / filmed.parts.length));
+async function shoot(steps: number): Promise<Pick<ReplayData, "frames" | "pictures"> | undefined> {
+  const recorded = drawn.value,
+    stride = Math.ceil(steps / Math.min(MAX_FRAMES, MAX_NUMBERS / 3 / recorded.parts.length));
   const ticks = Array.from({ length: Math.ceil(steps / stride) + 1 }, (_, k) => k * stride);
-  const frames: Film["frames"] = [],
+  const frames: ReplayData["frames"] = [],
     pictures: Picture[] = [],
     wanted = { ...look.value, measures: null, surfaces: null };
-  for (filming.value = 0; frames.length < ticks.length; filming.value = frames.length / ticks.length) {
-    const shots = await ask<(Sight & { picture?: Picture })[]>("film", {
+  for (exporting.value = 0; frames.length < ticks.length; exporting.value = frames.length / ticks.length) {
+    const shots = await ask<(Snapshot & { picture?: Picture })[]>("snapshots", {
       ticks: ticks.slice(frames.length),
       look: wanted,
     });
-    if (filming.value === null || drawn.value !== filmed) return;
-    for (const { picture, ...sight } of shots) {
-      frames.push({ ...sight, picture: (picture ? pictures.push(picture) : pictures.length) - 1 });
+    if (exporting.value === null || drawn.value !== recorded) return;
+    for (const { picture, ...snapshot } of shots) {
+      frames.push({ ...snapshot, picture: (picture ? pictures.push(picture) : pictures.length) - 1 });
     }
   }
   return { frames, pictures };
@@ -134,10 +135,10 @@ export async function exportReplay() {
   const { start, step } = drawn.value, { end = start, warnings = [] } = frame.value;
   if (end <= start) return notify("There is no run to replay yet. Press Play first.");
   const shot = await shoot(Math.round((end - start) / step)).catch(complain);
-  filming.value = null;
+  exporting.value = null;
   if (!shot) return;
   const { title = "", description = "" } = scene.value, [head, middle, tail] = greeting.value!.replay;
-  const film: Film = {
+  const replayData: ReplayData = {
     ...{
       ...shot,
       title,
@@ -150,7 +151,7 @@ export async function exportReplay() {
     sheet: { ...sheet.value, ...storedView() },
   };
   const data = JSON.stringify(
-    film,
+    replayData,
     (key, value) => typeof value === "number" && key !== "step" ? +value.toPrecision(10) : value,
   );
   const page = head + escaped(title || "atwood replay") + middle + data.replaceAll("<", "\\u003c") + tail;

@@ -93,9 +93,9 @@ export function override(changes: Partial<Greeting>) {
   greeting.value = { ...greeting.peek()!, ...overrides = changes };
 }
 
-export function ask<Result>(verb: string, fields: object = {}): Promise<Result> {
+export function ask<Result>(method: string, fields: object = {}): Promise<Result> {
   if (!online.peek()) return Promise.reject(new Offline());
-  const request = `${verb} ${JSON.stringify(fields)}`, { mostBytes } = greeting.peek()!;
+  const request = `${method} ${JSON.stringify(fields)}`, { mostBytes } = greeting.peek()!;
   if (request.length > mostBytes / 4 && new Blob([request]).size > mostBytes) {
     return Promise.reject(
       new Error(`This is more than the ${mostBytes >> 20} MB that the studio takes at once; make it smaller.`),

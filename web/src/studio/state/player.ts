@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { clamp } from "../../numbers.ts";
-import type { Act } from "../model/protocol.ts";
+import type { Action } from "../model/protocol.ts";
 import { getIn, setIn, type Value } from "../model/scene.ts";
 import { commit, scene, sheet } from "./document.ts";
 import {
@@ -39,8 +39,8 @@ export function play() {
   if (playing.value) return;
   order.time = order.jump ? order.time : frame.value.time;
   // It may have been scrubbed back to when the pointer held a body, or before a slider was moved.
-  if (meddling.any) order.acts.push({ act: "release" });
-  meddling.steered.forEach((value, name) => order.acts.push({ act: "set", name, value }));
+  if (meddling.any) order.actions.push({ action: "release" });
+  meddling.steered.forEach((value, name) => order.actions.push({ action: "set", name, value }));
   playing.value = order.play = true;
   const own = clock = { last: performance.now(), since: performance.now(), from: Infinity, speed: speed.value };
   requestAnimationFrame(function tick(now) {
@@ -112,9 +112,9 @@ export function rewind() {
   if (scene.value.state) commit(setIn(scene.value, ["state"], undefined));
 }
 
-export function act(deed: Act) {
-  if (deed.act === "pull" && order.acts.at(-1)?.act === "pull") order.acts.pop();
-  order.acts.push(deed);
+export function perform(deed: Action) {
+  if (deed.action === "pull" && order.actions.at(-1)?.action === "pull") order.actions.pop();
+  order.actions.push(deed);
   meddling.any = true;
   refresh();
 }
@@ -126,7 +126,7 @@ export function setParameter(name: string, value: Value, key?: unknown) {
   if (steers) {
     takeAsLoaded(next);
     meddling.steered.set(name, value);
-    act({ act: "set", name, value });
+    perform({ action: "set", name, value });
   }
   commit(next, key);
 }

@@ -12,7 +12,7 @@ export function chooseFile(endings: string[]): Promise<File> {
 }
 
 /** Has the server read a file, whatever its encoding. */
-export async function readAs<Result>(verb: string, file: File, more = {}): Promise<Result> {
+export async function readAs<Result>(method: string, file: File, more = {}): Promise<Result> {
   const most = greeting.peek()!.mostBytes * 0.7;
   if (file.size > most) {
     throw new Error(`${file.name}: larger than ${(most / 2 ** 20).toFixed(1)} MB; give a smaller file`);
@@ -25,7 +25,7 @@ export async function readAs<Result>(verb: string, file: File, more = {}): Promi
     });
     reader.readAsDataURL(file);
   });
-  return ask(verb, { name: file.name, content: String(reader.result).split(",")[1] ?? "", ...more });
+  return ask(method, { name: file.name, content: String(reader.result).split(",")[1] ?? "", ...more });
 }
 
 export function download(content: BlobPart, ending: string, type: string) {

@@ -34,7 +34,7 @@ export const poses = computed(() => new Poses(stage.value, frame.value.poses));
 
 export const showing = computed((): Showing => ({
   picture: stage.value,
-  sight: frame.value,
+  snapshot: frame.value,
   sheet: sheet.value,
   recording: recording.value,
   scales: scales.value,
@@ -141,7 +141,7 @@ export function startCamera() {
 function keepSceneInView() {
   let last = { scene: drawn.peek(), time: 0, show: "" };
   effect(() => {
-    const now = { scene: drawn.value, time: showing.value.sight.time, show: JSON.stringify(sheet.value.show) };
+    const now = { scene: drawn.value, time: showing.value.snapshot.time, show: JSON.stringify(sheet.value.show) };
     if (isHeld.value) return;
     const afresh = now.scene !== last.scene || now.time < last.time || now.show !== last.show;
     last = now;

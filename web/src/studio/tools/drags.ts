@@ -10,7 +10,7 @@ import * as v from "../model/vectors.ts";
 import { layBack } from "../state/commands.ts";
 import { abandon, commit, select, selection, sheet } from "../state/document.ts";
 import { drawing } from "../state/engine.ts";
-import { act } from "../state/player.ts";
+import { perform } from "../state/player.ts";
 import { camera, poses } from "../state/viewport.ts";
 import type { Scenery } from "../view/marks.ts";
 import { isFree } from "./ends.ts";
@@ -73,10 +73,10 @@ export function moving(press: Pointer, held: string): Drag {
 
 export function pulling(press: Pointer, body: string, at: v.Vec): Drag {
   let to = press.world;
-  const end = () => act({ act: "release" });
-  act({ act: "grab", body, at: poses.value.spot({ body, at }) });
+  const end = () => perform({ action: "release" });
+  perform({ action: "grab", body, at: poses.value.spot({ body, at }) });
   return {
-    move: ({ world }) => act({ act: "pull", to: to = world }),
+    move: ({ world }) => perform({ action: "pull", to: to = world }),
     end,
     cancel: end,
     draw({ figure, camera, poses }) {

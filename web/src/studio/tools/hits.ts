@@ -26,7 +26,7 @@ import type { Pointer } from "./tool.ts";
 
 export const isBody = (name: string) => !!getIn(stage.value.values.bodies, [name]);
 export const screenLine = (mark: Mark) =>
-  lineOf({ camera: camera.value, picture: stage.value, poses: poses.value, sight: frame.value }, mark);
+  lineOf({ camera: camera.value, picture: stage.value, poses: poses.value, snapshot: frame.value }, mark);
 const frontToBack = () => layout(stage.value).marks.toReversed();
 
 function covers(mark: Mark, point: Vec, slop: number): boolean {

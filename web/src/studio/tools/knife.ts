@@ -6,7 +6,7 @@ import { commit, scene, select } from "../state/document.ts";
 import { inTurn, stage } from "../state/engine.ts";
 import { ask } from "../state/link.ts";
 import { notify } from "../state/notices.ts";
-import { act, atStart } from "../state/player.ts";
+import { atStart, perform } from "../state/player.ts";
 import { camera } from "../state/viewport.ts";
 import { isBody, screenLine } from "./hits.ts";
 import { pointByPoint } from "./points.ts";
@@ -32,7 +32,7 @@ function cut([start, end]: Vec[]) {
   const bodies = crossed([start, end]);
   if (!bodies.length) return notify("The knife cut nothing. Draw it right across a body.");
   select([]);
-  if (!atStart.value) return bodies.forEach((body) => act({ act: "cut", body, start, end }));
+  if (!atStart.value) return bodies.forEach((body) => perform({ action: "cut", body, start, end }));
   inTurn(async () => {
     const reply = await ask<{ scene: Scene; refusals: string[] }>("cut", { scene: scene.value, bodies, start, end });
     if (reply.refusals.length < bodies.length) commit(reply.scene);

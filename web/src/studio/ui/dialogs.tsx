@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { filming } from "../state/exports.ts";
+import { exporting } from "../state/exports.ts";
 import { arrival } from "../state/importing.ts";
 import { Check } from "./check.tsx";
 import { Dialog } from "./controls.tsx";
@@ -12,10 +12,10 @@ const DIALOGS = { Check, Gallery, Help };
 export const dialog = signal<keyof typeof DIALOGS | null>(null);
 
 export function Dialogs() {
-  if (filming.value !== null) {
+  if (exporting.value !== null) {
     return (
-      <Dialog title="Making the replay" kind="small" onClose={() => filming.value = null}>
-        <progress aria-label="Filmed" value={filming.value} />
+      <Dialog title="Making the replay" kind="small" onClose={() => exporting.value = null}>
+        <progress aria-label="Recorded" value={exporting.value} />
       </Dialog>
     );
   }

@@ -27,8 +27,8 @@ type Extent = [at: Vec, pixels: Vec];
 const corners = ({ low, high }: Box): Extent[] => [[low, [0, 0]], [high, [0, 0]]];
 
 /** The box round the bodies, the elements and the instruments. */
-export function wholeScene({ picture, sight, sheet }: Showing, around = bounds): Box {
-  const poses = new Poses(picture, sight.poses);
+export function wholeScene({ picture, snapshot, sheet }: Showing, around = bounds): Box {
+  const poses = new Poses(picture, snapshot.poses);
   const spots = sheet.instruments.flatMap(({ points }) => points.filter(({ body }) => poses.has(body)));
   return around(picture, poses, spots.map((spot) => poses.spot(spot)));
 }

@@ -1,7 +1,7 @@
 /** Draws the marks that the kinds declare. */
 
 import { Poses } from "../model/poses.ts";
-import type { Mark, MarkOf, Picture, Sight } from "../model/protocol.ts";
+import type { Mark, MarkOf, Picture, Snapshot } from "../model/protocol.ts";
 import { getIn } from "../model/scene.ts";
 import {
   add,
@@ -31,7 +31,7 @@ export interface Scenery {
   picture: Picture;
   poses: Poses;
   colours: Record<string, number>;
-  sight?: Pick<Sight, "cords" | "broken">;
+  snapshot?: Pick<Snapshot, "cords" | "broken">;
 }
 
 const MAX_THICK = 80; // bodies: above this they get hairlines, which a browser draws six times as fast
@@ -88,7 +88,7 @@ function bodyPaint(scenery: Scenery, body: string, role: string): Paint {
 
 export function drawMarks(scenery: Scenery, wanted: (mark: Mark) => boolean = () => true) {
   const marks = layout(scenery.picture).marks.filter((mark) =>
-    wanted(mark) && !scenery.sight?.broken.includes(mark.owner)
+    wanted(mark) && !scenery.snapshot?.broken.includes(mark.owner)
   );
   drawGrounds(scenery, marks.filter((mark) => mark.mark === "Ground"));
   const skipsOutlines = scenery.picture.parts.length > MAX_OUTLINED;
@@ -105,7 +105,7 @@ export function sketchOf(poses: Poses, { at, direction, role, turns }: MarkOf<"A
 }
 
 /** The line of a mark on the screen, by which it is pointed at and shown to be selected. */
-export function lineOf({ camera, poses, sight }: Omit<Scenery, "figure" | "colours">, mark: Mark): Vec[] {
+export function lineOf({ camera, poses, snapshot }: Omit<Scenery, "figure" | "colours">, mark: Mark): Vec[] {
   const shut = (points: Vec[]) => [...points, points[0]].map(camera.toScreen);
   switch (mark.mark) {
     case "Disc":
@@ -115,7 +115,7 @@ export function lineOf({ camera, poses, sight }: Omit<Scenery, "figure" | "colou
     case "Teeth":
       return poses.points(mark.body, mark.points).map(camera.toScreen);
     case "Cord": {
-      const path = poses.path(getIn(sight?.cords, [mark.owner]) ?? mark, mark.closed);
+      const path = poses.path(getIn(snapshot?.cords, [mark.owner]) ?? mark, mark.closed);
       return mark.closed ? shut(path) : path.map(camera.toScreen);
     }
     case "Ground":
@@ -259,7 +259,7 @@ function drawTeeth(scenery: Scenery, teeth: MarkOf<"Teeth">) {
 /** Draws a cable or a belt, with stripes that move with its material. */
 function drawCord(scenery: Scenery, cord: MarkOf<"Cord">) {
   const { figure, camera, poses } = scenery, line = lineOf(scenery, cord);
-  const { slack, stops: [[first, radius]] } = getIn(scenery.sight?.cords, [cord.owner]) as typeof cord ?? cord;
+  const { slack, stops: [[first, radius]] } = getIn(scenery.snapshot?.cords, [cord.owner]) as typeof cord ?? cord;
   const [stroke, stripe, width]: [Colour, Colour, number] = cord.closed
     ? ["ink", "fixed", WIDTHS.belt]
     : ["rope", "strand", WIDTHS.cord];

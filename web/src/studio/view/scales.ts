@@ -1,7 +1,7 @@
 /** How long the arrows of forces, velocities and accelerations are drawn. */
 
 import { clamp, tidy } from "../../numbers.ts";
-import type { Sight } from "../model/protocol.ts";
+import type { Snapshot } from "../model/protocol.ts";
 import { length, type Vec } from "../model/vectors.ts";
 
 /** The force, speed and acceleration that an arrow of the usual length stands for. */
@@ -20,7 +20,7 @@ function roundAbove(value: number): number {
  * The scales after one more frame. They grow at once and seldom shrink, so a shorter arrow means a smaller force.
  * The force's does shrink after a peak that has left even the weights too short to see.
  */
-export function grown(scales: Scales, { diagrams, motions }: Sight): Scales {
+export function grown(scales: Scales, { diagrams, motions }: Snapshot): Scales {
   const vectors = [
     diagrams.flatMap(({ forces }) => forces.map((each) => each.force)),
     ...[0, 1].map((k) => Object.values(motions).map((both) => both[k])),

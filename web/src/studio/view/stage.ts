@@ -1,7 +1,7 @@
 /** Draws the stage at one instant: the scene, its instruments, arrows, names and panels. */
 
 import { Poses } from "../model/poses.ts";
-import type { MarkOf, Picture, Sight } from "../model/protocol.ts";
+import type { MarkOf, Picture, Snapshot } from "../model/protocol.ts";
 import type { Recording } from "../model/recording.ts";
 import type { Sheet } from "../model/sheet.ts";
 import { bearing, edges, length, times, type Vec } from "../model/vectors.ts";
@@ -24,7 +24,7 @@ const MOTIONS = [
 
 export interface Showing {
   picture: Picture;
-  sight: Sight;
+  snapshot: Snapshot;
   sheet: Sheet;
   recording: Recording;
   scales: Scales;
@@ -33,12 +33,12 @@ export interface Showing {
   axes?: number;
 }
 
-export function stillSight({ poses }: Picture, time = 0): Sight {
+export function stillSnapshot({ poses }: Picture, time = 0): Snapshot {
   return { time, poses, cords: {}, broken: [], diagrams: [], motions: {}, energy: null };
 }
 
 /** The angle of the surface that presses on a body hardest, or 0 if none does. */
-export function surfaceAngle({ forces }: Sight["diagrams"][number]): number {
+export function surfaceAngle({ forces }: Snapshot["diagrams"][number]): number {
   const normals = forces.filter((each) => each.role === "normal").map((each) => each.force);
   const [strongest] = normals.sort((a, b) => length(b) - length(a));
   return strongest ? bearing(strongest) - Math.PI / 2 : 0;
@@ -51,45 +51,47 @@ interface Options {
 }
 
 export function drawStage(showing: Showing, camera: Camera, { grid = true, highlight }: Options = {}): Scenery {
-  const { picture, sight, sheet, recording } = showing, { show, colours } = sheet;
-  const figure = new Figure(camera.size), labels = new Labels(), poses = new Poses(picture, sight.poses);
-  const scenery = { figure, camera, picture, poses, colours, sight };
+  const { picture, snapshot, sheet, recording } = showing, { show, colours } = sheet;
+  const figure = new Figure(camera.size), labels = new Labels(), poses = new Poses(picture, snapshot.poses);
+  const scenery = { figure, camera, picture, poses, colours, snapshot };
   if (grid) drawGrid(figure, camera);
   drawMarks(scenery, (mark) => mark.mark !== "Arrow" && (mark.mark !== "Turn" || isSketched(showing, mark)));
   highlight?.(scenery);
   for (const instrument of sheet.instruments.filter(({ points }) => points.every((spot) => poses.has(spot.body)))) {
-    if (instrument.kind === "trail") drawTrail(scenery, instrument, recording, sight.time);
+    if (instrument.kind === "trail") drawTrail(scenery, instrument, recording, snapshot.time);
     drawInstrument(scenery, labels, instrument);
   }
   drawArrows(figure, labels, camera, arrowsOf(showing, camera.size));
   if (show.names) addNames(scenery, labels);
-  drawScales(figure, labels, camera, show, grown(showing.scales, sight));
+  drawScales(figure, labels, camera, show, grown(showing.scales, snapshot));
   const { energy } = panelsOf(camera.size, show);
-  if (energy && sight.energy) drawEnergy(figure, labels, energy, sight.energy, showing.energyRange);
+  if (energy && snapshot.energy) drawEnergy(figure, labels, energy, snapshot.energy, showing.energyRange);
   labels.write(figure);
   return scenery;
 }
 
 /** The sketch of a load or of a starting velocity is shown, unless its true arrow is. */
-function isSketched({ picture, sight, sheet: { show } }: Showing, mark: MarkOf<"Arrow" | "Turn">): boolean {
-  if (sight.broken.includes(mark.owner)) return false;
+function isSketched({ picture, snapshot, sheet: { show } }: Showing, mark: MarkOf<"Arrow" | "Turn">): boolean {
+  if (snapshot.broken.includes(mark.owner)) return false;
   if (mark.mark === "Arrow" && mark.role === "velocity") {
-    return sight.time === 0 && !show.velocity && picture.parts.length <= 2 * MOST_LABELLED;
+    return snapshot.time === 0 && !show.velocity && picture.parts.length <= 2 * MOST_LABELLED;
   }
-  return !(show.forces && sight.diagrams.some(({ body }) => body === mark.at.body));
+  return !(show.forces && snapshot.diagrams.some(({ body }) => body === mark.at.body));
 }
 
 /** The sketches, forces, velocities and accelerations that are shown on a stage of this size. */
 export function arrowsOf(showing: Showing, size: Vec): Arrow[] {
-  const { picture, sight, sheet: { show }, scales, axes } = showing;
-  const [force, ...others] = grown(scales, sight), usual = usualLength(size), poses = new Poses(picture, sight.poses);
+  const { picture, snapshot, sheet: { show }, scales, axes } = showing;
+  const [force, ...others] = grown(scales, snapshot),
+    usual = usualLength(size),
+    poses = new Poses(picture, snapshot.poses);
   const sketches = layout(picture).marks.flatMap((mark) =>
     mark.mark === "Arrow" && isSketched(showing, mark) ? [sketchOf(poses, mark)] : []
   );
-  const forces = (show.forces ? sight.diagrams : []).flatMap((diagram) =>
+  const forces = (show.forces ? snapshot.diagrams : []).flatMap((diagram) =>
     forceArrows(diagram, usual / (force || 1), show.components ? axes ?? surfaceAngle(diagram) : undefined)
   );
-  const motions = Object.entries(sight.motions).flatMap(([body, vectors]) =>
+  const motions = Object.entries(snapshot.motions).flatMap(([body, vectors]) =>
     MOTIONS.flatMap(({ layer, unit, ...look }, k) => {
       const size = length(vectors[k]), pixels = times(flipped(vectors[k]), usual / others[k]);
       const isShown = show[layer] && size > Math.max(1e-9, 1e-6 * others[k]);

@@ -1,0 +1,204 @@
+"""A coordinate's value, gradient and second derivative at the bodies' present motion.
+
+This is the only file that tells the kinds of coordinate apart. A new kind needs its Jacobian and its bias acceleration.
+`value`, `rate` and `noise` take any coordinate. The other calculations are for those of two bodies.
+"""
+
+import math
+from typing import NamedTuple
+
+from atwood.kernel.cables.strands import strand_noise, strand_rate, strand_value
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.limits import ROUND_OFF
+from atwood.kernel.records import Constraint, Coordinate, CoordinateKind, Motion, Wrench
+from atwood.kernel.vectors import Vec, cross, direction, dot, left, length, scaled, taxicab
+from atwood.kernel.world import World
+
+
+class Jacobian(NamedTuple):
+    """A coordinate's value and its Jacobian [along, lever_a, -along, lever_b]."""
+
+    value: float
+    along: Vec
+    lever_a: float
+    lever_b: float
+
+
+@small
+def is_strand(coordinate: Coordinate) -> bool:
+    """Whether it is a cable's, and so of many bodies."""
+    return coordinate.kind == CoordinateKind.STRAND
+
+
+@small
+def is_angle(coordinate: Coordinate) -> bool:
+    """Whether it has no anchors, so that its force is a pure torque."""
+    return coordinate.kind == CoordinateKind.ANGLE
+
+
+@small
+def has_face(coordinate: Coordinate) -> bool:
+    """Whether it is the height of a's anchor over a line that moves with b."""
+    return coordinate.kind == CoordinateKind.BODY_AXIS
+
+
+@small
+def is_distance(coordinate: Coordinate) -> bool:
+    return coordinate.kind == CoordinateKind.DISTANCE
+
+
+@small
+def is_polar(coordinate: Coordinate) -> bool:
+    """Whether it is read from the direction `axis`, and so wraps round at half a turn from there."""
+    return coordinate.kind == CoordinateKind.POLAR_ANGLE
+
+
+@small
+def arms(w: World, coordinate: Coordinate) -> tuple[Vec, Vec, Vec]:
+    """From each centre of mass to its anchor, and from b's anchor to a's, in world axes."""
+    a, b = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now
+    arm_a, arm_b = a.rotor * coordinate.anchor_a, b.rotor * coordinate.anchor_b
+    return arm_a, arm_b, (a.position - b.position) + (arm_a - arm_b)
+
+
+# With n the gradient of the kind's function with respect to d, and r_a, r_b the arms:
+#   WORLD_AXIS         n·d      n fixed              J = [n, r_a × n, -n, -r_b × n]
+#   BODY_AXIS          n·d      n turns with b       J = [n, r_a × n, -n, -(r_b + d) × n]
+#   DISTANCE           |d|      n = d/|d|            J as for WORLD_AXIS
+#   NEGATIVE_DISTANCE  -|d|     n = -d/|d|           the same
+#   POLAR_ANGLE        R·arg d  n = R·left(d)/|d|²   the same
+@small
+def jacobian_of(w: World, coordinate: Coordinate) -> Jacobian:
+    a, b = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now
+    turns = coordinate.turn_a * a.angle + coordinate.turn_b * b.angle - coordinate.offset
+    if coordinate.kind == CoordinateKind.ANGLE:
+        return Jacobian(turns, 0j, coordinate.turn_a, coordinate.turn_b)
+    arm_a, arm_b, d = arms(w, coordinate)
+    if coordinate.kind == CoordinateKind.WORLD_AXIS:
+        along = coordinate.axis
+        value = dot(along, d)
+    elif coordinate.kind == CoordinateKind.BODY_AXIS:
+        along = b.rotor * coordinate.axis
+        value = dot(along, d)
+        arm_b += d
+    elif coordinate.kind == CoordinateKind.DISTANCE:
+        along = direction(d)
+        value = length(d)
+    elif coordinate.kind == CoordinateKind.NEGATIVE_DISTANCE:
+        along = -direction(d)
+        value = -length(d)
+    else:
+        radius = -(coordinate.turn_a + coordinate.turn_b)
+        along = scaled(left(d), radius / dot(d, d)) if d != 0j else left(coordinate.axis)
+        value = radius * math.atan2(cross(coordinate.axis, d), dot(coordinate.axis, d))
+    return Jacobian(
+        value + turns, along, cross(arm_a, along) + coordinate.turn_a, coordinate.turn_b - cross(arm_b, along)
+    )
+
+
+@small
+def rate_for(jacobian: Jacobian, a: Motion, b: Motion) -> float:
+    return dot(jacobian.along, a.velocity - b.velocity) + jacobian.lever_a * a.spin + jacobian.lever_b * b.spin
+
+
+@small
+def rate_of(w: World, coordinate: Coordinate, jacobian: Jacobian) -> float:
+    return rate_for(jacobian, w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now)
+
+
+@kernel
+def value(w: World, coordinate: Coordinate) -> float:
+    """Of any coordinate, at the present poses."""
+    return strand_value(w, coordinate) if coordinate.kind == CoordinateKind.STRAND else jacobian_of(w, coordinate).value
+
+
+@kernel
+def rate(w: World, coordinate: Coordinate) -> float:
+    """J·v, at the present poses and velocities."""
+    return (
+        strand_rate(w, coordinate, False)
+        if coordinate.kind == CoordinateKind.STRAND
+        else rate_of(w, coordinate, jacobian_of(w, coordinate))
+    )
+
+
+@kernel
+def final_rate(w: World, coordinate: Coordinate) -> float:
+    """The rate that the interval would end with. The bodies must have their mean velocities, as after the drift."""
+    if coordinate.kind == CoordinateKind.STRAND:
+        return 2.0 * strand_rate(w, coordinate, False) - strand_rate(w, coordinate, True)
+    jacobian = jacobian_of(w, coordinate)
+    return 2.0 * rate_of(w, coordinate, jacobian) - rate_for(
+        jacobian, w.state.bodies[coordinate.a].start, w.state.bodies[coordinate.b].start
+    )
+
+
+@small
+def anchor_velocity(w: World, coordinate: Coordinate) -> Vec:
+    """The rate of d."""
+    a, b = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now
+    arm_a, arm_b, _ = arms(w, coordinate)
+    return a.velocity - b.velocity + left(scaled(arm_a, a.spin) - scaled(arm_b, b.spin))
+
+
+@kernel
+def bias_acceleration(w: World, coordinate: Coordinate) -> float:
+    """The coordinate's second derivative if neither body accelerated: (dJ/dt)·v."""
+    if coordinate.kind == CoordinateKind.ANGLE:
+        return 0.0
+    a, b = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now
+    arm_a, arm_b, d = arms(w, coordinate)
+    along, speed = jacobian_of(w, coordinate).along, anchor_velocity(w, coordinate)
+    centripetal = dot(along, scaled(arm_b, b.spin * b.spin) - scaled(arm_a, a.spin * a.spin))
+    if coordinate.kind == CoordinateKind.BODY_AXIS:
+        return centripetal + b.spin * (2.0 * cross(along, speed) - b.spin * dot(along, d))
+    if (coordinate.kind == CoordinateKind.DISTANCE or coordinate.kind == CoordinateKind.NEGATIVE_DISTANCE) and d != 0j:
+        return centripetal + cross(along, speed) * cross(along, speed) / dot(along, d)
+    if coordinate.kind == CoordinateKind.POLAR_ANGLE and d != 0j:
+        return centripetal - 2.0 * dot(along, speed) * dot(d, speed) / dot(d, d)
+    return centripetal
+
+
+@small
+def noise(w: World, coordinate: Coordinate) -> float:
+    """The round-off in a coordinate's value."""
+    if coordinate.kind == CoordinateKind.STRAND:
+        return strand_noise(w, coordinate)
+    a, b = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now
+    total = (
+        abs(coordinate.turn_a) * (1.0 + abs(a.angle))
+        + abs(coordinate.turn_b) * (1.0 + abs(b.angle))
+        + abs(coordinate.offset)
+    )
+    if coordinate.kind != CoordinateKind.ANGLE:
+        total += taxicab(a.position) + taxicab(b.position) + taxicab(coordinate.anchor_a) + taxicab(coordinate.anchor_b)
+    return ROUND_OFF * total
+
+
+@small
+def anchor_point(w: World, coordinate: Coordinate) -> Vec:
+    a = w.state.bodies[coordinate.a].now
+    return a.position + a.rotor * coordinate.anchor_a
+
+
+@kernel
+def describe(w: World, constraint: Constraint, amount: float, wrench: Wrench) -> None:
+    """Write a constraint's force or impulse as a vector at a point, or as a couple."""
+    coordinate = constraint.coordinate
+    jacobian, d = jacobian_of(w, coordinate), arms(w, coordinate)[2]
+    wrench.force = scaled(jacobian.along, amount)
+    wrench.couple, wrench.couple_b = amount * coordinate.turn_a, amount * coordinate.turn_b
+    wrench.point = anchor_point(w, coordinate)
+    wrench.point_b = (
+        wrench.point
+        if coordinate.kind in (CoordinateKind.BODY_AXIS, CoordinateKind.NEGATIVE_DISTANCE)
+        else wrench.point - d
+    )
+    square = dot(jacobian.along, jacobian.along)
+    if (
+        coordinate.turn_a != 0.0 and square > 0.25
+    ):  # friction or a tooth: the force alone, where its moment is that couple
+        wrench.point -= scaled(left(jacobian.along), coordinate.turn_a / square)
+        wrench.point_b, wrench.couple, wrench.couple_b = wrench.point, 0.0, 0.0
+    elif constraint.skin > 0.0:
+        wrench.point_b = wrench.point = wrench.point - scaled(jacobian.along, constraint.skin)

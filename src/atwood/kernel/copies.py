@@ -1,0 +1,95 @@
+"""Copies the state so as to go back to it: all of it for a macro step, and an island's part for an interval."""
+
+from atwood.kernel.collide.contacts import constraint_index
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.heaps.records import AHEAD, BODY_BYTES
+from atwood.kernel.lanes import prefetch
+from atwood.kernel.parallel import MEDIUM, parallel_for
+from atwood.kernel.paths import drive_island
+from atwood.kernel.records import Body, BodyType
+from atwood.kernel.report import time_at
+from atwood.kernel.scratch import Island
+from atwood.kernel.state import State
+from atwood.kernel.world import TaskContext, World, member
+
+
+@kernel
+def save_state(w: World) -> None:
+    """Copy the state to `saved`."""
+    w.scratch.contacts_changed = False
+    parallel_for(w, save_task, 0, len(w.state.bodies), MEDIUM)
+    copy_tables(w, w.state, w.saved)
+
+
+@kernel
+def save_task(w: World, task: TaskContext) -> float:
+    for i in range(task.first, task.end):
+        prefetch(w.state.bodies[min(i + AHEAD, task.end - 1)], BODY_BYTES)
+        prefetch(w.saved.bodies[min(i + AHEAD, task.end - 1)], BODY_BYTES)
+        copy_body(w.state, w.saved, i)
+        w.scratch.per_body[i].min_margin = 0.0
+    return 0.0
+
+
+@kernel
+def restore_state(w: World) -> None:
+    """Go back to the state in `saved`."""
+    w.scratch.islands_valid = w.scratch.islands_valid and not w.scratch.contacts_changed
+    w.scratch.contacts_changed = w.scratch.all_asleep = False
+    for i in range(len(w.state.bodies)):
+        copy_body(w.saved, w.state, i)
+    copy_tables(w, w.saved, w.state)
+
+
+@kernel
+def copy_tables(w: World, source: State, target: State) -> None:
+    """Copy all of a state but its bodies, which threads share."""
+    target.progress = source.progress
+    for i in range(constraint_index(w, source.progress.contacts, 0)):
+        target.constraints[i] = source.constraints[i]
+    for i in range(source.progress.contacts):
+        target.contacts[i] = source.contacts[i]
+    for i in range(len(source.waypoints)):
+        target.waypoints[i] = source.waypoints[i]
+
+
+@small
+def copy_body(source: State, target: State, index: int) -> None:
+    if source.bodies[index].type == BodyType.GRAIN:  # a heap changes nothing else, and this is a third as much
+        copy_motion(source.bodies[index], target.bodies[index])
+    else:
+        target.bodies[index] = source.bodies[index]
+
+
+@small
+def copy_motion(source: Body, target: Body) -> None:
+    target.type, target.now, target.state = source.type, source.now, source.state
+
+
+@kernel
+def keep(w: World, island: Island) -> None:
+    """Start an interval: copy the island's state to `kept`."""
+    island.time = time_at(w, island.control.done)
+    drive_island(w, island, island.time)
+    copy_island(w, island, w.state, w.kept)
+
+
+@kernel
+def undo(w: World, island: Island) -> None:
+    """Take the island back to the start of its interval."""
+    island.time = time_at(w, island.control.done)
+    copy_island(w, island, w.kept, w.state)
+
+
+@small
+def copy_island(w: World, island: Island, source: State, target: State) -> None:
+    """Copy an island's part of a state, and start its bodies' paths from there."""
+    for i in range(island.first_member, island.end_member):
+        copy_motion(source.bodies[w.scratch.members[i]], target.bodies[w.scratch.members[i]])
+        member(w, i).start = member(w, i).now
+    for i in range(island.first_constraint, island.end_constraint):
+        index = w.scratch.island_constraints[i]
+        target.constraints[index] = source.constraints[index]
+    for i in range(island.first_contact, island.end_contact):
+        index = w.scratch.island_contacts[i]
+        target.contacts[index] = source.contacts[index]

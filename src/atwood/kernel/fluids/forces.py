@@ -1,0 +1,73 @@
+"""The forces of a fluid on a body. Each drag opposes the velocity of the point that it acts at, so none adds energy."""
+
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.fluids.outlines import reach_of
+from atwood.kernel.fluids.records import Immersion
+from atwood.kernel.fluids.submerged import submerge
+from atwood.kernel.records import Body, Wrench
+from atwood.kernel.vectors import Vec, clamp, cross, direction, dot, into, left, length, scaled
+from atwood.kernel.world import World
+
+
+@small
+def added_mass(immersion: Immersion) -> float:
+    return immersion.added_density * immersion.volume
+
+
+@small
+def buoyancy(w: World, immersion: Immersion) -> Vec:
+    return scaled(w.model.gravity, -immersion.density * immersion.volume)
+
+
+@small
+def velocity_at(body: Body, arm: Vec) -> Vec:
+    return body.now.velocity + scaled(left(arm), body.now.spin)
+
+
+@small
+def moment_of(body: Body, wrench: Wrench) -> float:
+    return wrench.couple + cross(wrench.point - body.now.position, wrench.force)
+
+
+@kernel
+def compute_fluid_forces(w: World, immersion: Immersion) -> None:
+    """Write in a immersion the drag, lift and wave damping that it applies at its body's present motion."""
+    body, fraction = w.state.bodies[immersion.body], 1.0
+    arm, spin = body.now.rotor * immersion.anchor, body.now.spin
+    if immersion.density > 0.0:
+        submerge(w, immersion)
+        arm, fraction = immersion.arm, min(immersion.volume / immersion.whole, 1.0) if immersion.volume > 0.0 else 0.0
+    velocity = velocity_at(body, arm) - immersion.velocity
+    speed, quadratic = length(velocity), immersion.quadratic
+    if immersion.frontal * fraction > 0.0:
+        across = left(into(body.now.rotor, direction(velocity)))
+        quadratic += immersion.frontal * (reach_of(w, immersion.hull, across) + reach_of(w, immersion.hull, -across))
+    immersion.drag.force, immersion.drag.point = (
+        scaled(velocity, -fraction * (immersion.linear + quadratic * speed)),
+        body.now.position + arm,
+    )
+    immersion.drag.couple = -fraction * spin * (immersion.spin_linear + immersion.spin_quadratic * abs(spin))
+    lift = clamp(immersion.lift * spin, -immersion.most_lift * speed, immersion.most_lift * speed)
+    immersion.magnus = scaled(left(velocity), lift)
+    # Afloat, the displaced mass is that of the body and all that it carries, so the motion dies at just this rate.
+    calming, arm = 2.0 * immersion.calming * immersion.afloat * immersion.volume, body.now.rotor * immersion.hull.centre
+    heave = calming * (immersion.density + immersion.added_density)
+    roll = calming * immersion.density * body.inertia / body.mass if body.mass > 0.0 else 0.0
+    immersion.waves.force, immersion.waves.point = scaled(velocity_at(body, arm), -heave), body.now.position + arm
+    immersion.waves.couple = -roll * spin
+    immersion.resistance = fraction * (immersion.linear + 2.0 * quadratic * speed) + 4.0 * abs(lift) + heave
+    immersion.spin_resistance = fraction * (immersion.spin_linear + 2.0 * immersion.spin_quadratic * abs(spin)) + roll
+    immersion.spin_resistance += immersion.resistance * dot(
+        immersion.drag.point - body.now.position, immersion.drag.point - body.now.position
+    )
+
+
+@kernel
+def known_load(w: World, immersion: Immersion) -> tuple[Vec, float]:
+    """The sum of what `compute_fluid_forces` has found and of buoyancy, and its moment about the centre of mass."""
+    body = w.state.bodies[immersion.body]
+    pressing = immersion.magnus + buoyancy(w, immersion)
+    whirl = scaled(body.now.rotor * immersion.hull.centre, added_mass(immersion) * body.now.spin * body.now.spin)
+    moment = moment_of(body, immersion.drag) + moment_of(body, immersion.waves)
+    moment += cross(immersion.drag.point - body.now.position, pressing)
+    return immersion.drag.force + immersion.waves.force + pressing + whirl, moment

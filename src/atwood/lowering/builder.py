@@ -1,0 +1,167 @@
+"""Where an element is mounted. Its `lower` asks the builder for coordinates, and gives each a law."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from atwood.kernel.records import BodyType, CoordinateKind, Law, Op
+from atwood.lowering.constraints import Constraint, Coordinate
+from atwood.lowering.expressions import ZERO, Expr, Vector
+from atwood.lowering.fluids import Immersion
+from atwood.lowering.parts import End, Part, Pose, Tags
+from atwood.lowering.routes import Route
+from atwood.lowering.scene import LoweredScene
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A force for free-body diagrams, in place of constraints that have no role there."""
+
+    part: Part
+    role: str
+    force: Vector
+    point: Vector
+
+
+@dataclass
+class ElementBuilder:
+    lowered: LoweredScene
+    name: str
+    ends: Mapping[str, End]  # by the field that names each
+    constraints: list[Constraint] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    shown: list[Shown] = field(default_factory=list)
+    route: Route | None = None
+    saved_pieces: int = 0  # how many parts it has in the state that the scene starts from
+
+    @property
+    def a(self) -> End:
+        return self.ends["a"]
+
+    @property
+    def b(self) -> End:
+        return self.ends["b"]
+
+    @property
+    def breakable(self) -> list[Constraint]:
+        """The first constraint of each group that can break."""
+        return [constraint for constraint in self.constraints if constraint.is_breakable]
+
+    def between(self, a: End, b: End) -> "ElementBuilder":
+        """The same element's builder at two other bodies."""
+        return replace(self, ends={"a": a, "b": b})
+
+    def add_part(self, pose: Pose, mass: float, inertia: float, size: float, **settings: float) -> End:
+        """A free body that is a hidden piece of the element."""
+        part = Part(f"{self.name}[{len(self.parts)}]", BodyType.FREE, pose, owner=self.name, settings=settings)
+        part.mass, part.inertia, part.size, part.tags = mass, inertia, size, Tags(name=self.name)
+        self.parts.append(self.lowered.add(part))
+        return End(part, pose)
+
+    def immerse(self, part: Part, settings: dict[str, complex]) -> Immersion:
+        immersion = Immersion(part, self.name, len(self.lowered.immersions), settings)
+        self.lowered.immersions.append(immersion)
+        part.immersions.append(immersion.index)
+        return immersion
+
+    def warn(self, message: str) -> None:
+        self.lowered.warnings[f"elements.{self.name}"] = f"elements.{self.name}: {message}"
+
+    def expr(self, written: float | str) -> Expr:
+        """A field that may vary in time."""
+        return self.lowered.expr(written)
+
+    def angle(self) -> Coordinate:
+        """How far a has turned against b since they were drawn."""
+        arm = max((end.part.size for end in (self.a, self.b) if end.part.turns), default=1.0)
+        drawn = self.a.pose.angle - self.b.pose.angle
+        return Coordinate(CoordinateKind.ANGLE, self.a.part, self.b.part, turn=arm, turn_b=-arm, offset=arm * drawn)
+
+    def apart(self, point: complex, axis: complex) -> Coordinate:
+        """How far a's copy of a point is from b's, along a fixed axis."""
+        return Coordinate(
+            CoordinateKind.WORLD_AXIS, self.a.part, self.b.part, self.a.local(point), self.b.local(point), axis
+        )
+
+    def offset(self, point: complex, axis: complex) -> Coordinate:
+        """How far a's copy of a point is from b's, along an axis that turns with b."""
+        along = self.b.local_direction(axis / abs(axis))
+        return Coordinate(
+            CoordinateKind.BODY_AXIS, self.a.part, self.b.part, self.a.local(point), self.b.local(point), along
+        )
+
+    def distance(self, on_a: complex, on_b: complex) -> Coordinate:
+        return Coordinate(CoordinateKind.DISTANCE, self.a.part, self.b.part, self.a.local(on_a), self.b.local(on_b))
+
+    def hold(self, coordinate: Coordinate, role: str = "reaction") -> Constraint:
+        """Keep a coordinate at zero."""
+        return self.constraint(coordinate, Law.EQUALITY, role)
+
+    def hold_point(self, point: complex) -> Coordinate:
+        """Keep the two bodies' copies of a point together."""
+        self.hold(self.apart(point, 1))
+        return self.hold(self.apart(point, 1j)).coordinate
+
+    def limit(self, coordinate: Coordinate, low: float, high: float) -> None:
+        self.constraint(coordinate.beyond(low), Law.UNILATERAL, "stop")
+        self.constraint(-coordinate.beyond(high), Law.UNILATERAL, "stop")
+
+    def drive(
+        self, coordinate: Coordinate, speed: Expr | None, limit: float = math.inf, role: str = "motor"
+    ) -> Constraint:
+        """Keep a coordinate's rate at `speed`, or at zero, with a force of at most `limit`."""
+        formula = None if speed is None else speed * coordinate.unit
+        return self.constraint(coordinate, Law.VELOCITY, role, formula, limit=limit / coordinate.unit)
+
+    def spring(self, coordinate: Coordinate, stiffness: float, damping: float) -> Constraint:
+        square = coordinate.unit**2
+        return self.constraint(coordinate, Law.SPRING, "spring", stiffness=stiffness / square, damping=damping / square)
+
+    def flex(self, coordinate: Coordinate, stiffness: float, retardation: float, role: str) -> Constraint:
+        """A rope's spring, which may be far too stiff for the step. Its damping is retardation × stiffness."""
+        stiffness /= coordinate.unit**2
+        return self.constraint(coordinate, Law.COMPLIANT, role, stiffness=stiffness, damping=retardation * stiffness)
+
+    def push(self, coordinate: Coordinate, force: Expr) -> Constraint:
+        return self.constraint(coordinate, Law.FORCE, "applied", force * (1.0 / coordinate.unit))
+
+    def break_at(self, force: float, first: int = 0) -> None:
+        """Break the constraints from `first` on once the first two, which hold a point, carry more than this."""
+        x, y = (self.constraints[first:] * 2)[:2]  # a cable may have only one, and needs no y
+        x.settings |= {
+            "breakable.strength": force,
+            "breakable.y": y.index,
+            "breakable.end": self.constraints[-1].index + 1,
+        }
+
+    def never_collide(self) -> None:
+        self.lowered.exclusions.add((self.a.part.index, self.b.part.index))
+
+    def collide_once_broken(self, rigid: bool = False) -> None:
+        """As `never_collide`, and if `rigid` as `weld`, but only until the element breaks."""
+        self.lowered.bonds.append((self.breakable[0], rigid))
+
+    def weld(self) -> None:
+        """Count the two as one rigid body for good, so that nothing fused to either collides with the other."""
+        self.lowered.welded.append((self.a.part.index, self.b.part.index))
+
+    def force(self) -> Vector:
+        """The sum of all that the constraints apply to a."""
+        total = Vector(ZERO, ZERO)
+        for constraint in self.constraints:
+            if not constraint.coordinate.is_angle:
+                total += Vector(Expr(Op.FX, index=constraint.index), Expr(Op.FY, index=constraint.index))
+        return total
+
+    def couple(self) -> Expr:
+        """The sum of the pure torques that they apply to a."""
+        turning = (constraint for constraint in self.constraints if constraint.coordinate.is_angle)
+        return sum((constraint.force * math.copysign(1.0, constraint.coordinate.turn) for constraint in turning), ZERO)
+
+    def constraint(
+        self, coordinate: Coordinate, law: Law, role: str, formula: Expr | None = None, **settings: float
+    ) -> Constraint:
+        constraint = Constraint(coordinate, law, self.name, role, len(self.lowered.constraints), formula, settings)
+        self.lowered.constraints.append(constraint)
+        self.constraints.append(constraint)
+        return constraint

@@ -1,0 +1,104 @@
+"""Bodies in the air and in pools, as they go into the kernel."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from atwood.geometry.edges import corners
+from atwood.geometry.hollows import basins, convex_area, loops_of
+from atwood.kernel.records import NOTHING, BodyType, Op
+from atwood.kernel.vectors import dot
+from atwood.lowering.expressions import Expr
+from atwood.lowering.parts import Hull, Part
+from atwood.lowering.rows import Fields, table
+
+
+@dataclass(frozen=True, slots=True)
+class Immersion:
+    part: Part
+    owner: str
+    index: int
+    settings: dict[str, complex]  # fields of the kernel's immersion
+
+    def read(self, op: Op) -> Expr:
+        return Expr(op, index=self.index)
+
+
+def immersion_tables(immersions: Sequence[Immersion]) -> dict[str, NDArray[Any]]:
+    """Each immersion has its own arcs, as the kernel marks on them what its pool wets."""
+    rows: list[Fields] = []
+    arcs: list[Fields] = []
+    vessels: dict[str, int] = {}  # each pool's latest
+    for immersion in immersions:
+        part, hull, own = immersion.part, immersion.part.hull, arcs_of(immersion.part.hull)
+        is_vessel = any(arc["basin"] for arc in own) and can_be_dry(immersion)
+        capacity = max(convex_area(hull.edges) * hull.thickness - hull.volume, 1e-9 * hull.volume) if is_vessel else 0.0
+        rows.append(
+            {
+                "body": part.index,
+                "next": [NOTHING, *part.immersions][part.immersions.index(immersion.index)],
+                "hull": (
+                    len(arcs),
+                    len(arcs) + len(own),
+                    hull.centre,
+                    hull.thickness,
+                    hull.ball,
+                    hull.volume,
+                    capacity,
+                ),
+                "next_vessel": vessels.get(immersion.owner, NOTHING),
+            }
+            | immersion.settings
+        )
+        arcs += own
+        vessels |= {immersion.owner: immersion.index} if capacity else {}
+    for immersion, row in zip(immersions, rows, strict=True):
+        row["first_vessel"] = vessels.get(immersion.owner, NOTHING)
+    return {"immersions": table("immersions", rows), "arcs": table("arcs", arcs)}
+
+
+def arcs_of(hull: Hull) -> list[Fields]:
+    loops = loops_of(hull.edges)
+    ends = [index == len(loop) for loop in loops for index in range(1, len(loop) + 1)]
+    marked = zip(hull.edges, ends, basins(loops), strict=True)
+    return [edge._asdict() | {"closes": closes, "basin": basin} for edge, closes, basin in marked]
+
+
+def can_be_dry(immersion: Immersion) -> bool:
+    """A fixed body is a tank or a shore, which holds its pool, unless the pool lies all round and under it."""
+    if "density" not in immersion.settings or immersion.part.type != BodyType.FIXED:
+        return "density" in immersion.settings
+    low, high = immersion.settings["pool.low"], immersion.settings["pool.high"]
+    points = map(immersion.part.pose.point, corners(immersion.part.hull.edges, 0.1))
+    return all(low.real < point.real < high.real and low.imag < point.imag for point in points)
+
+
+def frontal_drag(hull: Hull, pressure: float) -> dict[str, complex]:
+    """The fields for a force of pressure · speed² on the area across the flow."""
+    return {"quadratic": pressure * math.pi * hull.ball**2} if hull.ball else {"frontal": pressure * hull.thickness}
+
+
+def paddle_moment(hull: Hull) -> float:
+    """The torque of a pressure (normal speed)² on the faces that advance, at unit spin: half of t·∮|s|³ ds.
+
+    s = heading · position is an edge's normal speed. Along a line it grows as the distance; an arc is taken as chords.
+    """
+    total = 0.0
+    for facet in (facet for edge in hull.edges for facet in edge.facets(0.02)):
+        if facet.sweep:
+            total += abs(dot(facet.heading(0.5), facet.centre)) ** 3 * facet.length
+        else:
+            near, far = (dot(facet.heading(0), point) for point in facet[:2])
+            total += (far * abs(far) ** 3 - near * abs(near) ** 3) / 4
+    return hull.thickness * total / 2
+
+
+def skin_moment(part: Part) -> float:
+    """The torque of a shear (speed)² on a ball, or on a round body's rims and two faces, at unit spin."""
+    if part.hull.ball:
+        return 0.75 * math.pi**2 * part.hull.ball**5
+    outer, inner = part.outline.radius, part.outline.hollow
+    return math.tau * (part.hull.thickness * (outer**4 + inner**4) + 0.4 * (outer**5 - inner**5))

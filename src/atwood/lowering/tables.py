@@ -1,0 +1,188 @@
+"""Lays a lowered scene out as the kernel's tables."""
+
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atwood.kernel.records import NOTHING, BodyType, CoordinateKind, Law, Op, Reads
+from atwood.lowering.bodies import body_tables
+from atwood.lowering.constraints import Constraint, Coordinate
+from atwood.lowering.derivative import derivative
+from atwood.lowering.expressions import FORCE_READS, MOTION_READS, VELOCITY_READS, Expr, walk, with_leaves
+from atwood.lowering.motors import force_for
+from atwood.lowering.mounts import give_clearance, root_wheels
+from atwood.lowering.particles import lend_inertia
+from atwood.lowering.parts import Part
+from atwood.lowering.routes import Route
+from atwood.lowering.rows import Fields, table
+from atwood.lowering.scene import LoweredScene
+from atwood.lowering.tape import Tape
+
+CONSTRAINT_READS = (Op.BROKEN, Op.ENGAGED, Op.REACTION, Op.FX, Op.FY)
+FLUID_READS = (Op.DRAG_X, Op.DRAG_Y, Op.DRAG_TORQUE, Op.DISPLACED)
+SUMMED_READS = (Op.NORMAL_FORCE, Op.FRICTION_FORCE, Op.REACTION, Op.FX, Op.FY)  # only an island works these out
+
+
+@dataclass
+class Tables:
+    """`look_up` gives the expression that a scene's name stands for."""
+
+    lowered: LoweredScene
+    look_up: Callable[[str], Expr]
+    tape: Tape = field(default_factory=Tape)
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+    steering: set[int] = field(default_factory=set)  # inputs that set a speed, and so act by an impulse
+
+    def __post_init__(self) -> None:
+        parts, constraints = self.lowered.parts, self.lowered.constraints
+        give_sizes(parts, constraints)
+        lend_inertia(parts, constraints)
+        give_clearance(parts, constraints, self.lowered.meshes)
+        root_wheels(parts, constraints, self.lowered.filter_heirs)
+        formulas = [self._formula_of(constraint) for constraint in list(constraints)]
+        formulas += [{"formula": NOTHING}] * (len(constraints) - len(formulas))
+        self.arrays["constraints"] = table(
+            "constraints", (constraint_fields(a) | b for a, b in zip(constraints, formulas, strict=True))
+        )
+        self.arrays |= body_tables(self.lowered)
+        self.arrays["cables"] = table("cables", map(cable_fields, self.lowered.routes))
+        self.arrays["drivers"] = drivers = table("drivers", (self._driver_of(part) for part in parts if part.path))
+        self.arrays["bodies"]["driver"][drivers["body"]] = np.arange(len(drivers))
+        self.arrays["exclusions"], self.arrays["bonds"] = exclusion_keys(self.lowered), bond_table(self.lowered)
+
+    def named(self, root: Expr) -> Expr:
+        return with_leaves(root, lambda leaf: self.look_up(leaf.name) if leaf.op is None else leaf)
+
+    def _formula_of(self, constraint: Constraint) -> Fields:
+        if constraint.formula is None:
+            return {"formula": NOTHING}
+        formula, label = self.named(constraint.formula), f"elements.{constraint.owner}: its formula"
+        if constraint.law == Law.VELOCITY and (force := force_for(constraint, formula)):
+            formula, constraint.law, constraint.settings["limit"] = force, Law.FORCE, 0.0
+        leaves = [leaf for leaf in walk(formula) if not leaf.operands]
+        index, reads = self.tape.add(formula, label), max(map(reads_of, leaves))
+        if constraint.law == Law.VELOCITY:
+            self.tape.add(derivative(formula), f"{label}'s rate of change")
+            self.steering.update(leaf.index for leaf in leaves if leaf.op == Op.INPUT)
+        if moved := next((end for end in ends(constraint) if end.free), None):
+            self._tie(constraint, moved, leaves)
+            if constraint.law == Law.FORCE and reads == Reads.FORCES:
+                constraint.law = Law.FEEDBACK
+        return {"formula": index, "reads": reads, "varies": reads != Reads.NOTHING}
+
+    def _tie(self, constraint: Constraint, moved: Part, leaves: list[Expr]) -> None:
+        """Make the bodies that a formula reads step together with the one that it acts on."""
+        constraints = self.lowered.constraints
+        read = {part.index: part for leaf in leaves for part in self._bodies_behind(leaf)}
+        for _, part in sorted(read.items()):
+            if part is not moved and (part.type != BodyType.FIXED or part.settings.get("measured")):
+                constraints.append(
+                    Constraint(
+                        Coordinate(CoordinateKind.ANGLE, moved, part),
+                        Law.ISLAND_EDGE,
+                        constraint.owner,
+                        "",
+                        len(constraints),
+                    )
+                )
+
+    def _bodies_behind(self, leaf: Expr) -> Sequence[Part]:
+        """The bodies whose motion or forces a leaf depends on. Marks one that is not free if forces on it are read."""
+        lowered = self.lowered
+        if leaf.op == Op.ENERGY:
+            return lowered.parts
+        if leaf.op in (Op.LENGTH, Op.WOUND):
+            return [lowered.routes[leaf.index].hub]
+        if leaf.op in (Op.TENSION_IN, Op.TENSION_OUT):
+            return [next(route.hub for route in reversed(lowered.routes) if route.first <= leaf.index)]
+        if leaf.op in FLUID_READS:
+            return [lowered.immersions[leaf.index].part]
+        if leaf.op in CONSTRAINT_READS:
+            found: Sequence[Part] = ends(lowered.constraints[leaf.index])
+        elif leaf.op in MOTION_READS | FORCE_READS:
+            found = [lowered.parts[leaf.index]]
+        else:
+            return []
+        if leaf.op in SUMMED_READS and not any(part.free for part in found):
+            found[0].settings = found[0].settings | {"measured": True}
+        return found
+
+    def _driver_of(self, part: Part) -> Fields:
+        first, paths = len(self.tape.formulas), [self.named(path) for path in part.path or ()]
+        for path in paths:
+            self.steering.update(leaf.index for leaf in walk(path) if leaf.op == Op.INPUT)
+            for order in ("value", "velocity", "acceleration"):
+                self.tape.add(path, f"bodies.{part.name}.motion: its {order}")
+                path = derivative(path)
+        return {"body": part.index, "formula": first}
+
+
+def reads_of(leaf: Expr) -> Reads:
+    if leaf.op in (Op.CONSTANT, Op.INPUT):
+        return Reads.NOTHING
+    return Reads.FORCES if leaf.op in FORCE_READS else Reads.VELOCITIES if leaf.op in VELOCITY_READS else Reads.POSES
+
+
+def ends(constraint: Constraint) -> tuple[Part, Part]:
+    return constraint.coordinate.a, constraint.coordinate.b
+
+
+def give_sizes(parts: list[Part], constraints: list[Constraint]) -> None:
+    """A body without an outline is as large as the joints that it carries, or failing those as the scene's others."""
+    for constraint in constraints:
+        coordinate = constraint.coordinate
+        span = abs(coordinate.offset) if not coordinate.is_angle else 0.0
+        for part, anchor in ((coordinate.a, coordinate.anchor_a), (coordinate.b, coordinate.anchor_b)):
+            if not (part.collides or part.owner) and part.type != BodyType.FIXED:
+                part.size = max(part.size, abs(anchor), span)
+    usual = statistics.median([part.size for part in parts if part.size > 0.0] or [1.0])
+    for part in parts:
+        part.size = part.size or usual
+
+
+def pair_keys(lowered: LoweredScene, first: int, second: int) -> set[int]:
+    """The kernel's keys for two bodies, and for their heirs."""
+    ours, theirs = ([body, *lowered.filter_heirs.get(body, ())] for body in (first, second))
+    return {min(a, b) * len(lowered.parts) + max(a, b) for a in ours for b in theirs}
+
+
+def exclusion_keys(lowered: LoweredScene) -> NDArray[np.int64]:
+    return np.array(sorted({key for pair in lowered.exclusions for key in pair_keys(lowered, *pair)}), np.int64)
+
+
+def bond_table(lowered: LoweredScene) -> NDArray[Any]:
+    bonds = sorted(
+        (key, constraint.index, rigid)
+        for constraint, rigid in lowered.bonds
+        for key in pair_keys(lowered, constraint.coordinate.a.index, constraint.coordinate.b.index)
+    )
+    return table("bonds", ({"key": key, "constraint": constraint, "rigid": rigid} for key, constraint, rigid in bonds))
+
+
+def cable_fields(route: Route) -> Fields:
+    return route.settings | {"first": route.first, "constraint": route.constraint, "hub": route.hub.index}
+
+
+def constraint_fields(constraint: Constraint) -> Fields:
+    coordinate = constraint.coordinate
+    return {
+        "cable": NOTHING,
+        "normal": NOTHING,
+        "coordinate.kind": coordinate.kind,
+        "coordinate.a": coordinate.a.index,
+        "coordinate.b": coordinate.b.index,
+        "coordinate.anchor_a": coordinate.anchor_a,
+        "coordinate.anchor_b": coordinate.anchor_b,
+        "coordinate.axis": coordinate.axis,
+        "coordinate.turn_a": coordinate.turn,
+        "coordinate.turn_b": coordinate.turn_b,
+        "coordinate.offset": coordinate.offset,
+        "law": constraint.law,
+        "size": min((part.size for part in ends(constraint) if part.free), default=coordinate.a.size),
+        "state.engaged": constraint.law in (Law.EQUALITY, Law.VELOCITY, Law.FEEDBACK)
+        and constraint.settings.get("normal", NOTHING) == NOTHING,
+    } | constraint.settings
