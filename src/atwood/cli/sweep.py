@@ -1,5 +1,6 @@
 """`atwood sweep`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,26 +14,32 @@ from atwood.cli.output import check_outputs, say, write
 from atwood.cli.progress import progress
 
 if TYPE_CHECKING:
-    from atwood.sweeps.plan import Evenly
+    from atwood.sweeps.plan import Evenly, Rows
+
+Workers = Annotated[int | None, typer.Option(metavar="N", help="Runs at once. Default: one for each core.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 
 def sweep(
     file: SceneFile,
+    until: Annotated[str, typer.Option(metavar="T", help='When to read the measures: 2.5, or "3 min".')],
     vary: Annotated[
-        list[str],
+        list[str] | None,
         typer.Option(
             metavar="NAME=START:STOP:COUNT",
             help='Even values of a parameter, with both ends: "m1=1 kg:2 kg:11". Repeat it for a grid.',
             autocompletion=parameter_names,
         ),
-    ],
-    until: Annotated[str, typer.Option(metavar="T", help='When to read the measures: 2.5, or "3 min".')],
+    ] = None,
+    rows: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="In place of --vary: a table with a row for each run.")
+    ] = None,
     measure: Measures = None,
     settings: Settings = None,
     csv: CsvFile = None,
     plot: PlotFile = None,
-    workers: Annotated[int | None, typer.Option(metavar="N", help="Runs at once. Default: one for each core.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Run a scene for many values of its parameters. If it is stopped, the same command resumes."""
     from atwood.cli.tables import table_of
@@ -44,8 +51,11 @@ def sweep(
     from atwood.sweeps.sweep import check_means, complete, first_warnings, summary
 
     check_outputs({"--csv": csv, "--plot": plot}, file)
+    check_outputs({"--csv": csv, "--plot": plot}, rows, "rows")
     check_means(workers, scheduler)
-    varied, scene = ranges(vary), load(file)
+    if bool(vary) == bool(rows):
+        raise InputError('give the values by one of --vary and --rows, as in --vary "m1=1 kg:2 kg:11"')
+    varied, scene = rows_in(rows) if rows else ranges(vary or []), load(file)
     names = measure or (None if csv else first_measures(scene._model()))
     plan = planned(scene, varied, quantity(until), names, parameters(settings))
     if plot:
@@ -68,7 +78,7 @@ def sweep(
         if plot:
             result.plot(plot)
         if not (csv or plot):
-            write(table_of(result, given=len(result.shape)))
+            write(table_of(result, given=len(result.varied)))
 
     note_indeterminate(result.indeterminate)
     if result.warnings:
@@ -76,6 +86,25 @@ def sweep(
     if result.failures:
         say(f"error: {summary(result, 'failed', result.failures)}")
         raise typer.Exit(1)
+
+
+def rows_in(path: Path) -> "Rows":
+    """Each value keeps its column's unit, so that the unit is checked."""
+    import numpy as np
+
+    from atwood.tables.reading import read_table
+
+    table = read_table(path)
+    for note in table.notes:
+        say(f"note: {note}")
+    columns = {}
+    for name, column in table.items():
+        if len(blanks := np.flatnonzero(np.isnan(column))):
+            raise InputError(f"{path}: row {blanks[0] + 1} has no {quote(name)}; give every run a value")
+        unit = table.units.get(name, "")
+        unit = f"/ (1 {unit[2:].replace('/', '*')})" if unit.startswith("1/") else unit
+        columns[name] = [f"{value!r} {unit}" if unit else value for value in column.tolist()]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def ranges(texts: list[str]) -> dict[str, "Evenly"]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from atwood.base.rounding import DIGITS, numbers, round_up
+from atwood.base.text_tables import lines_of
 from atwood.simulation.columns import Columns, headings
 from atwood.simulation.free_bodies import FreeBody, balance_of
 from atwood.simulation.run import Run
@@ -18,16 +19,6 @@ def distinct(values: Sequence[float]) -> list[str]:
     """With enough digits to tell them apart."""
     spellings = (numbers(values, digits) for digits in range(DIGITS, 13))
     return next((cells for cells in spellings if len(set(cells)) == len(set(values))), list(map(repr, values)))
-
-
-def lines_of(columns: Sequence[Sequence[str]], words: int = 0) -> list[str]:
-    """The first columns are `words`, set to the left; the others are set to the right. A rule follows the headings."""
-    widths = [max(map(len, column)) for column in columns]
-    aligned = [
-        [cell.ljust(width) if index < words else cell.rjust(width) for cell in (column[0], "-" * width, *column[1:])]
-        for index, (column, width) in enumerate(zip(columns, widths, strict=True))
-    ]
-    return ["  ".join(row).rstrip() for row in zip(*aligned, strict=True)]
 
 
 def table_of(result: Columns, given: int) -> str:

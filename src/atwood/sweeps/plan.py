@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import islice
@@ -19,6 +19,9 @@ from atwood.simulation.run import measure_names, time_after
 from atwood.simulation.simulation import check_arguments
 
 MOST_RUNS = 1_000_000
+
+Grid = Mapping[str, Iterable[float | str]]
+Rows = Sequence[Settings]
 
 
 class Evenly(NamedTuple):
@@ -40,10 +43,11 @@ class Plan:
     measures: list[str]
     units: dict[str, str]
     version: str
+    listed: bool = False  # the varied values make a list of rows, and not a grid
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(map(len, self.varied.values()))
+        return tuple(map(len, self.varied.values()))[: 1 if self.listed else None]
 
     @property
     def runs(self) -> int:
@@ -51,6 +55,8 @@ class Plan:
 
     def settings_of(self, row: int) -> Settings:
         settings = dict(self.settings)
+        if self.listed:
+            return settings | {name: values[row] for name, values in self.varied.items()}
         for name, values in reversed(self.varied.items()):
             row, place = divmod(row, len(values))
             settings[name] = values[place]
@@ -59,31 +65,41 @@ class Plan:
     def key(self) -> str:
         """A hash of all that was asked."""
         asked = self.scene.to_dict(), self.varied, sorted(self.settings.items()), self.until, self.measures
-        return hashlib.sha256(json.dumps([*asked, self.version]).encode()).hexdigest()
+        return hashlib.sha256(json.dumps([*asked, self.listed, self.version]).encode()).hexdigest()
 
 
 def planned(
     scene: Scene,
-    vary: Mapping[str, Iterable[float | str]],
+    vary: Grid | Rows,
     until: float | str,
     measure: str | Iterable[str] | None,
     parameters: Settings | None,
 ) -> Plan:
     check_arguments(scene, parameters)
+    listed = isinstance(vary, list | tuple) and bool(vary) and all(isinstance(row, Mapping) for row in vary)
+    vary = columns_of(vary) if listed and not isinstance(vary, Mapping) else vary
     if not (isinstance(vary, Mapping) and vary):
-        raise FieldError("vary", f'{shown(vary)} does not fit; give a dict, such as {{"m1": [1, 2, "3 kg"]}}')
+        remedy = 'give a dict, such as {"m1": [1, 2, "3 kg"]}, or a list of rows, such as [{"m1": 1}, {"m1": 2}]'
+        raise FieldError("vary", f"{shown(vary)} does not fit; {remedy}")
     model = scene._model()
     usual = model.parameters.under({**model.parameters.settings, **(parameters or {})})
     varied = {name: values_of(usual, name, given) for name, given in vary.items()}
     for name in varied.keys() & (parameters or {}):
         raise FieldError(("parameters", name), "it is both set and varied; remove one")
-    check_count(math.prod(map(len, varied.values())))
+    check_count((max if listed else math.prod)(list(map(len, varied.values()))))
     time_after(model, usual, model.document.state.time if model.document.state else 0.0, "until", until)
     units = {name: unit_of(usual.types[name]) for name in varied}
     measures = {name: model.measure(name)[1] for name in measure_names(model, measure)}
     measures = {name: unit for name, unit in measures.items() if name not in varied}  # those have their columns
     own = Scene._holding(model.document, model)  # the user's may be edited while this runs
-    return Plan(own, varied, usual.settings, number(until), list(measures), units | measures, version("atwood"))
+    return Plan(own, varied, usual.settings, number(until), list(measures), units | measures, version("atwood"), listed)
+
+
+def columns_of(rows: Rows) -> Grid:
+    for index, row in enumerate(rows):
+        for name in sorted(row.keys() ^ rows[0].keys(), key=str):
+            raise FieldError(("vary", index), f"only one of it and the first has {shown(name)}; give each row the same")
+    return {name: [row[name] for row in rows] for name in rows[0]}
 
 
 def values_of(parameters: Parameters, name: str, given: Iterable[float | str]) -> list[float]:

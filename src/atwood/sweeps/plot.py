@@ -41,9 +41,12 @@ def check_sweep_plot(shape: tuple[int, ...], measures: int) -> None:
         raise InputError(f"{measures} measures need too many panels; plot at most {MOST_PANELS} at a time")
 
 
-def sweep_plotted(kind: str, result: Columns, shape: tuple[int, ...]) -> bytes:
-    varied, measures = list(result)[: len(shape)], list(result)[len(shape) :]
+def sweep_plotted(kind: str, result: Columns, shape: tuple[int, ...], varied: list[str]) -> bytes:
+    measures = list(result)[len(varied) :]
     check_sweep_plot(shape, len(measures))
+    if len(varied) > len(shape):  # no one parameter orders a list of rows
+        rows = np.arange(shape[0], dtype=float)
+        return plotted(kind, result.title, rows, {name: result[name] for name in measures}, result.units, "row")
     titles, across = dict(zip(result, headings(result), strict=True)), int(np.argmax(shape))
     others = [name for name, count in zip(varied, shape, strict=True) if count > 1 and name != varied[across]]
     # Each becomes a row for each line, in the order of x.

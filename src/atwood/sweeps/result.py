@@ -21,13 +21,16 @@ class Sweep(Columns):
     """An array in SI for each varied parameter and each measure, with an item for each run. A failed run's are NaN."""
 
     shape: tuple[int, ...]
-    """How many values each varied parameter took: `sweep[name].reshape(sweep.shape)` is the grid."""
+    """How many values each varied parameter took: `sweep[name].reshape(sweep.shape)` is the grid. A list of rows
+    has only its length."""
     failures: Mapping[int, str]
     """Why each failed run did, by row from 0."""
     warnings: Mapping[int, list[str]]
     """Where runs gave up accuracy, by row from 0."""
     indeterminate: list[str]
     """The measures that statics does not settle, in any of the runs."""
+    varied: list[str]
+    """The parameters, whose columns come first."""
 
     def __repr__(self) -> str:
         return f"<Sweep: {math.prod(self.shape)} runs of {', '.join(self)}; {len(self.failures)} failed>"
@@ -36,7 +39,7 @@ class Sweep(Columns):
         remarks = [f"failed at {place_of(self, row)}: {reason}" for row, reason in self.failures.items()]
         remarks += [f"warning at {place_of(self, row)}: {each[0]}" for row, each in self.warnings.items()]
         remarks += [f"note: statics does not settle {name}" for name in self.indeterminate]
-        plot = notebook.plot(lambda: sweep_plotted("png", self, self.shape))
+        plot = notebook.plot(lambda: sweep_plotted("png", self, self.shape, self.varied))
         return notebook.page(remarks, notebook.table(self), plot)
 
     def csv(self) -> str:
@@ -54,12 +57,12 @@ class Sweep(Columns):
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Write a PNG or SVG of the measures against the parameters. It needs matplotlib."""
         file = as_path(path)
-        save(file, sweep_plotted(plot_format(file), self, self.shape))
+        save(file, sweep_plotted(plot_format(file), self, self.shape, self.varied))
 
 
 def gathered(plan: Plan, outcomes: Mapping[int, Outcome]) -> Sweep:
     ordered = [outcomes[row] for row in range(plan.runs)]
-    grids = np.meshgrid(*plan.varied.values(), indexing="ij")
+    grids = plan.varied.values() if plan.listed else np.meshgrid(*plan.varied.values(), indexing="ij")
     blank = [math.nan] * len(plan.measures)
     values = np.array([blank if each.failure else each.values for each in ordered], float).T.copy()
     unsettled = {name for each in ordered for name in each.indeterminate}
@@ -71,9 +74,10 @@ def gathered(plan: Plan, outcomes: Mapping[int, Outcome]) -> Sweep:
         {each.row: each.failure for each in ordered if each.failure},
         {each.row: list(each.warnings) for each in ordered if each.warnings},
         [name for name in plan.measures if name in unsettled],
+        list(plan.varied),
     )
 
 
 def place_of(result: Sweep, row: int) -> str:
     """A run, by its varied values."""
-    return spelt(result, {name: result[name][row] for name in list(result)[: len(result.shape)]})
+    return spelt(result, {name: result[name][row] for name in result.varied})

@@ -12,7 +12,7 @@ from atwood.schema.problems import FieldError
 from atwood.sweeps.cluster import run_on_cluster
 from atwood.sweeps.journal import Journal
 from atwood.sweeps.local import run_locally
-from atwood.sweeps.plan import planned
+from atwood.sweeps.plan import Grid, Rows, planned
 from atwood.sweeps.result import Sweep, gathered, place_of
 
 MOST_WORKERS = 1024
@@ -20,7 +20,7 @@ MOST_WORKERS = 1024
 
 def sweep(
     scene: Scene,
-    vary: Mapping[str, Iterable[float | str]],
+    vary: Grid | Rows,
     until: float | str,
     measure: str | Iterable[str] | None = None,
     parameters: Mapping[str, float | str] | None = None,
@@ -31,6 +31,7 @@ def sweep(
 ) -> Sweep:
     """Run a scene for each combination of the values in `vary`, and read the measures at the time `until`.
 
+    `vary` may instead be a list of rows, each a dict with one run's values.
     It does `workers` runs at once (by default one for each core), or uses the Dask cluster at `scheduler`. A run
     that fails does not stop the rest. After an interruption, the same call goes on from the runs that had finished.
     """
