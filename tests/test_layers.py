@@ -21,6 +21,7 @@ LAYERS = [
     ["scene"],
     ["simulation", "importing"],
     ["sweeps", "tables"],
+    ["analysis"],
     ["_api"],
     ["__init__"],
     ["validation"],

@@ -1,5 +1,8 @@
 """The names that `atwood` offers. Whatever is listed here must keep working."""
 
+from atwood.analysis.estimates import Estimate
+from atwood.analysis.fit import Fit, fit
+from atwood.analysis.propagate import Propagation, propagate
 from atwood.base.errors import AccuracyWarning, AtwoodError, InputError, SimulationError
 from atwood.importing.reading import Imported, import_file
 from atwood.kinds.body import Body, Motion
@@ -40,8 +43,9 @@ from atwood.tables.reading import Table, read_table
 
 __all__ = [
     "AccuracyWarning", "AppliedForce", "AtwoodError", "Belt", "Body", "Box", "Cable", "Capsule", "Circle", "Compound",
-    "Contact", "Drag", "Force", "FreeBody", "Gears", "Hole", "Impact", "Imported", "InputError", "Material", "Motion",
-    "Pairing", "Parameter", "Piece", "Pin", "PinMotor", "Plane", "Polygon", "Pool", "Program", "Rack", "Ring", "Rod",
-    "Rope", "Run", "Scene", "Simulation", "SimulationError", "Slider", "SliderMotor", "Spring", "Stop", "Sweep",
-    "Table", "Torque", "Weld", "World", "import_file", "load", "read_table", "simulate", "sweep",
+    "Contact", "Drag", "Estimate", "Fit", "Force", "FreeBody", "Gears", "Hole", "Impact", "Imported", "InputError",
+    "Material", "Motion", "Pairing", "Parameter", "Piece", "Pin", "PinMotor", "Plane", "Polygon", "Pool", "Program",
+    "Propagation", "Rack", "Ring", "Rod", "Rope", "Run", "Scene", "Simulation", "SimulationError", "Slider",
+    "SliderMotor", "Spring", "Stop", "Sweep", "Table", "Torque", "Weld", "World", "fit", "import_file", "load",
+    "propagate", "read_table", "simulate", "sweep",
 ]  # fmt: skip

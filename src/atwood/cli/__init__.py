@@ -11,6 +11,7 @@ import typer
 from atwood.base.errors import AccuracyWarning, AtwoodError, InputError
 from atwood.cli.animate import animate
 from atwood.cli.draw import draw
+from atwood.cli.fit import fit, propagate
 from atwood.cli.importing import import_file
 from atwood.cli.lusine import lusine
 from atwood.cli.measured import table
@@ -31,7 +32,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (studio, run, sweep, draw, animate, table, validate, site, schema, pulleys):
+for command in (studio, run, sweep, fit, propagate, draw, animate, table, validate, site, schema, pulleys):
     app.command()(command)
 app.command("import")(import_file)
 app.add_typer(lusine, name="lusine")

@@ -39,6 +39,7 @@ class Parameter(Declared):
     value: Annotated[Number, About("Its value, which sets its unit too, and may use other parameters.")]
     min: Annotated[Number | None, About("The least value that it may be given.")] = None
     max: Annotated[Number | None, About("The greatest value that it may be given.")] = None
+    uncertainty: Annotated[Number | None, About("One standard deviation of its value, for `propagate`.")] = None
 
 
 class BareParameter(Parameter):

@@ -36,6 +36,8 @@ class Parameters:
                 with within("parameters", name, bound):
                     self._limits.append((name, bound, self._in_place_of(name, limit)))
         self._work_out(settings)
+        for name in declared:
+            self.uncertainty(name)
 
     def under(self, settings: Settings) -> "Parameters":
         """The same with other settings. What is declared is not checked again."""
@@ -49,6 +51,17 @@ class Parameters:
         setting = self._setting(name, written)
         with within("parameters", name):
             return self._like(name, setting)
+
+    def uncertainty(self, name: str) -> float:
+        """Zero if it has none."""
+        if (written := self.declared[name].uncertainty) is None:
+            return 0.0
+        with within("parameters", name, "uncertainty"):
+            if self.types[name].boolean:
+                raise InputError("a condition cannot have one; remove it")
+            if (spread := self._like(name, written)) < 0:
+                raise InputError(f"{shown(written)} is below zero; give one standard deviation")
+        return spread
 
     def _work_out(self, settings: Settings) -> None:
         settings = {plain_name(name): value for name, value in settings.items()}

@@ -13,7 +13,7 @@ from atwood.sweeps.plan import Plan
 
 class Outcome(NamedTuple):
     row: int
-    values: Sequence[float] = ()  # of the measures; none if it failed
+    values: Sequence[float] = ()  # of the measures, for each time; none if it failed
     failure: str = ""
     warnings: Sequence[str] = ()
     indeterminate: Sequence[str] = ()
@@ -32,8 +32,9 @@ def attempt(plan: Plan, row: int, report: Callable[[float], object]) -> Outcome:
         refuse_hours(engine.model, "until", plan.until, end - start)
         engine.helpers = 0  # the other runs have the other cores
         readings = [engine.reading(name) for name in plan.measures]
-        values, flags = engine.sample(np.array([end]), readings, lambda now: report((now - start) / (end - start or 1)))
+        times = np.array([end]) if plan.times is None else plan.times
+        values, flags = engine.sample(times, readings, lambda now: report((now - start) / (end - start or 1)))
     except (InputError, SimulationError) as error:
         return Outcome(row, failure=" ".join(str(error).split()), warnings=simulation.warnings if simulation else ())
     indeterminate = [name for name, flag in zip(plan.measures, flags, strict=True) if flag]
-    return Outcome(row, values[0].tolist(), "", simulation.warnings, indeterminate)
+    return Outcome(row, values.ravel().tolist(), "", simulation.warnings, indeterminate)

@@ -25,7 +25,14 @@ COMPILING = threading.Lock()
 def run_on_cluster(
     plan: Plan, rows: Sequence[int], keep: Callable[[Outcome], None], report: Callable[[float], None], address: str
 ) -> None:
-    with connected(address) as client, closing(arrivals(client, plan, rows)) as batches:
+    with connected(address) as client:
+        run_on_client(plan, rows, keep, report, client)
+
+
+def run_on_client(
+    plan: Plan, rows: Sequence[int], keep: Callable[[Outcome], None], report: Callable[[float], None], client: Any
+) -> None:
+    with closing(arrivals(client, plan, rows)) as batches:
         for batch in batches:
             for outcome in batch:
                 keep(outcome)

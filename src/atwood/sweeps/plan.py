@@ -9,6 +9,9 @@ from importlib.metadata import version
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from atwood.base.errors import InputError
 from atwood.scene.parameters import Parameters, Settings, unit_of
 from atwood.scene.scene import Scene
@@ -44,6 +47,7 @@ class Plan:
     units: dict[str, str]
     version: str
     listed: bool = False  # the varied values make a list of rows, and not a grid
+    times: NDArray[np.float64] | None = None  # when to read the measures, if not only at the end
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -1,0 +1,1 @@
+"""Questions that one run cannot answer: rest states, modes, linear models, fits, optima and uncertainties."""
