@@ -252,6 +252,44 @@ def test_a_stiff_spring_at_rest_takes_a_fraction_of_the_work_of_one_that_rings()
     assert calm < ringing
 
 
+@pytest.mark.parametrize("damping", [1e6, 1e9, 1e12])
+def test_a_stiff_damper_follows_a_slow_force_in_long_intervals(damping):
+    """The explicit method would need damping / mass intervals in a second, and pause before the end."""
+    push = Force(a="b", force=(f"1 N * sin(3 rad/s * t) - {damping} N*s/m * b.vx", 0))
+    simulation, pauses = Simulation(build(SPACE, b=Body(mass=1), f=push)), []
+    engine = simulation._engine
+    [[speed]], _ = engine.sample(np.array([2.0]), [engine.reading("b.vx")], pauses.append)
+    assert speed == pytest.approx((damping * math.sin(6) - 3 * math.cos(6)) / (damping**2 + 9), rel=1e-9, abs=0)
+    assert len(pauses) <= 1
+
+
+def test_a_pendulum_on_a_stiff_damper_swings_as_on_a_rod():
+    arm = Spring(a="b", at_b=(0, 0), stiffness=0, damping=1e9)
+    scene = build(b=Body(mass=1, position=(math.sin(1), -math.cos(1))), arm=arm)
+    swing = solve_ivp(lambda t, z: (z[1], -g * math.sin(z[0])), (0, 2), [1, 0], "DOP853", rtol=1e-12, atol=1e-12)
+    angle, spin = swing.y[:, -1]
+    x, tension = last(scene, 2, "b.x", "arm.tension")
+    assert x == pytest.approx(math.sin(angle), abs=1e-7)
+    assert tension == pytest.approx(spin**2 + g * math.cos(angle), rel=1e-4)  # the damper multiplies round-off by 1e9
+
+
+def test_a_vibration_that_starts_in_a_calm_stiff_scene_is_not_damped():
+    """A slow load leaves the spring calm. A sudden one then rings at its own size for ever."""
+    load = Force(a="b", force=("1 N * (t / 1 s)^4 + (t > 0.3 s ? 1 N : 0)", 0))
+    scene = build(SPACE, b=Body(mass=1), f=load, coil=Force(a="b", force=("-1e10 N/m * b.x", 0)))
+    assert last(scene, 0.31, "coil.fx") == pytest.approx([-(0.31**4) - 1 + math.cos(1e5 * 0.01)], abs=1e-6)
+
+
+def test_a_calm_stiff_scene_resumes_bit_for_bit():
+    push = Force(a="b", force=("1 N * sin(3 rad/s * t) - 1e8 N*s/m * b.vx", 0))
+    simulation = Simulation(build(SPACE, b=Body(mass=1), f=push))
+    simulation.step(20)
+    resumed = copy.copy(simulation)
+    for each in (simulation, resumed):
+        each.step(20)
+    assert simulation.measure("b.vx") == resumed.measure("b.vx") == pytest.approx(math.sin(1) / 1e8, rel=1e-6, abs=0)
+
+
 def test_a_formula_s_singularity_is_not_stepped_through():
     scene = build(SPACE, b=Body(mass=1, position=(1, 0)), f=Force(a="b", force=("-1 N*m2 * sign(b.x) / b.x^2", 0)))
     with pytest.raises(atwood.SimulationError, match=rf"without bound at t = {math.pi / 8**0.5:.5f} s"):

@@ -27,6 +27,7 @@ from atwood.kernel.enclosure import bound_unseen
 from atwood.kernel.events import find_events, has_new_support
 from atwood.kernel.extrapolation import extrapolate
 from atwood.kernel.impacts import has_arrivals, resolve_impacts
+from atwood.kernel.implicit import leave_implicit
 from atwood.kernel.infeasible import (
     AT_LOCK,
     diagnose_failure,
@@ -35,8 +36,9 @@ from atwood.kernel.infeasible import (
     refuse_dead_point,
     refuse_singularity,
 )
+from atwood.kernel.jacobians import is_implicit
 from atwood.kernel.landings import drift_to_landing
-from atwood.kernel.limits import ROUNDS_PER_LANDING
+from atwood.kernel.limits import CHATTER, ROUNDS_PER_LANDING
 from atwood.kernel.machines import creep, update_machines
 from atwood.kernel.paths import drive_island, first_driven
 from atwood.kernel.rattle import kick
@@ -80,6 +82,7 @@ def advance(w: World, island: Island, span: float) -> None:
 def attempt(w: World, island: Island) -> None:
     """Cross the interval in one step. Where that is smooth and not exact, extrapolate, which measures the error."""
     trial = island.trial
+    trial.stiffness = 1.0
     take_step(w, island)
     if not may_extrapolate(w, island):
         estimate_error(w, island)
@@ -136,19 +139,21 @@ def examine(w: World, island: Island) -> None:
 def judge(w: World, island: Island) -> Verdict:
     """Where a budget has run out, the interval is accepted as it is, and that is noted as a lapse."""
     trial, control, may_shrink = island.trial, island.control, not is_shortest(w, island)
-    if (
-        w.io.status == Status.BAD_FORMULA and may_shrink
-    ):  # it may have been read at a state that the motion never reaches
+    if w.io.status == Status.BAD_FORMULA and may_shrink:  # the motion may never reach that state
         w.io.status = Status.DONE
         return Verdict.BISECT
+    if is_implicit(island) and (trial.rows == 0 or trial.landed or has_arrivals(w, island)):
+        leave_implicit(island)  # what is not smooth may start a vibration
+        return Verdict.REPEAT
     if not trial.solved:  # any closer to a dead point, and round-off could carry the linkage past it
         refuse_dead_point(w, island, AT_LOCK)
     if trial.unseen > 1.0 and may_shrink:
         if not trial.by_state or pay_to_bisect(control, trial.unseen):
             return Verdict.BISECT
-        note_lapse(
-            w, w.state.progress.lapses.chatter, island
-        )  # a switch flips faster than the motion can earn its location
+        # A switch flips faster than the motion can earn its location.
+        if control.end - control.done > CHATTER:
+            return Verdict.SHORTEN
+        note_lapse(w, w.state.progress.lapses.chatter, island)
         return Verdict.ACCEPT
     if control.end - control.done > trial.longest and may_shrink:
         return Verdict.SHORTEN

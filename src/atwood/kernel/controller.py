@@ -7,7 +7,9 @@ import math
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.extrapolation import most_rows, order_of
+from atwood.kernel.implicit import GAIN, leave_implicit, try_implicit
 from atwood.kernel.limits import (
+    CHATTER,
     COLLAPSE,
     CREDIT,
     CROWD,
@@ -49,8 +51,11 @@ def open_controller(w: World, island: Island, span: float) -> Controller:
     control.span, control.longest = span, 1.0 if island.eventful else max(w.state.progress.span, 1.0)
     control.planned, control.calm, control.debt, control.crowded = control.longest, CALM, 0.0, rows > CROWD
     control.tangled, control.work, control.hurry = is_tangle(w, island), 0, 0
+    control.explicit, control.explicit_run = 0.0 if island.end_node == island.first_node else control.longest, 0
     for i in range(island.first_member, first_driven(island)):
         state = member(w, i).state
+        control.explicit = min(control.explicit, state.explicit)
+        control.explicit_run = max(control.explicit_run, state.explicit_run)
         control.planned = min(control.planned, state.interval) if state.interval > 0.0 else control.planned
         control.calm, control.debt = min(control.calm, state.calm), max(control.debt, state.debt)
         control.hurry = max(control.hurry, state.hurry) if control.tangled else 0
@@ -70,6 +75,7 @@ def close_controller(w: World, island: Island) -> None:
     w.scratch.most_intervals = max(w.scratch.most_intervals, control.intervals)
     for i in range(island.first_member, first_driven(island)):
         state = member(w, i).state
+        state.explicit, state.explicit_run = control.explicit, control.explicit_run
         state.interval, state.calm, state.debt = control.planned, control.calm, control.debt
         state.hurry = max(control.hurry - 1, 0)
 
@@ -129,8 +135,12 @@ def shorten(w: World, island: Island) -> None:
     """Plan shorter intervals, after a trial whose error was too large."""
     control = island.control
     tried, fitting = control.end - control.done, min(fitting_length(island), SAFETY * island.trial.longest)
+    fitting = CHATTER if island.trial.unseen > 1.0 else fitting
     control.planned = rounded(min(fitting, 0.7 * tried) if fitting > tried / MAX_SHRINKING else tried / MAX_SHRINKING)
     control.calm, control.eigenvalue_bound, control.rejected = 0.0, 0.0, True
+    if control.planned < GAIN * control.explicit:
+        leave_implicit(island)
+        control.rejected = False
 
 
 @kernel
@@ -142,6 +152,10 @@ def move_on(w: World, island: Island) -> None:
     if SAFETY * island.trial.longest < control.planned and not is_cut:
         control.planned = rounded(SAFETY * island.trial.longest)
     control.done, control.rejected = control.end, False
+    if control.planned < GAIN * control.explicit:
+        leave_implicit(island)
+    elif w.model.research and not is_cut:
+        try_implicit(island)
     narrow_bracket(island)
     renew_budgets(w, island)
     # Events have budgets of their own, but a formula may be bisected without end.

@@ -16,7 +16,7 @@ from atwood.kernel.gravitation import unseen_encounter
 from atwood.kernel.limits import FINE, ROUND_OFF, SLOW, TINY
 from atwood.kernel.paths import drive_island, first_driven, interpolate
 from atwood.kernel.ranges import ENDLESS, Range, difference, hull, image, is_branch, is_resolved, is_smooth
-from atwood.kernel.records import BodyType, Constraint, Law, Op
+from atwood.kernel.records import NOTHING, BodyType, Constraint, Law, Op
 from atwood.kernel.scratch import Enclosure, Island
 from atwood.kernel.stability import usual_phase
 from atwood.kernel.tape import run
@@ -56,6 +56,9 @@ def bound_formulas(w: World, island: Island) -> float:
         if constraint.varies and constraint.law == Law.VELOCITY and not constraint.state.broken:
             unseen = max(unseen, fraction * enclose(w, island, constraint.formula, constraint.limit == math.inf, 1.0))
             limit_phase(w, island, constraint.formula + 1, 1.0)
+            if constraint.bound != NOTHING:
+                unseen = max(unseen, enclose(w, island, constraint.bound, False, island.h * response(w, constraint)))
+                limit_phase(w, island, constraint.bound, response(w, constraint))
         elif constraint.varies and not constraint.state.broken:
             unseen = max(unseen, enclose(w, island, constraint.formula, False, island.h * response(w, constraint)))
             limit_phase(w, island, constraint.formula, response(w, constraint))
@@ -117,6 +120,8 @@ def read_formulas(w: World, island: Island) -> None:
             constraint = constraint_at(w, i)
             if constraint.varies:
                 read_formula(w, constraint.formula, moment)
+            if constraint.bound != NOTHING:
+                read_formula(w, constraint.bound, moment)
             if constraint.varies and constraint.law == Law.VELOCITY and w.model.formulas[constraint.formula].timed:
                 read_formula(w, constraint.formula + 1, moment)
         for i in range(first_driven(island), island.end_member):

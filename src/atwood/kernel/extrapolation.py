@@ -12,6 +12,7 @@ from atwood.kernel.coordinates import is_strand
 from atwood.kernel.copies import undo
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.events import has_changed_contact_state, refit_stops
+from atwood.kernel.jacobians import is_implicit
 from atwood.kernel.limits import MAX_ROWS, ROWS_AMONG_EVENTS
 from atwood.kernel.machines import creep
 from atwood.kernel.paths import drive_island, first_driven, move
@@ -32,16 +33,22 @@ STALL = 0.03  # of the last correction
 
 
 @small
+def is_symmetric(island: Island) -> bool:
+    return island.symmetric and not is_implicit(island)
+
+
+@small
 def most_rows(w: World, island: Island) -> int:
     """More digits are worth a higher order. But events are sought along one step, which must stay near the path."""
     rows = max(int(0.5 - 0.5 * math.log10(w.model.tolerance)), 2)
-    return min(rows, ROWS_AMONG_EVENTS + (not island.symmetric) if island.eventful else MAX_ROWS)
+    is_limited = island.eventful and not is_implicit(island)
+    return min(rows, ROWS_AMONG_EVENTS + (not island.symmetric) if is_limited else MAX_ROWS)
 
 
 @small
 def order_of(island: Island, rows: int) -> int:
     """The power of the length that the measured error grows with."""
-    return max(2 * rows - 1 if island.symmetric else rows, 2)
+    return max(2 * rows - 1 if is_symmetric(island) else rows, 2)
 
 
 @small
@@ -51,10 +58,12 @@ def tolerance_at(w: World, island: Island, rows: int) -> float:
     The same serves at every row of a step that is not symmetric, where a row gains only one order. An interval that
     spans substeps gets no such allowance, so that saving time costs no accuracy.
     """
+    if is_implicit(island):  # a stiff load magnifies an error of speed into one of force
+        return w.model.tolerance / island.trial.stiffness
     is_allowed = rows == 2 and island.control.end - island.control.done <= 1.0
     return (
         max(w.model.tolerance**0.75 / 3.0, w.model.tolerance)
-        if is_allowed or not island.symmetric
+        if is_allowed or not is_symmetric(island)
         else w.model.tolerance
     )
 
@@ -135,7 +144,7 @@ def add_means(w: World, island: Island, earlier: int) -> None:
 
 @small
 def is_elastic_strand(constraint: Constraint) -> bool:
-    """Its unstretched length changes as wheels carry cable into it, and so is interval of the state."""
+    """Its unstretched length changes as wheels carry cable into it, and so is part of the state."""
     return is_strand(constraint.coordinate) and constraint.law == Law.SPRING
 
 
@@ -153,7 +162,7 @@ def add_row(w: World, island: Island, row: int) -> None:
         tableau[at + i] = constraint_at(w, island.first_constraint + i).coordinate.offset
     for column in range(1, row + 1):
         ratio = row / (row - column) if column < row else math.inf
-        weight = 1.0 / ((ratio * ratio if island.symmetric else ratio) - 1.0)
+        weight = 1.0 / ((ratio * ratio if is_symmetric(island) else ratio) - 1.0)
         for i in range(count):
             earlier, tableau[column * count + i] = tableau[column * count + i], tableau[i]
             if column < row:

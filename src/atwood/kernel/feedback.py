@@ -10,6 +10,7 @@ import math
 
 from atwood.kernel.coordinates import jacobian_of
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.implicit import positive
 from atwood.kernel.jacobians import duration_of
 from atwood.kernel.paths import drive_island, place
 from atwood.kernel.reactions import take_reactions, tally_island
@@ -32,6 +33,8 @@ def read_iterate(w: World, island: Island) -> None:
         if w.state.constraints[row.constraint].law == Law.FEEDBACK:
             force = run(w, w.state.constraints[row.constraint].formula)
             row.bias = duration * force if math.isfinite(force) else 0.0  # an early iterate may give it no value
+        elif w.state.constraints[row.constraint].bound != NOTHING:
+            row.limit = duration * positive(run(w, w.state.constraints[row.constraint].bound))
     if island.stage != Stage.DRIFT:
         aim_motors(w, island)
 

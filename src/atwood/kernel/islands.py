@@ -6,7 +6,7 @@ from atwood.kernel.cables.bodies import collect_cable_bodies
 from atwood.kernel.cables.records import Cable
 from atwood.kernel.collide.contacts import constraint_count, constraint_index
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.rows import added_rows
+from atwood.kernel.fluids.rows import ROWS_IN_FLUID, added_rows
 from atwood.kernel.limits import LONG, MAX_ROWS, MIN_PIVOT
 from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, Body, BodyType, Constraint, Formula, Law, Reads
 from atwood.kernel.scratch import Island, Node
@@ -82,8 +82,8 @@ def has_room(w: World, constraints: int) -> bool:
         JACOBIANS * constraints,
     )
     required.rows, required.jacobians = (
-        required.rows + 2 * len(w.model.immersions),
-        required.jacobians + 2 * len(w.model.immersions),
+        required.rows + ROWS_IN_FLUID * len(w.model.immersions),
+        required.jacobians + ROWS_IN_FLUID * len(w.model.immersions),
     )
     for i in range(len(w.model.cables)):
         required.rows, required.jacobians = (
@@ -261,6 +261,9 @@ def describe_constraint(w: World, island: Island, constraint: Constraint) -> Non
         island.feedback = island.feedback or constraint.reads >= (Reads.VELOCITIES if is_motor else Reads.FORCES)
         island.symmetric = island.symmetric and not (is_motor and constraint.reads == Reads.FORCES)
         describe_formula(island, w.model.formulas[constraint.formula])
+        describe_formula(
+            island, w.model.formulas[constraint.formula if constraint.bound == NOTHING else constraint.bound]
+        )
 
 
 @small

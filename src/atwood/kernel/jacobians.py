@@ -11,9 +11,15 @@ from atwood.kernel.world import World
 
 
 @small
+def is_implicit(island: Island) -> bool:
+    """Whether it steps as in implicit.py."""
+    return island.control.explicit > 0.0
+
+
+@small
 def duration_of(island: Island) -> float:
     """The time over which forces act in the stage in progress."""
-    return 1.0 if island.stage == Stage.FORCES else island.h if island.merged else 0.5 * island.h
+    return 1.0 if island.stage == Stage.FORCES else island.h if island.merged or is_implicit(island) else 0.5 * island.h
 
 
 @small

@@ -30,6 +30,7 @@ MIN_PIVOT = 1e-6  # of a massless body's nominal mass: it stands in the factor, 
 FINE = 1e-10  # events are located at least as closely as this tolerance asks
 MAX_ROWS, ROWS_AMONG_EVENTS = 5, 3  # of the extrapolation's tableau: orders 10 and 6
 SHORT = 1e-3  # of the usual interval
+CHATTER = 1 / 64  # of a substep: the interval in which a formula that never stops switching is followed
 SHORTEST_TIME = 1e-40  # s
 TUMBLE = 0.25  # rad: the most that a polygon near another shape turns in one interval
 CABLE_COARSENESS = 64.0  # times the resolution, for a cable's friction: below that round-off hides its path's curving

@@ -5,7 +5,8 @@ kick:   M (v1 - u) = (h/2) f(q1, u) + J(q1)' P2,                    with every c
 """
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.jacobians import duration_of
+from atwood.kernel.implicit import predict
+from atwood.kernel.jacobians import duration_of, is_implicit
 from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.paths import drive_island, first_driven, place
@@ -30,6 +31,8 @@ def drift(w: World, island: Island) -> bool:
             take_chord(body, island)
             place(body, 0.0)
     w.scratch.time = island.time
+    if is_implicit(island):
+        predict(w, island)
     load_velocities(w, island)
     apply_loads(w, island, duration_of(island))
     load_rows(w, island)
@@ -71,13 +74,18 @@ def solve_kick(w: World, island: Island) -> bool:
 @kernel
 def kick(w: World, island: Island, learn: bool) -> bool:
     """Finish the step's velocities. With `learn`, keep its forces and accelerations as the next warm start."""
-    solved = solve_kick(w, island)
-    store_warm_start(w, island, learn)
-    if learn:
-        for i in range(island.first_member, first_driven(island)):
-            body = member(w, i)
-            if body.massless:  # if nothing holds it, it would keep up any guess for ever
-                continue
-            body.state.warm_acceleration = scaled(body.now.velocity - body.mean_velocity, 2.0 / island.h)
-            body.state.warm_angular_acceleration = (body.now.spin - body.mean_spin) * 2.0 / island.h
+    solved, implicit = True, is_implicit(island)
+    if implicit:  # its drift has taken the whole impulse
+        drive_island(w, island, island.end_time)
+    else:
+        solved = solve_kick(w, island)
+        store_warm_start(w, island, learn)
+    for i in range(island.first_member, first_driven(island) if learn else 0):
+        body, per_time = member(w, i), 1.0 / duration_of(island)
+        if not body.massless:  # if nothing holds it, it would keep up any guess for ever
+            velocity, spin = (
+                (body.start.velocity, body.start.spin) if implicit else (body.mean_velocity, body.mean_spin)
+            )
+            body.state.warm_acceleration = scaled(body.now.velocity - velocity, per_time)
+            body.state.warm_angular_acceleration = (body.now.spin - spin) / duration_of(island)
     return solved

@@ -31,6 +31,8 @@ class SolverState(Record):
     warm_angular_acceleration: float
     interval: float  # the length that its island plans to step by, in substeps; 0: not known yet
     calm: float  # how long that could have been doubled, while its error was only estimated
+    explicit: float  # the length that the explicit method planned, while its island steps implicitly; else 0
+    explicit_run: int  # intervals since the implicit method was tried
     steady: bool  # its acceleration did not change in the last interval
     age: float  # the time over which the next three are averages
     average_velocity: Vec
@@ -291,7 +293,8 @@ class Constraint(Record):
     coordinate: Coordinate
     law: Law
     size: float
-    formula: int  # a velocity constraint's next formula is this one's rate
+    formula: int  # after it on the tape: a speed's rate of change, or a force's stiffness and damping
+    bound: int  # the formula of a `limit` that varies, or NOTHING
     reads: Reads
     varies: bool  # the formula is not a constant
     stiffness: float

@@ -11,7 +11,8 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.feedback import publish
 from atwood.kernel.fluids.rows import add_masses
 from atwood.kernel.friction import fit_friction
-from atwood.kernel.jacobians import add_jacobian, duration_of, open_row, soften
+from atwood.kernel.implicit import add_implicit_rows
+from atwood.kernel.jacobians import add_jacobian, duration_of, is_implicit, open_row, soften
 from atwood.kernel.limits import ANGLE_STRAIN, HURRIED_SOFTNESS, JAMMED, SOFTNESS, STRAIN, TOUCH
 from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, SLIDING, Constraint, Law
 from atwood.kernel.report import fail
@@ -19,7 +20,7 @@ from atwood.kernel.ropes import needed_inertia
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.tangles import is_hurried
 from atwood.kernel.tape import evaluate
-from atwood.kernel.targets import acceleration_target, driven_rate, velocity_target
+from atwood.kernel.targets import acceleration_target, driven_rate, limit_of, velocity_target
 from atwood.kernel.unilateral import is_on_rope, is_resting
 from atwood.kernel.vectors import clamp
 from atwood.kernel.world import Status, World, constraint_at
@@ -61,6 +62,8 @@ def load_rows(w: World, island: Island) -> None:
         index = w.model.cables[index].next
     if island.has_fluids:
         add_masses(w, island)
+    if is_implicit(island) and island.stage == Stage.DRIFT:
+        add_implicit_rows(w, island)
     island.first_constraint_row = island.end_row
     if island.feedback:
         publish(w, island, 0.0)
@@ -167,7 +170,12 @@ def close_row(w: World, island: Island, row: Row, constraint: Constraint, first_
     soften(island, row, compliance, HURRIED_SOFTNESS if gives else SOFTNESS)
     row.low, row.high = 0.0 if constraint.law == Law.UNILATERAL else -math.inf, math.inf
     row.bounded = follows or (constraint.law == Law.VELOCITY and constraint.limit < math.inf)
-    row.limit, row.bias, row.first_normal, row.end_normal = constraint.limit * duration, 0.0, first_normal, end_normal
+    row.limit, row.bias, row.first_normal, row.end_normal = (
+        limit_of(w, constraint) * duration,
+        0.0,
+        first_normal,
+        end_normal,
+    )
     row.impulse, row.at_bound, row.slip, row.noise = (
         constraint.state.force * duration,
         constraint.state.at_bound,

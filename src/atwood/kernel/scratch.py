@@ -120,6 +120,8 @@ class Controller(Record):
     planned: float  # the length that its error allows
     usual: float  # the same, or less for a body that tumbles
     calm: float  # as in a body's `SolverState`
+    explicit: float  # as are these two
+    explicit_run: int
     rejected: bool  # the last trial's error was too large
     intervals: float  # taken so far
     bound: float  # a bisection keeps the next interval short of this,
@@ -153,6 +155,7 @@ class Trial(Record):
     jumper: int  # a driven body whose position jumps while it holds or pushes another
     longest: float  # that its formulas of time allow, in substeps
     is_still: bool  # no body has moved by more than round-off
+    stiffness: float  # of an implicit step: the greatest ratio of a load's row of inertia to the mass that it moves
     steady: bool  # no acceleration changed in it
     stalled: bool  # the tableau's corrections are small, but have stopped falling
     solved: bool

@@ -5,6 +5,7 @@ from atwood.kernel.cables.geometry import is_whole
 from atwood.kernel.cables.loads import aim_lumps
 from atwood.kernel.coordinates import Jacobian, bias_acceleration, is_strand, jacobian_of, value
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.jacobians import is_implicit
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.paths import place_island
 from atwood.kernel.records import NOTHING, BodyType, Constraint, Coordinate, Law
@@ -27,6 +28,12 @@ def driven_rate(w: World, coordinate: Coordinate, jacobian: Jacobian) -> float:
     if b.type == BodyType.DRIVEN:
         total += jacobian.lever_b * b.now.spin - dot(jacobian.along, b.now.velocity)
     return total
+
+
+@small
+def limit_of(w: World, constraint: Constraint) -> float:
+    """The greatest force of a motor or a dry friction, now."""
+    return constraint.limit if constraint.bound == NOTHING else evaluate(w, constraint.bound)
 
 
 @small
@@ -82,7 +89,7 @@ def has_settled(w: World, island: Island) -> bool:
 @kernel
 def reload_drift(w: World, island: Island) -> None:
     """Give the bodies the nodes' velocities as their means, and work out again the loads that depend on them."""
-    is_stale = island.velocity_dependent and not (island.has_ropes and has_settled(w, island))
+    is_stale = island.velocity_dependent and not (is_implicit(island) or (island.has_ropes and has_settled(w, island)))
     take_means(w, island)
     if (island.has_ropes and scale_up(w, island)) or is_stale:
         place_island(w, island, 0.0)

@@ -11,6 +11,7 @@ from atwood.lowering.fluids import Immersion
 from atwood.lowering.parts import End, Part, Pose, Tags
 from atwood.lowering.routes import Route
 from atwood.lowering.scene import LoweredScene
+from atwood.lowering.sliding import may_slide
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +124,9 @@ class ElementBuilder:
         return self.constraint(coordinate, Law.COMPLIANT, role, stiffness=stiffness, damping=retardation * stiffness)
 
     def push(self, coordinate: Coordinate, force: Expr) -> Constraint:
-        return self.constraint(coordinate, Law.FORCE, "applied", force * (1.0 / coordinate.unit))
+        pushing = self.constraint(coordinate, Law.FORCE, "applied", force * (1.0 / coordinate.unit))
+        pushing.friction = self.constraint(coordinate, Law.ISLAND_EDGE, "") if may_slide(force) else None
+        return pushing
 
     def break_at(self, force: float, first: int = 0) -> None:
         """Break the constraints from `first` on once the first two, which hold a point, carry more than this."""
@@ -156,7 +159,9 @@ class ElementBuilder:
     def couple(self) -> Expr:
         """The sum of the pure torques that they apply to a."""
         turning = (constraint for constraint in self.constraints if constraint.coordinate.is_angle)
-        return sum((constraint.force * math.copysign(1.0, constraint.coordinate.turn) for constraint in turning), ZERO)
+        return sum(
+            (Expr(Op.REACTION, index=constraint.index) * constraint.coordinate.turn for constraint in turning), ZERO
+        )
 
     def constraint(
         self, coordinate: Coordinate, law: Law, role: str, formula: Expr | None = None, **settings: float

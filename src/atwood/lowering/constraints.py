@@ -74,6 +74,8 @@ class Constraint:
     index: int
     formula: Expr | None = None
     settings: dict[str, float] = field(default_factory=dict)  # further fields of the kernel's constraint
+    bound: Expr | None = None  # on its force, if that varies
+    friction: "Constraint | None" = None  # the part of an applied force that may stick (sliding.py)
 
     @property
     def is_mesh(self) -> bool:
@@ -86,7 +88,9 @@ class Constraint:
     @property
     def force(self) -> Expr:
         """The force or torque with which it makes its coordinate grow."""
-        return Expr(Op.REACTION, index=self.index) * self.coordinate.unit
+        return Expr(Op.REACTION, index=self.index) * self.coordinate.unit + (
+            self.friction.force if self.friction else 0
+        )
 
     @property
     def broken(self) -> Expr:

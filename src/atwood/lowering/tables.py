@@ -20,6 +20,8 @@ from atwood.lowering.parts import Part
 from atwood.lowering.routes import Route
 from atwood.lowering.rows import Fields, table
 from atwood.lowering.scene import LoweredScene
+from atwood.lowering.sliding import find_sliding_modes
+from atwood.lowering.stiffness import stiffness_and_damping
 from atwood.lowering.tape import Tape
 
 CONSTRAINT_READS = (Op.BROKEN, Op.ENGAGED, Op.REACTION, Op.FX, Op.FY)
@@ -43,6 +45,9 @@ class Tables:
         lend_inertia(parts, constraints)
         give_clearance(parts, constraints, self.lowered.meshes)
         root_wheels(parts, constraints, self.lowered.filter_heirs)
+        for constraint in constraints:
+            constraint.formula = constraint.formula and self.named(constraint.formula)
+        find_sliding_modes(constraints)
         formulas = [self._formula_of(constraint) for constraint in list(constraints)]
         formulas += [{"formula": NOTHING}] * (len(constraints) - len(formulas))
         self.arrays["constraints"] = table(
@@ -60,19 +65,23 @@ class Tables:
     def _formula_of(self, constraint: Constraint) -> Fields:
         if constraint.formula is None:
             return {"formula": NOTHING}
-        formula, label = self.named(constraint.formula), f"elements.{constraint.owner}: its formula"
+        formula, label = constraint.formula, f"elements.{constraint.owner}: its formula"
         if constraint.law == Law.VELOCITY and (force := force_for(constraint, formula)):
             formula, constraint.law, constraint.settings["limit"] = force, Law.FORCE, 0.0
-        leaves = [leaf for leaf in walk(formula) if not leaf.operands]
+        leaves = [leaf for root in (formula, constraint.bound or formula) for leaf in walk(root) if not leaf.operands]
         index, reads = self.tape.add(formula, label), max(map(reads_of, leaves))
         if constraint.law == Law.VELOCITY:
             self.tape.add(derivative(formula), f"{label}'s rate of change")
             self.steering.update(leaf.index for leaf in leaves if leaf.op == Op.INPUT)
+        elif reads != Reads.NOTHING:
+            for slope in stiffness_and_damping(constraint.coordinate, formula):
+                self.tape.add(slope, label)
+        bound = self.tape.add(constraint.bound, label) if constraint.bound else NOTHING
         if moved := next((end for end in ends(constraint) if end.free), None):
             self._tie(constraint, moved, leaves)
             if constraint.law == Law.FORCE and reads == Reads.FORCES:
                 constraint.law = Law.FEEDBACK
-        return {"formula": index, "reads": reads, "varies": reads != Reads.NOTHING}
+        return {"formula": index, "bound": bound, "reads": reads, "varies": reads != Reads.NOTHING}
 
     def _tie(self, constraint: Constraint, moved: Part, leaves: list[Expr]) -> None:
         """Make the bodies that a formula reads step together with the one that it acts on."""
@@ -172,6 +181,7 @@ def constraint_fields(constraint: Constraint) -> Fields:
     return {
         "cable": NOTHING,
         "normal": NOTHING,
+        "bound": NOTHING,
         "coordinate.kind": coordinate.kind,
         "coordinate.a": coordinate.a.index,
         "coordinate.b": coordinate.b.index,

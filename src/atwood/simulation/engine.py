@@ -97,6 +97,7 @@ class Engine:
     def settle(self, unjoined: bool = False) -> None:
         """`unjoined`: joints may have gone, and what they leave in overlap passes through until it has parted."""
         self.memory.io["unjoined"] = unjoined
+        self._step_explicitly()
         self._run(entries.settle)
         self.memory.io["unjoined"] = False
 
@@ -129,6 +130,8 @@ class Engine:
             self._observed = 1 + with_null_space
 
     def set_inputs(self, values: list[float]) -> None:
+        if values != self.memory["inputs"].tolist():
+            self._step_explicitly()
         self.memory["inputs"][:], self._observed = values, 0
 
     def reading(self, text: str) -> Reading:
@@ -162,6 +165,10 @@ class Engine:
         self._go_on(lambda: self._run(entries.sample, with_forces), times[-1] if len(times) else 0.0, report)
         values = self.memory["samples"].reshape(len(times), len(readings))
         return values, self.memory["columns"]["indeterminate"].tolist()
+
+    def _step_explicitly(self) -> None:
+        """An edit may start a vibration, which the implicit method would damp (kernel/implicit.py)."""
+        self.memory["bodies"]["state"]["explicit"] = 0.0
 
     def _go_on(self, call: Callable[[], int], end: float, report: Callable[[float], object] | None = None) -> None:
         """Repeat a call while it pauses. Refuse a motion so fast that reaching the time `end` would take hours."""

@@ -44,7 +44,7 @@ LAPSES = {
     "solves": "a solve stopped short of its tolerance, so forces there are approximate",
     "landings": f"an impact among many was located only to a substep, and did not bounce; {SMALLER_STEP}",
     "changes": f"a change of friction or support was located only to a substep; {SMALLER_STEP}",
-    "chatter": "a formula kept switching back and forth, and was followed only to a substep; use friction, or a smooth "
+    "chatter": "a formula kept switching back and forth, so forces there chatter; use friction, or a smooth "
     "switch such as tanh",
     "rounds": "an impact was still passing between touching bodies after its last round, and was ended without bounce",
     "catches": f"a cable met more corners at once than it could catch on, and may pass through some; {SMALLER_STEP}",

@@ -145,7 +145,8 @@ def open_contact(w: World, index: int) -> None:
             b.body,
         )
         constraint.size, constraint.formula, constraint.skin, constraint.impulse = contact.size, NOTHING, 0.0, 0.0
-        constraint.cable, constraint.normal, constraint.restitution = NOTHING, NOTHING, w.scratch.mixed.restitution
+        constraint.cable = constraint.normal = constraint.bound = NOTHING
+        constraint.restitution = w.scratch.mixed.restitution
         release(constraint.state)
     sliding, rolling = constraint_of(w, index, SLIDING), constraint_of(w, index, ROLLING)
     sliding.friction, sliding.kinetic_friction = w.scratch.mixed.friction, w.scratch.mixed.kinetic_friction

@@ -8,13 +8,15 @@ from atwood.kernel.scratch import Island
 from atwood.kernel.vectors import cross
 from atwood.kernel.world import World
 
+ROWS_IN_FLUID = 5  # two of added mass, and three of drag in an implicit step
+
 
 @small
 def added_rows(w: World, body: Body) -> int:
-    """The most rows of added mass that a body may need."""
+    """The most rows that a body's fluids may need."""
     index, rows = body.immersion, 0
     while index != NOTHING:
-        index, rows = w.model.immersions[index].next, rows + (2 if w.model.immersions[index].added_density > 0.0 else 0)
+        index, rows = w.model.immersions[index].next, rows + ROWS_IN_FLUID
     return rows
 
 

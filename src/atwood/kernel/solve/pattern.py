@@ -46,7 +46,7 @@ def order_nodes(w: World, island: Island) -> bool:
         constraint = constraint_at(w, i)
         a, b = constraint.coordinate.a, constraint.coordinate.b
         if (
-            constraint.law <= Law.COMPLIANT
+            constraint.law <= (Law.FORCE if w.model.research else Law.COMPLIANT)  # the implicit method gives loads rows
             and constraint.cable == NOTHING
             and w.state.bodies[a].type == w.state.bodies[b].type == BodyType.FREE
         ):
