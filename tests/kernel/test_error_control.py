@@ -287,7 +287,7 @@ def test_a_calm_stiff_scene_resumes_bit_for_bit():
     resumed = copy.copy(simulation)
     for each in (simulation, resumed):
         each.step(20)
-    assert simulation.measure("b.vx") == resumed.measure("b.vx") == pytest.approx(math.sin(1) / 1e8, rel=1e-6, abs=0)
+    assert simulation.measure("b.vx") == resumed.measure("b.vx") == pytest.approx(math.sin(0.5) / 1e8, rel=1e-6, abs=0)
 
 
 def test_a_formula_s_singularity_is_not_stepped_through():
