@@ -72,6 +72,11 @@ test("a typed friction is for the surface that a body is on", () => {
   assert.deepEqual(typed(start, "kinetic_friction", 0.1, ["high"]).pairs, [{ ...own, kinetic_friction: 0.1 }]);
 });
 
+test("a floor's typed friction is for all that lies on it, however many", () => {
+  const row = Object.fromEntries([0, 1, 2, 3, 4, 5].map((x) => [`block${x}`, box(0.5, 0.2, [x, 0.1])]));
+  assert.deepEqual(surfacesFor(drawingOf({ bodies: { ...row, floor: plane() } }).stage, "floor"), Object.keys(row));
+});
+
 test("two united halves of a bar are that bar, with their momentum", () => {
   const bodies = { left: box(1, 0.2, [-0.5, 0], { velocity: [0, -1] }), right: box(1, 0.2, [0.5, 0]) };
   const pairs: Data[] = [{ a: "floor", b: "right", friction: 0.2 }];

@@ -8,20 +8,18 @@ import type { Stage } from "./protocol.ts";
 import { isUpward, touching } from "./resting.ts";
 import { type Data, getIn, type Scene, setIn } from "./scene.ts";
 
-export const MOST_SURFACES = 4;
-
 /**
- * The bodies that a typed friction is meant for: those that this one lies on, or else the few that it touches, or else
+ * The bodies that a typed friction is meant for: those that this one lies on, or else all that it touches, or else
  * the scene's only fixed surface. `felt` are those that the engine has found it to touch.
  */
 export function surfacesFor(stage: Stage, body: string, felt: readonly string[] = []): string[] {
   const faces = touching(stage, body), under = faces.filter(isUpward).map((face) => face.body);
-  if (under.length) return [...new Set(under)].slice(0, MOST_SURFACES);
+  if (under.length) return [...new Set(under)];
   const resting = stage.free.filter((other) => touching(stage, other).some((face) => face.body === body));
   const fixed = Object.keys(stage.hulls).filter((name) => !stage.free.includes(name));
   const lone = fixed.length === 1 && stage.free.includes(body) ? fixed : [];
   const touched = [...new Set([...faces.map((face) => face.body), ...resting, ...felt])];
-  return touched.length > MOST_SURFACES ? [] : touched.length ? touched : lone;
+  return touched.length ? touched : lone;
 }
 
 export const otherEnd = ({ a, b }: Data, body: string): string | undefined =>

@@ -3,7 +3,7 @@
 import { useComputed } from "@preact/signals";
 import { tidy } from "../../numbers.ts";
 import { catalogue } from "../model/declared.ts";
-import { MOST_SURFACES, otherEnd } from "../model/friction.ts";
+import { otherEnd } from "../model/friction.ts";
 import type { Surface } from "../model/protocol.ts";
 import { type Data, getIn } from "../model/scene.ts";
 import { figures } from "../model/words.ts";
@@ -12,6 +12,8 @@ import { scene } from "../state/document.ts";
 import { frame } from "../state/engine.ts";
 import { Button } from "./controls.tsx";
 import { Fields } from "./fields.tsx";
+
+const MOST_SURFACES = 4; // that are listed without a pair of their own
 
 export function Surfaces({ body }: { body: string }) {
   const touched: Surface[] = JSON.parse(useComputed(() => JSON.stringify(frame.value.surfaces ?? [])).value);
