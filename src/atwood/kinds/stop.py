@@ -44,7 +44,7 @@ class Stop(Declared):
         if self.grip is not None and self.friction is not None:
             raise FieldError("friction", 'it has a "grip" already; give one or the other')
         if is_end:
-            self._refuse(("state", "friction", "turns"), "an end is tied, so it takes no such field; remove it")
+            self._refuse(("grip", "friction", "turns"), "an end is tied, so it takes no such field; remove it")
         else:
             self._refuse(("wound",), 'only an end can be a drum; for more turns round a wheel, give "turns"')
         point = self._point(end) if self.around is None else self._wheel(end, is_end)
