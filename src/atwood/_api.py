@@ -30,6 +30,7 @@ from atwood.kinds.shapes.polygon import Hole, Polygon
 from atwood.kinds.shapes.ring import Ring
 from atwood.kinds.stop import Stop
 from atwood.lusine.run.program import Program
+from atwood.scene.assembly.mobility import Mobility, Redundancy
 from atwood.scene.document import Parameter, World
 from atwood.scene.scene import Scene, load
 from atwood.simulation.contacts import Contact
@@ -44,8 +45,8 @@ from atwood.tables.reading import Table, read_table
 __all__ = [
     "AccuracyWarning", "AppliedForce", "AtwoodError", "Belt", "Body", "Box", "Cable", "Capsule", "Circle", "Compound",
     "Contact", "Drag", "Estimate", "Fit", "Force", "FreeBody", "Gears", "Hole", "Impact", "Imported", "InputError",
-    "Material", "Motion", "Pairing", "Parameter", "Piece", "Pin", "PinMotor", "Plane", "Polygon", "Pool", "Program",
-    "Propagation", "Rack", "Ring", "Rod", "Rope", "Run", "Scene", "Simulation", "SimulationError", "Slider",
-    "SliderMotor", "Spring", "Stop", "Sweep", "Table", "Torque", "Weld", "World", "fit", "import_file", "load",
-    "propagate", "read_table", "simulate", "sweep",
+    "Material", "Mobility", "Motion", "Pairing", "Parameter", "Piece", "Pin", "PinMotor", "Plane", "Polygon", "Pool",
+    "Program", "Propagation", "Rack", "Redundancy", "Ring", "Rod", "Rope", "Run", "Scene", "Simulation",
+    "SimulationError", "Slider", "SliderMotor", "Spring", "Stop", "Sweep", "Table", "Torque", "Weld", "World", "fit",
+    "import_file", "load", "propagate", "read_table", "simulate", "sweep",
 ]  # fmt: skip

@@ -57,7 +57,7 @@ def test_the_schema_accepts_every_kind():
         {"bodies": {"b": {"mass": 1, "position": [1, 2, 3]}}},
         {"bodies": {"b": {"mass": 1, "shape": {"radius": 1}}}},
         {"bodies": {"b": {"mass": 1, "shape": {"kind": "box", "radius": 1}}}},
-        {"bodies": {"b": {"mass": 1}}, "elements": {"e": {"kind": "pin", "a": "b"}}},
+        {"bodies": {"b": {"mass": 1}}, "elements": {"e": {"kind": "slider", "a": "b"}}},
         {"parameters": {"m": {"min": 1}}},
         {"parameters": {"m": [1]}},
         {"world": {"mode": "fast"}},

@@ -152,7 +152,7 @@ CASES = [
     (
         scene(zzz=1),
         "zzz: unknown field; use one of $schema, format, title, description, parameters, world, materials, pairs, "
-        "bodies, elements, state, extra",
+        "bodies, elements, start, state, extra",
     ),
     (scene(schema="scene-1.json"), 'schema: unknown field; did you mean "$schema"?'),
     (scene(world={"gravty": [0, 0]}), 'world.gravty: unknown field; did you mean "gravity"?'),
@@ -181,7 +181,7 @@ CASES = [
         body(shape={"radius": 1}),
         'bodies.heavy.shape.kind: missing; add "kind" with one of circle, ring, box, capsule, polygon, compound, plane',
     ),
-    (element("pin"), "elements.it.at: missing; add it (the point that they share)"),
+    (element("pin"), 'elements.it.at: missing; give the point, such as [0, 1], or give "on_a" and "on_b"'),
     (
         scene(bodies={"heavy": {}}),
         'bodies.heavy.mass: missing; give a mass, such as "2 kg", or a density, or make it "fixed"',

@@ -15,6 +15,7 @@ from atwood.cli.fit import fit, propagate
 from atwood.cli.importing import import_file
 from atwood.cli.lusine import lusine
 from atwood.cli.measured import table
+from atwood.cli.mobility import mobility
 from atwood.cli.output import say, write
 from atwood.cli.pulleys import pulleys
 from atwood.cli.run import run
@@ -32,7 +33,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (studio, run, sweep, fit, propagate, draw, animate, table, validate, site, schema, pulleys):
+for command in (studio, run, sweep, fit, propagate, mobility, draw, animate, table, validate, site, schema, pulleys):
     app.command()(command)
 app.command("import")(import_file)
 app.add_typer(lusine, name="lusine")

@@ -56,8 +56,10 @@ GLYPHS: dict[Glyph, list[Piece]] = {
     "post": [Piece(7, "fixed", "steel", 1.6)],
     "air": [Piece(_GUSTS, None, "sky", 1.3)],
     "balance": [Piece(5.5, "card", "ink", 1.2), *(Piece([quarter], "ink") for quarter in _QUARTERS)],
+    "positive": [Piece(6.5, "card"), Piece([(-4.5, 4.5), (-4.5j, 4.5j)], None, "ink", 1.8)],
+    "negative": [Piece(6.5, "card"), Piece([(-4.5, 4.5)], None, "ink", 1.8)],
 }
-UPRIGHT: tuple[Glyph, ...] = ("air",)  # these do not turn with their body
+UPRIGHT: tuple[Glyph, ...] = ("air", "positive", "negative")  # these do not turn with their body
 
 
 @cache

@@ -8,7 +8,21 @@ from dataclasses import dataclass
 from typing import Literal
 
 Role = Literal["moving", "fixed", "driven", "link", "rope", "load", "velocity", "liquid"]
-Glyph = Literal["particle", "pin", "motor", "weld", "support", "spiral", "knot", "eyelet", "post", "air", "balance"]
+Glyph = Literal[
+    "particle",
+    "pin",
+    "motor",
+    "weld",
+    "support",
+    "spiral",
+    "knot",
+    "eyelet",
+    "post",
+    "air",
+    "balance",
+    "positive",
+    "negative",
+]
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,8 @@ ROLES: dict[Role, tuple[str, str]] = {
 # From the back to the front: types of mark, and glyphs. Discs and outlines are "solid", unless they are "liquid".
 LAYERS = (
     *("Ground", "Rail", "solid", "Teeth", "Trace", "liquid", "post", "support", "Line", "Cord", "Coil", "spiral"),
-    *("Turn", "Arrow", "knot", "eyelet", "particle", "air", "balance", "weld", "motor", "pin"),
+    *("Turn", "Arrow", "knot", "eyelet", "particle", "air", "balance", "positive", "negative"),
+    *("weld", "motor", "pin"),
 )
 
 # Sizes are in pixels, and angles in radians.

@@ -47,6 +47,7 @@ from atwood.kernel.report import fail, note_lapse
 from atwood.kernel.ropes import scale_down
 from atwood.kernel.rows import store_warm_start
 from atwood.kernel.scratch import Island, Verdict
+from atwood.kernel.servos import refuse_jumps
 from atwood.kernel.stability import estimate_error, has_dependent_rows, keep_loads
 from atwood.kernel.tangles import slow_down, watch_work
 from atwood.kernel.unilateral import refresh_stops
@@ -164,6 +165,7 @@ def judge(w: World, island: Island) -> Verdict:
     if trial.speed_jumps and control.last_jump != control.done:
         if trial.jumper != NOTHING:
             fail(w, Status.JUMPED, trial.jumper, NOTHING)
+        refuse_jumps(w, island)
         control.last_jump = control.done
         return Verdict.IMPACT
     coarseness = (control.end - control.done) / control.resolution

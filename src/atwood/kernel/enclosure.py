@@ -56,6 +56,8 @@ def bound_formulas(w: World, island: Island) -> float:
         if constraint.varies and constraint.law == Law.VELOCITY and not constraint.state.broken:
             unseen = max(unseen, fraction * enclose(w, island, constraint.formula, constraint.limit == math.inf, 1.0))
             limit_phase(w, island, constraint.formula + 1, 1.0)
+            if constraint.follows:
+                unseen = max(unseen, fraction * enclose(w, island, constraint.formula - 1, True, 1.0 / island.h))
             if constraint.bound != NOTHING:
                 unseen = max(unseen, enclose(w, island, constraint.bound, False, island.h * response(w, constraint)))
                 limit_phase(w, island, constraint.bound, response(w, constraint))
@@ -120,6 +122,8 @@ def read_formulas(w: World, island: Island) -> None:
             constraint = constraint_at(w, i)
             if constraint.varies:
                 read_formula(w, constraint.formula, moment)
+            if constraint.follows:
+                read_formula(w, constraint.formula - 1, moment)
             if constraint.bound != NOTHING:
                 read_formula(w, constraint.bound, moment)
             if constraint.varies and constraint.law == Law.VELOCITY and w.model.formulas[constraint.formula].timed:

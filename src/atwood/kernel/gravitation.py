@@ -1,16 +1,28 @@
-"""Newton's gravitation between centres of mass. Within the larger of two bodies it falls to zero, as in a ball."""
+"""Forces at a distance, on centres of mass: Newton's gravitation, Coulomb's law, and uniform fields on charges.
+
+Within the larger of two bodies, the force between them falls to zero, as in a ball.
+"""
+
+import math
 
 from atwood.kernel.cables.strands import motion_of
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.records import BodyType
-from atwood.kernel.vectors import Vec, clamp, dot, length, scaled
+from atwood.kernel.records import Attractor, BodyType
+from atwood.kernel.vectors import Vec, clamp, dot, left, length, scaled
 from atwood.kernel.world import World
 
 
 @small
 def field(offset: Vec, core: float) -> Vec:
-    """The pull of a unit mass at an offset, over G."""
+    """The pull of a source at an offset, for each unit of their strength."""
     return scaled(offset, 1.0 / max(length(offset), core) ** 3)
+
+
+@small
+def strength(w: World, this: Attractor, that: Attractor) -> float:
+    """Their attraction, times the square of their distance."""
+    gravitation = w.model.gravitational_constant * this.mass * that.mass
+    return gravitation - w.model.coulomb_constant * this.charge * that.charge
 
 
 @kernel
@@ -26,15 +38,17 @@ def locate_attractors(w: World) -> int:
 
 @kernel
 def attract(w: World) -> None:
-    """Give each attractor the sum of the others' pulls."""
+    """Give each attractor the sum of the others' pulls, and Lorentz's force q·(E + v × B)."""
     free = locate_attractors(w)
     for i in range(len(w.model.attractors)):
-        this, total = w.model.attractors[i], 0j
+        this = w.model.attractors[i]
+        turning = scaled(left(w.state.bodies[this.body].now.velocity), w.model.magnetic_field)
+        total = scaled(w.model.electric_field - turning, this.charge)
         for j in range(min(i, free)):
             that = w.model.attractors[j]
-            pull = field(that.position - this.position, max(this.core, that.core))
-            pull = scaled(pull, w.model.gravitational_constant * this.mass * that.mass)
-            total, that.pull = total + pull, that.pull - pull
+            if strength(w, this, that) != 0.0:
+                pull = scaled(field(that.position - this.position, max(this.core, that.core)), strength(w, this, that))
+                total, that.pull = total + pull, that.pull - pull
         this.pull = total
     w.io.effort += len(w.model.attractors) * free // 8
 
@@ -49,22 +63,28 @@ def unseen_encounter(w: World, interval: float) -> float:
             that = w.model.attractors[j]
             start = that.start - this.start
             chord = that.position - this.position - start
-            if 4.0 * dot(chord, chord) > dot(start, start):
+            if 4.0 * dot(chord, chord) > dot(start, start) and strength(w, this, that) != 0.0:
                 nearest = length(start - scaled(chord, clamp(dot(start, chord) / dot(chord, chord), -1.0, 0.0)))
                 nearest = max(nearest, this.core, that.core)
-                if length(chord) > nearest:  # a flyby at the distance b and the speed v gives 2Gm / bv
-                    most = max(most, 2.0 * max(this.mass, that.mass) * interval / (nearest * length(chord)))
-    return w.model.gravitational_constant * most
+                if length(chord) > nearest:  # a flyby at the distance b and the speed v gives 2·strength / mbv
+                    lighter = min(that.mass, this.mass if i < free else math.inf)
+                    most = max(
+                        most, 2.0 * abs(strength(w, this, that)) / lighter * interval / (nearest * length(chord))
+                    )
+    return most
 
 
 @kernel
 def binding_energy(w: World) -> float:
+    """With that of the free charges in the electric field, which is zero at the origin."""
     free, total = locate_attractors(w), 0.0
     for i in range(len(w.model.attractors)):
         this = w.model.attractors[i]
+        total -= this.charge * dot(w.model.electric_field, this.position) if i < free else 0.0
         for j in range(min(i, free)):
             that = w.model.attractors[j]
-            distance, core = length(that.position - this.position), max(this.core, that.core)
-            depth = 1.0 / distance if distance >= core else (1.5 - 0.5 * (distance / core) ** 2) / core
-            total -= w.model.gravitational_constant * this.mass * that.mass * depth
+            if strength(w, this, that) != 0.0:
+                distance, core = length(that.position - this.position), max(this.core, that.core)
+                depth = 1.0 / distance if distance >= core else (1.5 - 0.5 * (distance / core) ** 2) / core
+                total -= strength(w, this, that) * depth
     return total

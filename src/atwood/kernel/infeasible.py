@@ -13,6 +13,7 @@ from atwood.kernel.report import fail, note_lapse
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.solve.residuals import is_equality
 from atwood.kernel.stability import has_dependent_rows
+from atwood.kernel.tape import evaluate
 from atwood.kernel.unilateral import touch_tolerance
 from atwood.kernel.vectors import length
 from atwood.kernel.world import Status, World, constraint_at
@@ -132,9 +133,10 @@ def refuse_torn_joints(w: World, island: Island) -> None:
     """Fail if an edit has left a joint open, or a limit passed."""
     for i in range(island.first_constraint, island.end_joint):
         constraint = constraint_at(w, i)
-        if (constraint.law == Law.EQUALITY and constraint.state.engaged) or constraint.law == Law.UNILATERAL:
-            gap = value(w, constraint.coordinate)
-            opening = abs(gap) if constraint.law == Law.EQUALITY else -gap
+        is_held = constraint.law == Law.EQUALITY or (constraint.follows and constraint.limit == math.inf)
+        if (is_held and constraint.state.engaged) or constraint.law == Law.UNILATERAL:
+            gap = value(w, constraint.coordinate) - (evaluate(w, constraint.formula - 1) if constraint.follows else 0.0)
+            opening = abs(gap) if is_held else -gap
             if not constraint.state.broken and opening > TORN * constraint.size + touch_tolerance(w, constraint):
                 fail(w, Status.TORN, w.scratch.island_constraints[i], NOTHING)
 

@@ -209,6 +209,7 @@ def describe_island(w: World, island: Island) -> None:
         describe_node(w.scratch.nodes[i], body)
     w.scratch.stamp, holds, island.passive = w.scratch.stamp + 1, 0, not (island.has_fluids or island.attracts)
     island.has_loads, island.symmetric = not island.passive, True
+    island.velocity_dependent = island.velocity_dependent or (island.attracts and w.model.magnetic_field != 0.0)
     island.eventful = island.has_fluids or island.has_ropes or island.first_cable != NOTHING
     for i in range(len(w.model.attractors) if island.attracts else 0):
         admit(w, island, w.model.attractors[i].body)
@@ -261,6 +262,7 @@ def describe_constraint(w: World, island: Island, constraint: Constraint) -> Non
         island.feedback = island.feedback or constraint.reads >= (Reads.VELOCITIES if is_motor else Reads.FORCES)
         island.symmetric = island.symmetric and not (is_motor and constraint.reads == Reads.FORCES)
         describe_formula(island, w.model.formulas[constraint.formula])
+        describe_formula(island, w.model.formulas[constraint.formula - constraint.follows])
         describe_formula(
             island, w.model.formulas[constraint.formula if constraint.bound == NOTHING else constraint.bound]
         )

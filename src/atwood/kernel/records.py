@@ -151,6 +151,7 @@ class Bond(Record):
 class Attractor(Record):
     body: int
     core: float  # from its centre of mass to the nearest of its outline
+    charge: float
     mass: float  # these are copies, to keep the loops over pairs out of the bodies' large records
     position: Vec
     start: Vec
@@ -295,12 +296,14 @@ class Constraint(Record):
     size: float
     formula: int  # after it on the tape: a speed's rate of change, or a force's stiffness and damping
     bound: int  # the formula of a `limit` that varies, or NOTHING
+    follows: bool  # the formula before its speed is the position that it follows (servos.py)
     reads: Reads
     varies: bool  # the formula is not a constant
     stiffness: float
     damping: float
     limit: float  # a velocity constraint's bound is limit + coefficient · (its normal force)
     normal: int  # the constraint whose force is its normal force (ODE's friction index), or NOTHING
+    further_normals: int  # a joint's friction: those after that one which hold its reaction's other components
     friction: float
     kinetic_friction: float
     restitution: float

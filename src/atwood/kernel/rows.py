@@ -18,6 +18,7 @@ from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, SLIDING, Constra
 from atwood.kernel.report import fail
 from atwood.kernel.ropes import needed_inertia
 from atwood.kernel.scratch import Island, Row, Stage
+from atwood.kernel.servos import closing_rate
 from atwood.kernel.tangles import is_hurried
 from atwood.kernel.tape import evaluate
 from atwood.kernel.targets import acceleration_target, driven_rate, limit_of, velocity_target
@@ -74,7 +75,7 @@ def load_rows(w: World, island: Island) -> None:
         if constraint.normal != NOTHING:
             normal = w.state.constraints[constraint.normal].row
             if normal != NOTHING and not (constraint.idle and island.stage <= Stage.KICK):
-                add_row(w, island, index, normal, normal + 1)
+                add_row(w, island, index, normal, normal + 1 + constraint.further_normals)
         elif takes_part(w, island, constraint):
             if is_strand(constraint.coordinate):
                 add_strand(w, island, index)
@@ -209,7 +210,9 @@ def aim_at_goal(w: World, island: Island, row: Row, constraint: Constraint) -> N
     """Set the row's `closing`: the rate that brings its coordinate to its goal by the end of the drift."""
     rounding = noise(w, constraint.coordinate)
     row.least_bend = rounding / island.h
-    if constraint.law == Law.VELOCITY or constraint.law == Law.DEPENDENT:
+    if constraint.follows:
+        row.closing = closing_rate(w, island, constraint, row.gap, rounding)
+    elif constraint.law == Law.VELOCITY or constraint.law == Law.DEPENDENT:
         row.closing = evaluate(w, constraint.formula)
     elif constraint.law == Law.EQUALITY:
         spare = (ANGLE_STRAIN if constraint.coordinate.turn_a != 0.0 else STRAIN) * rounding

@@ -114,7 +114,7 @@ def aim_drift(w: World, island: Island) -> None:
         place_island(w, island, 0.0)
         for i in range(island.first_constraint_row, island.end_row):
             constraint = w.state.constraints[w.scratch.rows[i].constraint]
-            if constraint.varies and constraint.law == Law.VELOCITY:
+            if constraint.varies and constraint.law == Law.VELOCITY and not constraint.follows:
                 w.scratch.rows[i].closing = evaluate(w, constraint.formula)
     place_island(w, island, island.h)
     for i in range(island.first_constraint_row, island.end_row):
@@ -127,7 +127,8 @@ def aim_drift(w: World, island: Island) -> None:
             if is_strand(constraint.coordinate)
             else jacobian_of(w, constraint.coordinate).value
         )
-        wanted = 0.5 * (row.closing + evaluate(w, constraint.formula)) if constraint.varies else row.closing
+        is_mean = constraint.varies and not constraint.follows  # of a speed at the two ends
+        wanted = 0.5 * (row.closing + evaluate(w, constraint.formula)) if is_mean else row.closing
         bend = (gap - row.gap) * per_time - free_rate(w, row) - row.carried
         # A bend that round-off cannot tell from the expected one is that, so that short intervals stay exact.
         expected = (

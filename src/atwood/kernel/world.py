@@ -116,6 +116,9 @@ class Model(Record):
 
     gravity: Vec
     gravitational_constant: float
+    coulomb_constant: float
+    electric_field: Vec
+    magnetic_field: float
     sleep_threshold: float  # the speed, in sizes, below which a body may sleep; 0: none does
     research: bool  # else sandbox mode
     tolerance: float

@@ -54,6 +54,7 @@ class Body(Declared):
         Quantity("About its centre of mass. Default: the shape's, about its own centre.", "kg*m2", above=0),
     ] = None
     centre_of_mass: Annotated[Pair | None, Quantity("In its frame. Default: the shape's.", "m")] = None
+    charge: Annotated[Number, Quantity("It sits at the centre of mass, and stays on this body.", "C")] = 0
     fixed: Annotated[StrictBool, About("It neither moves nor turns.")] = False
     motion: Annotated[Motion | None, About("Drives it, whatever pushes on it.")] = None
     friction: Friction = None
@@ -114,7 +115,7 @@ class Body(Declared):
             raise InputError(f"its mass or size is beyond {1 / EXTREME:g} to {EXTREME:g} in SI; check the units")
         if part.pointlike and part.spin:
             raise FieldError("spin", "a particle does not turn; give it an inertia or a shape")
-        part.collides = bool(self.shape) and self.collides
+        part.collides, part.charge = bool(self.shape) and self.collides, float(self.charge)
         stuff = stuff.amended(self) if part.collides else stuff
         part.surface, part.tags = stuff.surface, Tags(stuff.preset, stuff.name, self.group or "", name)
         self._place(lowered, part, centre)
@@ -140,6 +141,8 @@ class Body(Declared):
             return marks
         if uneven:
             marks.append(Symbol(centre, "balance"))
+        if part.charge:
+            marks.append(Symbol(centre, "positive" if part.charge > 0 else "negative"))
         velocity = velocity if abs(velocity) > STILL * part.size else 0j
         on_it = part.hull.centre + 1j * (part.outline.hollow + part.outline.radius) / 2 * bool(part.outline.hollow)
         return [*marks, Arrow(centre, velocity, "velocity"), Label(part.anchor(on_it), part.name)]
@@ -191,4 +194,4 @@ class Body(Declared):
             with within("motion"):
                 x0, y0, turn0 = map(lowered.at_start, offsets)
             frame = Pose(frame.centre + complex(x0, y0), frame.angle + turn0)
-        part.pose = Pose(frame.point(centre), frame.angle)
+        part.pose, part.origin = Pose(frame.point(centre), frame.angle), -centre

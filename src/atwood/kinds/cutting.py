@@ -177,6 +177,8 @@ def cut(written: Body, part: Part, pieces: Sequence[Fragment], origin: complex) 
             fields |= {"mass": mass} if mass else {}
         if mass and (written.inertia is not None or written.centre_of_mass is not None or not exact):
             fields |= {"inertia": scale * mass * piece.own.gyration, "centre_of_mass": pair(origin + piece.centre)}
+        if part.charge:
+            fields["charge"] = piece.own.mass * part.charge
         if part.velocity or part.spin:
             spin = slowing * part.spin
             fields |= {"velocity": pair(part.velocity + 1j * spin * part.pose.rotor * piece.centre), "spin": spin}

@@ -42,6 +42,9 @@ class Element(Declared):
     surrounds: ClassVar[bool] = False
     """It acts on whatever is in it, and so is lowered after all the others."""
 
+    fitted: ClassVar[bool] = False
+    """It takes its shape from where its bodies stand, and so is mounted on them once they are assembled."""
+
     @abstractmethod
     def bodies(self) -> dict[str, str | None]:
         """The body that each of the builder's ends is on, by field. None is the world."""
@@ -49,6 +52,14 @@ class Element(Declared):
     @abstractmethod
     def point_on(self, field: str) -> tuple[float | str, float | str] | None:
         """Where it is mounted on that body, if it says. A rope can stand for a body only where it does."""
+
+    def with_point(self, field: str, point: complex) -> Self:
+        """The same, but mounted there. Only what is `fitted` needs it."""
+        raise NotImplementedError
+
+    def is_dimensioned(self) -> bool:
+        """Whether it asks for something that the drawing may not fit."""
+        return False
 
     def hidden_parts(self) -> int:
         """How many bodies of its own it will make, once its fields have their values."""
@@ -81,15 +92,28 @@ class Joint(Element):
         point: tuple[float | str, float | str] | None = getattr(self, f"at_{field}", getattr(self, "at", None))
         return point
 
+    def with_point(self, field: str, point: complex) -> Self:
+        name = next((name for name in (f"at_{field}", "at") if name in type(self).model_fields), None)
+        return self.model_copy(update={name: pair(point)}) if name else self
+
+    def drawn_point(self, field: str, builder: ElementBuilder) -> complex | None:
+        """As `point_on`, but also for a point that is given in the body's own frame."""
+        if (own := getattr(self, f"on_{field}", None)) is not None:
+            return builder.ends[field].drawn(vector(own))
+        return None if (point := self.point_on(field)) is None else vector(point)
+
+    def is_dimensioned(self) -> bool:
+        return any(getattr(self, field, None) is not None for field in ("on_a", "on_b"))
+
     def divided(self, body: str, builder: ElementBuilder, pieces: Pieces) -> list[Self]:
-        end = "a" if self.a == body else "b"
-        field = next((name for name in (f"at_{end}", "at") if name in type(self).model_fields), None)
-        written = self.point_on(end)
-        drawn = point_or_centre(None, builder.a if field == "at" else builder.ends[end])
-        if written is not None:
-            drawn = vector(builder.lowered.values.numbers(written, Point("")))
-        placed = {field: pair(drawn)} if field and written is None else {}
-        return [self.model_copy(update={end: pieces.nearest(builder.ends[end].local(drawn))} | placed)]
+        end, resolved, joint = "a" if self.a == body else "b", builder.lowered.values.resolve(self), self
+        drawn = resolved.drawn_point(end, builder)
+        if drawn is None:  # the whole body's centre, or its other copy of a shared point
+            fields = "ab" if "at" in type(self).model_fields else end
+            given = (resolved.drawn_point(field, builder) for field in fields)
+            drawn = next((each for each in given if each is not None), builder.ends[fields[0]].pose.centre)
+            joint = self.with_point(end, drawn)
+        return [joint.model_copy(update={end: pieces.nearest(builder.ends[end].local(drawn))})]
 
 
 class Span(Joint):
@@ -104,9 +128,13 @@ class Span(Joint):
     }
 
     def ends(self, builder: ElementBuilder) -> tuple[complex, complex]:
-        if self.at_b is None and builder.b.part.index == GROUND:
+        for field in "ab":
+            if self.point_on(field) is not None and getattr(self, f"on_{field}", None) is not None:
+                raise FieldError(f"on_{field}", f'it has an "at_{field}" already; give one or the other')
+        on_a, on_b = (self.drawn_point(field, builder) for field in "ab")
+        if on_b is None and builder.b.part.index == GROUND:
             raise FieldError("at_b", 'missing; give the fixed point that it hangs from, or name a body "b"')
-        return point_or_centre(self.at_a, builder.a), point_or_centre(self.at_b, builder.b)
+        return builder.a.pose.centre if on_a is None else on_a, builder.b.pose.centre if on_b is None else on_b
 
 
 def point_or_centre(point: tuple[float | str, float | str] | None, end: End) -> complex:
@@ -132,9 +160,14 @@ def require_turning(builder: ElementBuilder, field: str) -> None:
         )
 
 
-def apply_limits(builder: ElementBuilder, coordinate: Coordinate, limits: tuple[float | str, float | str]) -> None:
+def apply_limits(
+    builder: ElementBuilder, coordinate: Coordinate, limits: tuple[float | str, float | str], from_drawing: bool = True
+) -> None:
+    """Unless it is read `from_drawing`, it is the assembly that brings the coordinate within them."""
     low, high = map(float, limits)
-    if not low <= 0.0 <= high:
+    if not (from_drawing or low <= high):
+        raise FieldError("limits", f"{low:g} is above {high:g}; give [low, high]")
+    if from_drawing and not low <= 0.0 <= high:
         raise FieldError(
             "limits", f"it starts at 0, outside [{low:g}, {high:g}]; give [low, high] from the pose as drawn"
         )

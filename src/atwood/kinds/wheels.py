@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from atwood.figure.marks import Role, Teeth, Trace
 from atwood.kinds.element import Element, Joint, Pieces
@@ -30,6 +30,8 @@ MESH_MEASURES = {
 
 
 class Wheeled(Joint):
+    fitted: ClassVar[bool] = True
+
     def divided(self, body: str, builder: ElementBuilder, pieces: Pieces) -> list[Self]:
         return Element.divided(self, body, builder, pieces)
 

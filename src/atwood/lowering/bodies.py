@@ -29,7 +29,7 @@ def body_tables(lowered: LoweredScene) -> dict[str, NDArray[Any]]:
     ]
     bodies["weldment"] = clusters(len(bodies), lowered.welded + welds) if welds else bodies["cluster"]
     bodies["unjointed"] = unjointed_bodies(lowered, bodies)
-    attractors = table("attractors", attractors_of(lowered.parts) if lowered.gravitational_constant else ())
+    attractors = table("attractors", attractors_of(lowered))
     return {"bodies": bodies, "attractors": attractors} | shape_tables(lowered) | immersion_tables(lowered.immersions)
 
 
@@ -41,6 +41,7 @@ def unjointed_bodies(lowered: LoweredScene, bodies: NDArray[Any]) -> NDArray[np.
     held = [
         end.index for constraint in lowered.constraints for end in (constraint.coordinate.a, constraint.coordinate.b)
     ]
+    held += [part.index for part in lowered.parts if part.charge]
     plain[held + [point.part.index for route in lowered.routes for point in route.points]] = False
     return plain & (not (lowered.gravitational_constant or any(route.settings["wraps"] for route in lowered.routes)))
 
@@ -62,20 +63,20 @@ def body_fields(part: Part) -> Fields:
     } | part.settings
 
 
-def attractors_of(parts: Sequence[Part]) -> Iterator[Fields]:
-    """Those that are free come first. If none is, there are none."""
-    massive = sorted(
-        (part for part in parts if part.mass and not part.settings.get("massless")), key=lambda p: not p.free
-    )
+def attractors_of(lowered: LoweredScene) -> Iterator[Fields]:
+    """Charges, and masses under gravitation. Those that are free come first. If none is, there are none."""
+    gravitates = bool(lowered.gravitational_constant)
+    sources = (p for p in lowered.parts if p.charge or (gravitates and p.mass and not p.settings.get("massless")))
+    massive, in_pairs = sorted(sources, key=lambda part: not part.free), gravitates or lowered.coulomb_constant
     points: dict[complex, Part] = {}
     for part in massive if massive and massive[0].free else ():
         core = min((edge.distance(0j) for edge in part.hull.edges), default=0.0)
-        if not core and (first := points.setdefault(part.pose.centre, part)) is not part and first.free:
+        if in_pairs and not core and (first := points.setdefault(part.pose.centre, part)) is not part and first.free:
             reason = (
                 f'it starts where "{first.label}" does, so their attraction is infinite; move one, or give it a shape'
             )
             raise FieldError(("elements" if part.owner else "bodies", part.label), reason)
-        yield {"body": part.index, "core": core}
+        yield {"body": part.index, "core": core, "charge": part.charge}
 
 
 def shape_tables(lowered: LoweredScene) -> dict[str, NDArray[Any]]:

@@ -34,6 +34,7 @@ class ElementBuilder:
     shown: list[Shown] = field(default_factory=list)
     route: Route | None = None
     saved_pieces: int = 0  # how many parts it has in the state that the scene starts from
+    zero: float = 0.0  # where its angle or offset is counted from, if `start` has overruled the drawing
 
     @property
     def a(self) -> End:
@@ -72,24 +73,22 @@ class ElementBuilder:
         """A field that may vary in time."""
         return self.lowered.expr(written)
 
-    def angle(self) -> Coordinate:
-        """How far a has turned against b since they were drawn."""
+    def angle(self, at: complex | None = None) -> Coordinate:
+        """How far a has turned against b since they were drawn. Its couple acts `at` a point of a."""
         arm = max((end.part.size for end in (self.a, self.b) if end.part.turns), default=1.0)
         drawn = self.a.pose.angle - self.b.pose.angle
-        return Coordinate(CoordinateKind.ANGLE, self.a.part, self.b.part, turn=arm, turn_b=-arm, offset=arm * drawn)
+        anchor = 0j if at is None else self.a.local(at)
+        return Coordinate(CoordinateKind.ANGLE, self.a.part, self.b.part, anchor, 0j, 0j, arm, -arm, arm * drawn)
 
-    def apart(self, point: complex, axis: complex) -> Coordinate:
-        """How far a's copy of a point is from b's, along a fixed axis."""
-        return Coordinate(
-            CoordinateKind.WORLD_AXIS, self.a.part, self.b.part, self.a.local(point), self.b.local(point), axis
-        )
+    def apart(self, point: complex, axis: complex, on_b: complex | None = None) -> Coordinate:
+        """How far a's copy of a point is from b's, along a fixed axis. `on_b`: b's copy, if it is drawn elsewhere."""
+        anchors = self.a.local(point), self.b.local(point if on_b is None else on_b)
+        return Coordinate(CoordinateKind.WORLD_AXIS, self.a.part, self.b.part, *anchors, axis)
 
-    def offset(self, point: complex, axis: complex) -> Coordinate:
-        """How far a's copy of a point is from b's, along an axis that turns with b."""
+    def offset(self, point: complex, axis: complex, on_b: complex | None = None) -> Coordinate:
+        """The same along an axis that turns with b."""
         along = self.b.local_direction(axis / abs(axis))
-        return Coordinate(
-            CoordinateKind.BODY_AXIS, self.a.part, self.b.part, self.a.local(point), self.b.local(point), along
-        )
+        return replace(self.apart(point, along, on_b), kind=CoordinateKind.BODY_AXIS)
 
     def distance(self, on_a: complex, on_b: complex) -> Coordinate:
         return Coordinate(CoordinateKind.DISTANCE, self.a.part, self.b.part, self.a.local(on_a), self.b.local(on_b))
@@ -98,10 +97,10 @@ class ElementBuilder:
         """Keep a coordinate at zero."""
         return self.constraint(coordinate, Law.EQUALITY, role)
 
-    def hold_point(self, point: complex) -> Coordinate:
+    def hold_point(self, point: complex, on_b: complex | None = None) -> Coordinate:
         """Keep the two bodies' copies of a point together."""
-        self.hold(self.apart(point, 1))
-        return self.hold(self.apart(point, 1j)).coordinate
+        self.hold(self.apart(point, 1, on_b))
+        return self.hold(self.apart(point, 1j, on_b)).coordinate
 
     def limit(self, coordinate: Coordinate, low: float, high: float) -> None:
         self.constraint(coordinate.beyond(low), Law.UNILATERAL, "stop")
@@ -114,6 +113,15 @@ class ElementBuilder:
         formula = None if speed is None else speed * coordinate.unit
         return self.constraint(coordinate, Law.VELOCITY, role, formula, limit=limit / coordinate.unit)
 
+    def follow(
+        self, coordinate: Coordinate, position: float | str, limit: float = math.inf, role: str = "motor"
+    ) -> Constraint:
+        """Keep a coordinate at a field that may vary in time, with a force of at most `limit`."""
+        start = self.lowered.fixed_at_start(position)
+        constraint = self.drive(coordinate.beyond(start), self.expr(position) - start, limit, role)
+        constraint.follows = True
+        return constraint
+
     def spring(self, coordinate: Coordinate, stiffness: float, damping: float) -> Constraint:
         square = coordinate.unit**2
         return self.constraint(coordinate, Law.SPRING, "spring", stiffness=stiffness / square, damping=damping / square)
@@ -123,8 +131,8 @@ class ElementBuilder:
         stiffness /= coordinate.unit**2
         return self.constraint(coordinate, Law.COMPLIANT, role, stiffness=stiffness, damping=retardation * stiffness)
 
-    def push(self, coordinate: Coordinate, force: Expr) -> Constraint:
-        pushing = self.constraint(coordinate, Law.FORCE, "applied", force * (1.0 / coordinate.unit))
+    def push(self, coordinate: Coordinate, force: Expr, role: str = "applied") -> Constraint:
+        pushing = self.constraint(coordinate, Law.FORCE, role, force * (1.0 / coordinate.unit))
         pushing.friction = self.constraint(coordinate, Law.ISLAND_EDGE, "") if may_slide(force) else None
         return pushing
 

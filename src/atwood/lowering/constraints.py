@@ -74,6 +74,7 @@ class Constraint:
     index: int
     formula: Expr | None = None
     settings: dict[str, float] = field(default_factory=dict)  # further fields of the kernel's constraint
+    follows: bool = False  # its formula is a position, and not a speed
     bound: Expr | None = None  # on its force, if that varies
     friction: "Constraint | None" = None  # the part of an applied force that may stick (sliding.py)
 

@@ -78,10 +78,12 @@ class Part:
     name: str
     type: BodyType
     pose: Pose = field(default_factory=Pose)
+    origin: complex = 0j  # of its frame, from its centre of mass
     velocity: complex = 0j
     spin: float = 0.0
     mass: float = 0.0
     inertia: float = 0.0
+    charge: float = 0.0
     size: float = 0.0  # 0: unknown until its constraints are
     solids: Sequence[Solid] = (Solid(),)
     seams: dict[tuple[int, int], Seam] = field(default_factory=dict)  # by the numbers of a solid and its point
@@ -161,6 +163,10 @@ class End:
         offset = point - self.pose.centre
         # A point typed to be the centre is the centre, although the two were rounded differently.
         return 0j if abs(offset) <= 1e-15 * abs(point) else self.local_direction(offset)
+
+    def drawn(self, point: complex) -> complex:
+        """Where a point of the body's own frame is drawn."""
+        return self.pose.point(self.part.origin + point)
 
     def local_direction(self, direction: complex) -> complex:
         return direction * self.pose.rotor.conjugate()

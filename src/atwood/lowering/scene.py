@@ -22,6 +22,9 @@ class LoweredScene:
     values: Values
     gravity: complex = 0j
     gravitational_constant: float = 0.0
+    coulomb_constant: float = 0.0
+    electric_field: complex = 0j
+    magnetic_field: float = 0.0
     air_density: float | None = None  # None: there is no air, whatever the parameters
     wind: complex = 0j
     parts: list[Part] = field(default_factory=lambda: [Part("world", BodyType.FIXED)])
@@ -54,6 +57,16 @@ class LoweredScene:
         if not isinstance(written, str):
             return written
         return evaluate(self.values.check(written).expression, {**self.values.parameters, TIME: 0.0})
+
+    def fixed_at_start(self, written: float | str) -> float:
+        """The same, for a value that the scene is assembled with. Its parameters then cannot change in a run."""
+        if isinstance(written, str):
+            names = self.values.check(written).names
+            self.values.fixed_by.update({name: written for name in names if name in self.values.parameters})
+        return self.at_start(written)
+
+    def is_timed(self, written: float | str) -> bool:
+        return isinstance(written, str) and TIME in self.values.check(written).names
 
     def typical(self, written: float | str) -> float | None:
         """Which way to draw a field that varies: its value early on, or None if that depends on the motion."""

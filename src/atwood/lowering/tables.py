@@ -69,6 +69,9 @@ class Tables:
         if constraint.law == Law.VELOCITY and (force := force_for(constraint, formula)):
             formula, constraint.law, constraint.settings["limit"] = force, Law.FORCE, 0.0
         leaves = [leaf for root in (formula, constraint.bound or formula) for leaf in walk(root) if not leaf.operands]
+        if constraint.follows:
+            self.tape.add(formula, label)
+            formula, label = derivative(formula), f"{label}'s rate of change"
         index, reads = self.tape.add(formula, label), max(map(reads_of, leaves))
         if constraint.law == Law.VELOCITY:
             self.tape.add(derivative(formula), f"{label}'s rate of change")
@@ -192,6 +195,7 @@ def constraint_fields(constraint: Constraint) -> Fields:
         "coordinate.turn_b": coordinate.turn_b,
         "coordinate.offset": coordinate.offset,
         "law": constraint.law,
+        "follows": constraint.follows,
         "size": min((part.size for part in ends(constraint) if part.free), default=coordinate.a.size),
         "state.engaged": constraint.law in (Law.EQUALITY, Law.VELOCITY, Law.FEEDBACK)
         and constraint.settings.get("normal", NOTHING) == NOTHING,

@@ -84,6 +84,11 @@ class World(Declared):
     gravitational_constant: Annotated[
         Number, Quantity("G: all that has mass attracts, from its centre of mass.", "N*m2/kg2", least=0)
     ] = 0
+    electric_field: Annotated[Pair, Quantity("It acts on every charge.", "V/m")] = (0, 0)
+    magnetic_field: Annotated[Number, Quantity("Out of the page. It acts on every charge that moves.", "T")] = 0
+    coulomb_constant: Annotated[
+        Number, Quantity("Of the force between charges. With 0 they feel only the fields.", "N*m2/C2", least=0)
+    ] = 8.9875517862e9
     sleep: Annotated[
         StrictBool | None, About("What has come to rest is not stepped. Default: only in sandbox mode.")
     ] = None
@@ -91,7 +96,8 @@ class World(Declared):
     measures: ClassVar[Mapping[str, Measure]] = {
         "energy": Measure(
             "J",
-            "Kinetic energy, plus that of springs, cables, ropes, gravitation and gravity (zero at the origin).",
+            "Kinetic energy, plus that of springs, cables, ropes, gravitation and charges. That of gravity and of the "
+            "electric field is zero at the origin.",
         )
     }
 
@@ -128,6 +134,7 @@ class ElementState(Declared):
         BY_NAME,
         About("If it was added during the run: the x, y and angle that its bodies had then."),
     ] = Field(default={})
+    zero: Annotated[Plain, About("Where its motor counts from, if `start` moved that.")] = 0.0
 
 
 class State(Declared):
@@ -137,6 +144,9 @@ class State(Declared):
     parameters: Annotated[dict[str, Number], BY_NAME, About("Those that were set.")] = Field(default={})
     bodies: Annotated[dict[str, BodyState], BY_NAME]
     elements: Annotated[dict[str, ElementState], BY_NAME] = Field(default={})
+    assembled: Annotated[
+        dict[str, tuple[Plain, Plain, Plain]], BY_NAME, About("The x, y and angle that assembly gave these bodies.")
+    ] = Field(default={})
     warnings: Annotated[dict[str, str], About("Where it had given up accuracy, by kind.")] = Field(default={})
     solver: Annotated[
         FreeForm, About("What the same version needs to go on bit for bit. Other versions go on without it.")
@@ -158,6 +168,9 @@ class Document(Declared):
     pairs: Annotated[Sequence[Pairing], listed(MOST_MEMBERS), About("How particular bodies meet.")] = ()
     bodies: Annotated[dict[str, Body], BY_NAME, About("The bodies, by name.")] = Field(default={})
     elements: Annotated[dict[str, AnyElement], BY_NAME, About("The elements, by name.")] = Field(default={})
+    start: Annotated[
+        dict[str, Number], BY_NAME, About('Measures that are held while it is assembled: `{"crank.angle": "30 deg"}`.')
+    ] = Field(default={})
     state: Annotated[State | None, About("Present in a saved simulation.")] = None
 
     @model_validator(mode="before")
@@ -173,7 +186,7 @@ class Document(Declared):
             raise InputError(
                 f"format: {shown(version)} is newer than this atwood's {FORMAT}; upgrade atwood to open it"
             )
-        for group in ("parameters", "materials", "bodies", "elements"):
+        for group in ("parameters", "materials", "bodies", "elements", "start"):
             if isinstance(members := data.get(group), Mapping):
                 check_count(group, len(members), MOST_MEMBERS)
         return data

@@ -5,6 +5,7 @@ from atwood.base.text import plain_name
 from atwood.kinds.body import Body
 from atwood.kinds.element import Element
 from atwood.kinds.presets import preset_named
+from atwood.lusine.front import names_in
 from atwood.scene.document import Document
 from atwood.scene.limits import MOST_MEMBERS, check_count
 from atwood.scene.names import check_name
@@ -42,6 +43,11 @@ def drop_pairs(document: Document, gone: list[str]) -> None:
     vars(document)["pairs"] = tuple(pair for pair in document.pairs if not lost & {pair.a, pair.b})
 
 
+def read_by(text: str) -> list[str]:
+    """The names in a measure. It may itself be one that expressions cannot spell."""
+    return [text.strip(), *names_in(text)]
+
+
 def remove_item(document: Document, name: str) -> list[str]:
     name = plain_name(name)
     if not isinstance(name, str) or (name not in document.bodies and name not in document.elements):
@@ -57,6 +63,9 @@ def remove_item(document: Document, name: str) -> list[str]:
                     gone.append(other)
     if document.pairs:
         drop_pairs(document, gone)
+    if document.start:
+        kept = (text for text in document.start if {each.rpartition(".")[0] for each in read_by(text)}.isdisjoint(gone))
+        vars(document)["start"] = {text: document.start[text] for text in kept}
     for holder in (document, state) if state else (document,):
         holder.bodies.pop(name, None)
         for each in gone:

@@ -1,6 +1,8 @@
 """A scene with its parameters worked out, lowered to the kernel's tables. Building one checks the whole scene."""
 
+import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from atwood.base.collector import uncollected
@@ -13,15 +15,18 @@ from atwood.kinds.body import Body
 from atwood.kinds.element import Element
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.expressions import TIME as TIME_EXPR
-from atwood.lowering.expressions import Expr, from_lusine
+from atwood.lowering.expressions import Expr, expr, from_lusine
 from atwood.lowering.parts import End, Part, Pose
 from atwood.lowering.routes import Path, Waypoint
 from atwood.lowering.scene import LoweredScene
 from atwood.lowering.tables import Tables
+from atwood.scene.assembly.linkage import Linkage
+from atwood.scene.assembly.mobility import Mobility, mobility_of
+from atwood.scene.assembly.starting import Assembly, assemble, conditions_of
 from atwood.scene.bodies import lower_bodies
 from atwood.scene.document import MODES, BodyState, Document, State
 from atwood.scene.limits import MOST_HIDDEN, check_count
-from atwood.scene.mounting import mounting_order, nearest_link
+from atwood.scene.mounting import carried, mounting_order, nearest_link
 from atwood.scene.names import GROUPS, WORLD, Scope, check_name
 from atwood.scene.pairs import materials_of, overrides_of
 from atwood.scene.parameters import Parameters, Settings
@@ -42,8 +47,13 @@ class Mounted:
 
 class Model:
     @uncollected()
-    def __init__(self, document: Document, settings: Settings, like: "Model | None" = None) -> None:
-        """`like` is a model of an equal document, whose names and texts need no second check."""
+    def __init__(
+        self, document: Document, settings: Settings, like: "Model | None" = None, as_drawn: bool = False
+    ) -> None:
+        """`like` is a model of an equal document, whose names and texts need no second check.
+
+        One that is `as_drawn` is not assembled, and leaves out what cannot be mounted until it is.
+        """
         for group in () if like else GROUPS:
             for name in getattr(document, group):
                 check_name(document, group, name)
@@ -61,16 +71,21 @@ class Model:
             self._read_world()
         self.materials = materials_of(document, self.values)
         self.bodies = lower_bodies(document.bodies, self.lowered, self.materials)
-        resolved = {}
+        self.resolved = resolved = dict[str, Element]()
         for name in mounting_order(document):
             with within("elements", name):
                 resolved[name] = self.values.resolve(document.elements[name])
         check_count("links in its ropes", sum(each.hidden_parts() for each in resolved.values()), MOST_HIDDEN)
+        self.assembly = Assembly() if as_drawn else self._assemble()
+        self.drawn = self.assembly.apply({name: part for name, (_, part) in self.bodies.items()})
         self.elements: dict[str, Mounted] = {}
         for name, element in resolved.items():
-            with within("elements", name):
-                self.elements[name] = self._mount(name, element)
-        self.lowered.overrides = overrides_of(document, self.values, self.materials, self.lowered.parts)
+            may_wait = as_drawn and self._is_fitted(element)
+            if not (may_wait and element.hidden_parts()):
+                with suppress(*[InputError] * may_wait), within("elements", name):
+                    self.elements[name] = self._mount(name, element)
+        if not as_drawn:
+            self.lowered.overrides = overrides_of(document, self.values, self.materials, self.lowered.parts)
         self.parts = {part.name: part for part in self.lowered.parts}
         self.tables = Tables(self.lowered, self._look_up)
         self._check_state()
@@ -145,6 +160,34 @@ class Model:
         labels = labels and len(self.bodies) <= MOST_LABELS
         return render(*self.drawing(state), width=width, height=height, title=self.document.title, labels=labels)
 
+    def linkage(self, state: State | None = None) -> Linkage:
+        linkage = Linkage(self.tables, self.parameters.values.values(), state.time if state else 0.0)
+        if state:
+            linkage.place(dict(enumerate(self.poses(state))))
+        return linkage
+
+    def mobility(self, state: State | None) -> Mobility:
+        broken = [name for name, saved in state.elements.items() if saved.broken] if state else []
+        return mobility_of(self.linkage(state), broken)
+
+    def end_of(self, part: Part, element: str) -> End:
+        """A body as it stood on the drawing that an element's points refer to."""
+        state = self.document.state.elements.get(element) if self.document.state else None
+        if state and (pose := state.drawn.get(part.name)):
+            return End(part, Pose(complex(*pose[:2]), pose[2]))
+        return self.drawn.get(part.name) or End(part, part.pose)
+
+    def _assemble(self) -> Assembly:
+        document, dimensioned = self.document, {name for name, each in self.resolved.items() if each.is_dimensioned()}
+        if document.state or not (dimensioned or document.start):
+            return Assembly.saved_in(document.state)
+        drawing = Model(document, self.parameters.settings, like=self, as_drawn=True)
+        return assemble(drawing.linkage(), conditions_of(document.start, drawing.measure, self.values), dimensioned)
+
+    def _is_fitted(self, element: Element) -> bool:
+        """So is whatever is tied to a rope."""
+        return element.fitted or any(body in self.resolved for body in element.bodies().values())
+
     def _read_world(self) -> None:
         world = self.values.resolve(self.document.world)
         mode, lowered, air = MODES[world.mode], self.lowered, self.document.world.air_density
@@ -156,16 +199,18 @@ class Model:
         self.restful = mode.restful if (mode.sleep if world.sleep is None else world.sleep) else 0.0
         lowered.gravity, lowered.wind = self.gravity, vector(world.wind)
         lowered.gravitational_constant = float(world.gravitational_constant)
+        lowered.electric_field, lowered.magnetic_field = vector(world.electric_field), float(world.magnetic_field)
+        lowered.coulomb_constant = float(world.coulomb_constant)
         if world.air_density or (isinstance(air, str) and self.values.check(air).names):  # a slider may reach a vacuum
             lowered.air_density = float(world.air_density)
 
     def _mount(self, name: str, element: Element) -> Mounted:
         state = self.document.state.elements.get(name) if self.document.state else None
-        drawn = state.drawn if state else {}
+        is_refitted = self.drawn and self._is_fitted(element) and not (state and state.drawn)
+        element = carried(element, self.drawn) if is_refitted else element
 
         def end_at(part: Part) -> End:
-            pose = drawn.get(part.name)
-            return End(part, Pose(complex(*pose[:2]), pose[2]) if pose else part.pose)
+            return End(part, part.pose) if is_refitted else self.end_of(part, name)
 
         ends = {}
         for field, body in element.bodies().items():
@@ -181,6 +226,7 @@ class Model:
             reason = f'"{ends["a"].part.label}" is body a as well; name another, or leave b out for the world'
             raise FieldError("b", reason)
         builder = ElementBuilder(self.lowered, name, ends, saved_pieces=len(state.pieces) if state else 0)
+        builder.zero = self.assembly.zeros.get(name, 0.0)
         return Mounted(element, builder, element.lower(builder))
 
     def _look_up(self, name: str) -> Expr:
@@ -193,7 +239,7 @@ class Model:
             return Expr(Op[measure.upper()])
         if owner in self.bodies:
             return Body.measure(self.lowered, self.part(owner), measure)
-        return self.elements[owner].measures[measure]
+        return self.elements[owner].measures[measure] if owner in self.elements else expr(math.nan)  # it was left out
 
     def _check_state(self) -> None:
         for group in ("bodies", "elements") if self.document.state else ():

@@ -1,4 +1,4 @@
-"""Elements that are tied to a rope, instead of a body."""
+"""Elements that are tied to a rope instead of a body, or that are fitted to bodies that have been assembled."""
 
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
@@ -27,6 +27,15 @@ def tying_order(elements: Mapping[str, Element]) -> list[str]:
         loop = error.args[1]
         reason = f"{' to '.join(loop)} are tied in a loop; tie the later of two ropes to the earlier"
         raise FieldError(("elements", loop[0]), reason) from None
+
+
+def carried(element: Element, drawn: Mapping[str, End]) -> Element:
+    """The element with its points where its bodies have taken them, from the poses in which these were `drawn`."""
+    moved = element
+    for field, body in element.bodies().items():
+        if body in drawn and (point := element.point_on(field)) is not None:
+            moved = moved.with_point(field, drawn[body].part.pose.point(drawn[body].local(vector(point))))
+    return moved
 
 
 def nearest_link(name: str, parts: Sequence[End], point: tuple[float | str, float | str] | None) -> End:

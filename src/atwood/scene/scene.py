@@ -11,6 +11,7 @@ from atwood.figure.markup import image
 from atwood.kinds.body import Body
 from atwood.kinds.element import Element
 from atwood.kinds.material import Material, Pairing
+from atwood.scene.assembly.mobility import Mobility
 from atwood.scene.document import FORMAT, Document, Parameter, World
 from atwood.scene.editing import add_item, copied, remove_item
 from atwood.scene.files import read_json, write_json
@@ -34,6 +35,7 @@ class Scene:
         world: World | None = None,
         materials: Mapping[str, Material] | None = None,
         pairs: Sequence[Pairing] | None = None,
+        start: Mapping[str, float | str] | None = None,
     ) -> None:
         fields: dict[str, Any] = {
             "format": FORMAT,
@@ -41,7 +43,7 @@ class Scene:
             "parameters": parameters,
             "world": world,
         }
-        fields |= {"materials": materials, "pairs": pairs}
+        fields |= {"materials": materials, "pairs": pairs, "start": start}
         self._document = Document.read({name: value for name, value in fields.items() if value is not None})
         self._checked: Model | None = None
 
@@ -98,6 +100,10 @@ class Scene:
         document, names = sliced(self._model(), self._document, name, start, end)
         self._document, self._checked = document, Model(document, {})
         return names
+
+    def mobility(self, parameters: Settings | None = None) -> Mobility:
+        """Its degrees of freedom and its redundant constraints, at its start or at its saved time."""
+        return self._model(parameters).mobility(self._document.state)
 
     def svg(self, *, width: int = 640, height: int = 400, labels: bool = True) -> str:
         """A drawing of the scene at its start, or at its saved time."""

@@ -1,7 +1,7 @@
 """Puts the pieces of a body in its place in a document, and hands each element to the right one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, product
 from typing import Annotated
 
@@ -20,6 +20,7 @@ from atwood.schema.problems import within
 from atwood.schema.values import Values
 
 Place = tuple[float | str, float | str]
+Poses = dict[str, tuple[float, float, float]]
 
 
 class Knife(Declared):
@@ -57,6 +58,8 @@ def sliced(model: Model, source: Document, name: str, start: Place, end: Place) 
             raise InputError("its two points are the same; give two points of the line")
         if not (body.shape and part.hull.edges):
             raise InputError(f'"{name}" is a particle or a plane, which has no outline to cut; name another body')
+        if name in model.drawn and not source.state:
+            raise InputError(f'"{name}" is assembled away from where it is drawn; cut it during a run instead')
         geometry = body.shape.geometry()
         centre = body.centre(geometry)
         line = (vector(knife.start) - pose.centre) / pose.rotor, along / abs(along) / pose.rotor
@@ -70,15 +73,17 @@ def sliced(model: Model, source: Document, name: str, start: Place, end: Place) 
     document.bodies.update(zip(pieces.fragments, bodies, strict=True))
     for other, element in source.elements.items():
         if name in element.bodies().values():
+            builder = model.elements[other].builder
+            ends = {field: model.end_of(end.part, other) for field, end in builder.ends.items()}
             with within("elements", other):
-                copies = element.divided(name, model.elements[other].builder, pieces)
+                copies = element.divided(name, replace(builder, ends=ends), pieces)
             document.elements.update(zip(names_for(other, len(copies), taken), copies, strict=True))
     if any(name in (each.a, each.b) for each in source.pairs):
         share_pairs(document, name, pieces)
     if state := document.state:
         share_motion(state, name, pieces, slowing)
         if any(saved.route for saved in state.elements.values()):
-            stateless = Model(document.model_copy(update={"state": None}), state.parameters)
+            stateless = Model(document.model_copy(update={"state": None}), state.parameters, as_drawn=True)
             share_routes(state, part, source, stateless, pieces)
         if isinstance(state.solver, dict):
             contacts = [each for each in state.solver.get("contacts", ()) if name not in each[:2]]
@@ -109,11 +114,17 @@ def share_motion(state: State, name: str, pieces: Pieces, slowing: float) -> Non
             velocity = complex(*whole.velocity) + 1j * spin * pose.rotor * fragment.centre
             centre = pose.point(fragment.centre)
             state.bodies[piece] = BodyState(centre=pair(centre), angle=pose.angle, velocity=pair(velocity), spin=spin)
+    vars(state)["assembled"] = share_pose(state.assembled, name, pieces)
     for other, saved in state.elements.items():
         if name in saved.drawn:
-            pose = Pose(complex(*saved.drawn[name][:2]), saved.drawn[name][2])
-            drawn = {piece: (*pair(pose.point(each.centre)), pose.angle) for piece, each in pieces.fragments.items()}
-            state.elements[other] = saved.model_copy(update={"drawn": saved.drawn | drawn})
+            state.elements[other] = saved.model_copy(update={"drawn": share_pose(saved.drawn, name, pieces)})
+
+
+def share_pose(poses: Poses, name: str, pieces: Pieces) -> Poses:
+    if name not in poses:
+        return poses
+    pose = Pose(complex(*poses[name][:2]), poses[name][2])
+    return poses | {piece: (*pair(pose.point(each.centre)), pose.angle) for piece, each in pieces.fragments.items()}
 
 
 def share_routes(state: State, whole: Part, before: Document, after: Model, pieces: Pieces) -> None:
@@ -123,7 +134,7 @@ def share_routes(state: State, whole: Part, before: Document, after: Model, piec
         point, radius = whole.corners[number]
         for piece in map(after.part, pieces.fragments):
             for corner, (local, rounding) in enumerate(piece.corners):
-                if abs(piece.pose.point(local) - whole.pose.point(point)) + abs(rounding - radius) < SAME * whole.size:
+                if abs(local - piece.origin - point + whole.origin) + abs(rounding - radius) < SAME * whole.size:
                     return {"body": piece.name, "corner": corner}
         return {}
 

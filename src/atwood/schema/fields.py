@@ -185,6 +185,16 @@ class Point(Quantity):
 
 
 @dataclass(frozen=True)
+class LocalPoint(Quantity):
+    """A place in a body's own frame."""
+
+    unit: str = "m"
+
+    def facts(self) -> dict[str, Any]:
+        return super().facts() | {"x-pick": "local"}
+
+
+@dataclass(frozen=True)
 class Ref(About):
     """It holds a name."""
 

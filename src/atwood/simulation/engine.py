@@ -70,7 +70,8 @@ class Engine:
         # Each is written before it is read, and most never are: clearing them would take longer than a short run.
         memory["impulses"] = np.empty(MOST_IMPULSES + 1, ITEMS["impulses"])
         self.memory.model["gravity"], self.memory.model["impact_duration"] = model.gravity, model.impact_duration
-        self.memory.model["gravitational_constant"] = model.lowered.gravitational_constant
+        for name in ("gravitational_constant", "coulomb_constant", "electric_field", "magnetic_field"):
+            self.memory.model[name] = getattr(model.lowered, name)
         self.memory.model["sleep_threshold"], self.memory.model["research"] = (
             model.restful,
             model.document.world.mode == "research",

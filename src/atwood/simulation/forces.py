@@ -33,7 +33,7 @@ def free_body(engine: Engine, part: Part) -> FreeBody:
         *shown_forces(engine, part),
         *cable_forces(engine, part),
         *fluid_forces(engine, part),
-        *gravitation(engine, part),
+        *distant_forces(engine, part),
         *contact_forces(engine, part),
         *heap_forces(engine, part),
     ]
@@ -137,16 +137,27 @@ def fluid_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
                 yield AppliedForce(owner, role, pair(force), pair(point), float(torque) + 0.0)
 
 
-def gravitation(engine: Engine, part: Part) -> Iterator[AppliedForce]:
+def distant_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
     lowered, positions = engine.model.lowered, engine.memory["bodies"]["now"]["position"]
-    cores, pulls = dict(engine.memory["attractors"][["body", "core"]].tolist()), defaultdict[str, complex](complex)
+    cores, pulls = (
+        dict(engine.memory["attractors"][["body", "core"]].tolist()),
+        defaultdict[tuple[str, str], complex](complex),
+    )
     for other in (lowered.parts[index] for index in cores if part.index in cores and index != part.index):
         offset = complex(positions[other.index] - positions[part.index])
-        if offset:
-            pulls[other.label] += other.mass * field(offset, max(cores[part.index], cores[other.index]))
-    for source, pull in pulls.items():
-        force = lowered.gravitational_constant * part.mass * pull
-        yield AppliedForce(source, "gravitation", pair(force), pair(positions[part.index]))
+        strengths = {
+            "gravitation": lowered.gravitational_constant * part.mass * other.mass,
+            "electric": -lowered.coulomb_constant * part.charge * other.charge,
+        }
+        for role in (role for role, strength in strengths.items() if strength and offset):
+            pulls[other.label, role] += strengths[role] * field(offset, max(cores[part.index], cores[other.index]))
+    if part.charge and lowered.electric_field:
+        pulls["world", "electric"] = part.charge * lowered.electric_field
+    if part.charge and lowered.magnetic_field:
+        velocity = complex(engine.memory["bodies"]["now"]["velocity"][part.index])
+        pulls["world", "magnetic"] = -1j * part.charge * lowered.magnetic_field * velocity
+    for (source, role), force in pulls.items():
+        yield AppliedForce(source, role, pair(force), pair(positions[part.index]))
 
 
 def contact_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:

@@ -65,14 +65,18 @@ def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[s
             fields |= {"parted": parted} if len(builder.breakable) > 1 else {"broken": True}
         fields |= {"pieces": list(map(motion_of, builder.parts))} if builder.parts else {}
         fields |= {"route": bends_of(model, memory, builder.route)} if builder.route else {}
+        fields |= {"zero": builder.zero} if builder.zero else {}
         if fields:
             elements[name] = elements.get(name, ElementState()).model_copy(update=fields)
+    poses = ((name, end.part.pose) for name, end in model.drawn.items())
+    assembled: Any = {name: (pose.centre.real, pose.centre.imag, pose.angle) for name, pose in poses}
     return State.model_construct(
         time=engine.time,
         parameters=dict(parameters),
         bodies={name: motion_of(part) for name, (_, part) in model.bodies.items()},
         elements=elements,
         warnings=dict(warnings),
+        **({"assembled": assembled} if assembled else {}),
         solver=solver_memory(engine),
     )
 

@@ -80,6 +80,9 @@ def fault_of(model: Model, tape: Tape, io: Any) -> SimulationError:
     if status == Status.CRUSHED:
         pair = f"{parts[culprit].label} and {parts[io['other_culprit']].label}"
         return SimulationError(f"{pair}: {CONSTRAINT_FAULTS[Status.JAMMED].format(when=when)}")
+    if status == Status.TORN and constraints[culprit].follows:
+        reason = f"the position that it follows jumps {when}; give a formula that goes on from where the bodies are"
+        return Fault(("elements", constraints[culprit].owner), reason)
     if status in CONSTRAINT_FAULTS:
         coordinate, value = constraints[culprit].coordinate, float(io["fault_value"])
         pose = f"{math.degrees(value / (coordinate.unit or 1)):.6g}°" if coordinate.is_angle else f"{value:.6g} m"

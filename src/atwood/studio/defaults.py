@@ -13,6 +13,7 @@ from atwood.kinds.elements.cable import Cable
 from atwood.kinds.elements.drag import Drag
 from atwood.kinds.elements.gears import Gears
 from atwood.kinds.elements.rack import Rack
+from atwood.kinds.elements.rod import Rod
 from atwood.kinds.elements.rope import CALMING, Rope
 from atwood.kinds.elements.spring import Spring
 from atwood.kinds.wheels import PLAY
@@ -36,12 +37,11 @@ def defaults(model: Model) -> Data:
 
 
 def of_body(body: Body, part: Part) -> Data:
-    centre = (part.pose.centre - complex(*map(float, body.position))) / part.pose.rotor
     return part.surface._asdict() | {
         "mass": part.mass or None,
         "density": part.mass / part.hull.volume if part.mass and part.hull.volume else None,
         "inertia": part.inertia or None,
-        "centre_of_mass": body.centre_of_mass or (None if body.motion else pair(centre)),
+        "centre_of_mass": body.centre_of_mass or (None if body.motion else pair(0 - part.origin)),
     }
 
 
@@ -53,6 +53,9 @@ def of_element(element: Element, builder: ElementBuilder) -> Data:
         case Spring():
             on_a, on_b = element.ends(builder)
             found["rest_length"] = abs(on_a - on_b)
+        case Rod():
+            on_a, on_b = element.ends(builder)
+            found["length"] = abs(on_a - on_b)
         case Rope():
             length = sum(2 * part.outline.max_extent for part in builder.parts)
             found |= {"length": None if element.through else length, "diameter": length / 200}

@@ -55,7 +55,7 @@ def stage(model: Model) -> Data:
         "measures": list(islice((text for text in model.scope if "." in text), MOST_OFFERED)),
         "values": {
             "bodies": {name: body.written() for name, (body, _) in model.bodies.items()},
-            "elements": {name: mounted.element.written() for name, mounted in model.elements.items()},
+            "elements": {name: element.written() for name, element in model.resolved.items()},
         },
         "parameters": {name: slider(model, name) for name in model.parameters.values},
     }

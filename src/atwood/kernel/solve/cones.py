@@ -9,11 +9,20 @@ import math
 
 from atwood.kernel.coordinates import is_angle
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.records import NOTHING
+from atwood.kernel.records import NOTHING, Law
 from atwood.kernel.scratch import Island, Row
 from atwood.kernel.solve.newton import proximal_pass
 from atwood.kernel.vectors import clamp
 from atwood.kernel.world import World
+
+
+@small
+def is_in_joint(w: World, friction: Row) -> bool:
+    """Whether the rows that bound it are a joint's, which push either way. The size of their reaction then counts."""
+    return (
+        friction.end_normal > 0
+        and w.state.constraints[w.scratch.rows[friction.first_normal].constraint].law == Law.EQUALITY
+    )
 
 
 @small
@@ -22,6 +31,7 @@ def is_cone(w: World, row: Row) -> bool:
         row.bounded
         and row.end_normal > 0
         and not row.locked
+        and not is_in_joint(w, row)
         and not is_angle(w.state.constraints[row.constraint].coordinate)
     )
 

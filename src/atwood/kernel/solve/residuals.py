@@ -15,7 +15,7 @@ from atwood.kernel.limits import (
 )
 from atwood.kernel.records import NOTHING, Law
 from atwood.kernel.scratch import Island, Row, Stage
-from atwood.kernel.solve.cones import coefficients
+from atwood.kernel.solve.cones import coefficients, is_in_joint
 from atwood.kernel.solve.mixing import unknowns
 from atwood.kernel.solve.newton import unbalanced
 from atwood.kernel.targets import aim_drift, reload_drift
@@ -40,7 +40,8 @@ def set_bounds(w: World, row: Row) -> None:
         return
     (backward, forward), normal = coefficients(w, row), 0.0
     for i in range(row.first_normal, row.end_normal):
-        normal += max(w.scratch.rows[i].impulse, 0.0)
+        impulse = w.scratch.rows[i].impulse
+        normal = math.hypot(normal, impulse) if is_in_joint(w, row) else normal + max(impulse, 0.0)
     row.low, row.high = row.bias - row.limit - backward * normal, row.bias + row.limit + forward * normal
     if row.locked:
         row.low = row.high = row.low if row.slip > 0 else row.high

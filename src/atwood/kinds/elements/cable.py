@@ -53,6 +53,7 @@ class Cable(Element):
         "wound": Measure("m", "What is on its drums."),
         "broken": Measure("", "1 once it has parted, else 0."),
     }
+    fitted: ClassVar[bool] = True
     example: ClassVar[Mapping[str, Any]] = {"path": [{"body": "left"}, {"at": [0.5, 1]}, {"body": "right"}]}
 
     def all_measures(self) -> Mapping[str, Measure]:
@@ -64,6 +65,11 @@ class Cable(Element):
 
     def point_on(self, field: str) -> tuple[float | str, float | str] | None:
         return self.path[list(self.bodies()).index(field)].at
+
+    def with_point(self, field: str, point: complex) -> Self:
+        stops = zip(self.bodies(), self.path, strict=True)
+        path = tuple(stop.model_copy(update={"at": pair(point)}) if own == field else stop for own, stop in stops)
+        return self.model_copy(update={"path": path})
 
     def without(self, body: str) -> Self | None:
         kept = tuple(stop for stop in self.path if body not in (stop.around, stop.body))

@@ -1,20 +1,22 @@
-import math
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
 from atwood.figure.marks import Mark, Symbol
 from atwood.kinds.element import TOTALS, Joint, apply_limits, draw_mount, require_give, require_turning, totals
+from atwood.kinds.joints import KineticFriction, OnA, OnB, add_friction, add_motor, shared_point
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.derivative import derivative
 from atwood.lowering.expressions import Expr
 from atwood.schema.declared import Declared
-from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity, vector
+from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity
+from atwood.schema.problems import FieldError
 
 
 class PinMotor(Declared):
     """Turns `a` against `b`."""
 
-    speed: Annotated[Number, Quantity("The spin that it keeps.", "rad/s", reads="measures")]
+    speed: Annotated[Number | None, Quantity("The spin that it keeps.", "rad/s", reads="measures")] = None
+    angle: Annotated[Number | None, Quantity("Instead: the pin's angle, which it follows.", "rad", reads="time")] = None
     max_torque: Annotated[Number | None, Quantity("Default: no limit.", "N*m", least=0)] = None
 
 
@@ -22,12 +24,19 @@ class Pin(Joint):
     """A hinge: two bodies share a point and turn about it. They collide with each other only once it breaks."""
 
     kind: Literal["pin"] = "pin"
-    at: Annotated[Pair, Point("The point that they share.")]
+    at: Annotated[Pair | None, Point("The point that they share.")] = None
+    on_a: OnA = None
+    on_b: OnB = None
     motor: Annotated[PinMotor | None, About("Drives the angle.")] = None
     limits: Annotated[Pair | None, Quantity("The lowest and highest angle. They stop dead.", "rad")] = None
     torsional_stiffness: Annotated[Number, Quantity("Of a spring, relaxed as drawn.", "N*m/rad", least=0)] = 0
     torsional_damping: Annotated[Number, Quantity("Torque against each rad/s.", "N*m*s/rad", least=0)] = 0
     friction_torque: Annotated[Number, Quantity("Dry friction, whatever the load.", "N*m", least=0)] = 0
+    friction: Annotated[
+        Number, Quantity("Its torque is up to this, times the radius, times the size of the reaction.", least=0)
+    ] = 0
+    kinetic_friction: KineticFriction = None
+    radius: Annotated[Number | None, Quantity("Of its bearing, for `friction`.", "m", above=0)] = None
     break_force: Annotated[Number | None, Quantity("It lets go above this. Default: never.", "N", above=0)] = None
 
     measures: ClassVar[Mapping[str, Measure]] = TOTALS | {
@@ -38,20 +47,27 @@ class Pin(Joint):
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "at": [0.5, 0], "limits": ["-30 deg", "30 deg"]}
 
+    def is_dimensioned(self) -> bool:
+        return super().is_dimensioned() or bool(self.motor and self.motor.angle is not None)
+
     def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
         require_give(builder)
-        point, angle = builder.hold_point(vector(self.at)), builder.angle()
+        on_a, on_b = shared_point(self, builder)
+        point, angle = builder.hold_point(on_a, on_b), builder.angle(on_a).beyond(builder.zero)
         if self.motor:
             require_turning(builder, "motor")
-            most = math.inf if self.motor.max_torque is None else float(self.motor.max_torque)
-            builder.drive(angle, builder.expr(self.motor.speed), most)
+            add_motor(builder, angle, self.motor.speed, ("angle", self.motor.angle), self.motor.max_torque)
         if self.limits:
-            apply_limits(builder, angle, self.limits)
+            apply_limits(builder, angle, self.limits, from_drawing=not (self.motor and self.motor.angle))
         if self.torsional_stiffness or self.torsional_damping:
             require_turning(builder, "torsional_stiffness" if self.torsional_stiffness else "torsional_damping")
             builder.spring(angle, float(self.torsional_stiffness), float(self.torsional_damping))
-        if self.friction_torque:
-            builder.drive(angle, None, float(self.friction_torque), "friction")
+        if self.friction:
+            require_turning(builder, "friction")
+            if self.radius is None:
+                raise FieldError("radius", 'missing; friction acts at the radius of the bearing, such as "5 mm"')
+        coefficients, radius = (self.friction, self.kinetic_friction), float(self.radius or 0.0)
+        add_friction(builder, angle, builder.constraints[:2], coefficients, radius, float(self.friction_torque))
         if self.break_force is None:
             builder.never_collide()
         else:
@@ -61,6 +77,6 @@ class Pin(Joint):
         return totals(builder) | turned | {"gap": point.span.length(), "broken": builder.constraints[0].broken}
 
     def draw(self, builder: ElementBuilder) -> list[Mark]:
-        at = vector(self.at)
+        at, on_b = shared_point(self, builder)
         spiral = [Symbol(builder.a.anchor(at), "spiral")] if self.torsional_stiffness else []
-        return [*draw_mount(builder, at, at), *spiral, Symbol(builder.a.anchor(at), "motor" if self.motor else "pin")]
+        return [*draw_mount(builder, at, on_b), *spiral, Symbol(builder.a.anchor(at), "motor" if self.motor else "pin")]

@@ -94,6 +94,7 @@ class Rope(Span):
         "A rope is a chain of n rigid links, and differs from a true one by about 1/n². Its damping is no law of any "
         "material. For exact tensions, use a cable."
     )
+    fitted: ClassVar[bool] = True
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "at_b": [0.5, 1], "length": "1.3 m", "links": 8}
 
     def hidden_parts(self) -> int:

@@ -1,9 +1,9 @@
-import math
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
 from atwood.figure.marks import Mark, Rail
-from atwood.kinds.element import TOTALS, Joint, apply_limits, point_or_centre, require_give, totals
+from atwood.kinds.element import TOTALS, Joint, apply_limits, require_give, totals
+from atwood.kinds.joints import HeldAngle, KineticFriction, OnA, OnB, add_friction, add_motor, hold_angle, shared_point
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.derivative import derivative
 from atwood.lowering.expressions import Expr
@@ -15,7 +15,8 @@ from atwood.schema.problems import FieldError
 class SliderMotor(Declared):
     """Moves `a` along the axis."""
 
-    speed: Annotated[Number, Quantity("The speed that it keeps.", "m/s", reads="measures")]
+    speed: Annotated[Number | None, Quantity("The speed that it keeps.", "m/s", reads="measures")] = None
+    offset: Annotated[Number | None, Quantity("Instead: the offset that it follows.", "m", reads="time")] = None
     max_force: Annotated[Number | None, Quantity("Default: no limit.", "N", least=0)] = None
 
 
@@ -23,36 +24,50 @@ class Slider(Joint):
     """Lets `a` move along an axis of `b`, without turning against it. They never collide with each other."""
 
     kind: Literal["slider"] = "slider"
-    axis: Annotated[Pair, Quantity("Its direction, of any length. It turns with `b`.")]
+    axis: Annotated[
+        Pair, Quantity("Its direction, of any length. It turns with `b`. With `on_b`, it is in that frame.")
+    ]
     at: Annotated[Pair | None, Point("The point of `a` that runs on it. Default: the centre of mass.")] = None
+    on_a: OnA = None
+    on_b: OnB = None
+    angle: HeldAngle = None
     motor: Annotated[SliderMotor | None, About("Drives the offset.")] = None
     limits: Annotated[Pair | None, Quantity("The lowest and highest offset. They stop dead.", "m")] = None
+    friction: Annotated[Number, Quantity("It holds with up to this times the force across the axis.", least=0)] = 0
+    kinetic_friction: KineticFriction = None
 
     measures: ClassVar[Mapping[str, Measure]] = TOTALS | {
-        "offset": Measure("m", "Of `a` along the axis, from as drawn."),
+        "offset": Measure("m", "Of `a` along the axis, from `on_b`, or else from as drawn."),
         "speed": Measure("m/s", "The offset's rate."),
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "axis": [2, -1], "limits": [0, "20 cm"]}
 
+    def is_dimensioned(self) -> bool:
+        return super().is_dimensioned() or self.angle is not None or bool(self.motor and self.motor.offset is not None)
+
     def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
         require_give(builder)
-        at, axis = point_or_centre(self.at, builder.a), vector(self.axis)
+        (on_a, on_b), axis = shared_point(self, builder, builder.a.pose.centre), self._axis(builder)
         if not axis:
             raise FieldError("axis", "[0, 0] has no direction; give one, such as [1, 0]")
         builder.never_collide()
-        builder.hold(builder.offset(at, 1j * axis))
-        builder.hold(builder.angle())
-        offset = builder.offset(at, axis)
+        across = builder.hold(builder.offset(on_a, 1j * axis, on_b))
+        hold_angle(builder, on_a, self.angle)
+        offset = builder.offset(on_a, axis, on_b).beyond(builder.zero)
         if self.motor:
             if not (builder.a.part.free or builder.b.part.free):
                 raise FieldError("motor", "neither of its bodies can move; free one")
-            most = math.inf if self.motor.max_force is None else float(self.motor.max_force)
-            builder.drive(offset, builder.expr(self.motor.speed), most)
+            add_motor(builder, offset, self.motor.speed, ("offset", self.motor.offset), self.motor.max_force)
         if self.limits:
-            apply_limits(builder, offset, self.limits)
+            apply_limits(builder, offset, self.limits, from_drawing=not self.is_dimensioned())
+        add_friction(builder, offset, [across], (self.friction, self.kinetic_friction))
         return totals(builder) | {"offset": offset.value, "speed": derivative(offset.value)}
 
     def draw(self, builder: ElementBuilder) -> list[Mark]:
-        limits = self.limits and (float(self.limits[0]), float(self.limits[1]))
-        at = builder.b.anchor(point_or_centre(self.at, builder.a))
-        return [Rail(at, builder.b.local_direction(vector(self.axis)), limits)]
+        limits, axis = self.limits and (float(self.limits[0]), float(self.limits[1])), self._axis(builder)
+        at = shared_point(self, builder, builder.a.pose.centre)[1] + builder.zero * axis / abs(axis)
+        return [Rail(builder.b.anchor(at), builder.b.local_direction(axis), limits)]
+
+    def _axis(self, builder: ElementBuilder) -> complex:
+        """On the drawing."""
+        return vector(self.axis) if self.on_b is None else vector(self.axis) * builder.b.pose.rotor

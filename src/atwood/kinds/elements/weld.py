@@ -3,16 +3,20 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from atwood.figure.marks import Mark, Symbol
 from atwood.kinds.element import TOTALS, Joint, draw_mount, require_give, totals
+from atwood.kinds.joints import HeldAngle, OnA, OnB, hold_angle, shared_point
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.expressions import Expr
-from atwood.schema.fields import Measure, Number, Pair, Point, Quantity, vector
+from atwood.schema.fields import Measure, Number, Pair, Point, Quantity
 
 
 class Weld(Joint):
     """Makes two bodies one. They collide only once it breaks. A particle without inertia is carried along."""
 
     kind: Literal["weld"] = "weld"
-    at: Annotated[Pair, Point("The point about which its torque is read.")]
+    at: Annotated[Pair | None, Point("The point about which its torque is read.")] = None
+    on_a: OnA = None
+    on_b: OnB = None
+    angle: HeldAngle = None
     break_force: Annotated[Number | None, Quantity("It lets go above this. Default: never.", "N", above=0)] = None
 
     measures: ClassVar[Mapping[str, Measure]] = TOTALS | {
@@ -21,10 +25,14 @@ class Weld(Joint):
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "at": [0.5, 0], "break_force": "2 kN"}
 
+    def is_dimensioned(self) -> bool:
+        return super().is_dimensioned() or self.angle is not None
+
     def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
         require_give(builder)
-        point = builder.hold_point(vector(self.at))
-        builder.hold(builder.angle())
+        on_a, on_b = shared_point(self, builder)
+        point = builder.hold_point(on_a, on_b)
+        hold_angle(builder, on_a, self.angle)
         if self.break_force is None:
             builder.never_collide()
             builder.weld()
@@ -34,5 +42,5 @@ class Weld(Joint):
         return totals(builder) | {"gap": point.span.length(), "broken": builder.constraints[0].broken}
 
     def draw(self, builder: ElementBuilder) -> list[Mark]:
-        at = vector(self.at)
-        return [*draw_mount(builder, at, at), Symbol(builder.a.anchor(at), "weld")]
+        at, on_b = shared_point(self, builder)
+        return [*draw_mount(builder, at, on_b), Symbol(builder.a.anchor(at), "weld")]

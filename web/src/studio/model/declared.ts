@@ -99,7 +99,8 @@ export function starter(field: Field, kind?: string): unknown {
     }
     case "group":
       return Object.fromEntries(
-        Object.entries(field.fields).filter(([, each]) => each.required).map(([name, each]) => [name, starter(each)]),
+        Object.entries(field.fields).filter(([name, each]) => each.required || name === "speed") // a motor's
+          .map(([name, each]) => [name, starter(each)]),
       );
   }
   return { flag: false, text: "", list: [], named: {} }[field.type];

@@ -339,7 +339,9 @@ export type GlyphName =
   | "eyelet"
   | "post"
   | "air"
-  | "balance";
+  | "balance"
+  | "positive"
+  | "negative";
 
 export type Field =
   | Simple

@@ -47,7 +47,9 @@ function span(kind: string, base: Data): Recipe {
       const ends = points.map((at) => ({ at, body: holdersAt(at)[0] }));
       if (ends[0].body === ends[1].body) ends[1].body = holdersAt(ends[1].at)[1];
       const [a, b] = ends[0].body && (isFree(ends[0].body) || !isFree(ends[1].body)) ? ends : ends.toReversed();
-      const far = distance(a.at, b.at), sags = "through" in elementKinds()[kind].fields && !isFree(a.body);
+      const far = distance(a.at, b.at),
+        { fields } = elementKinds()[kind],
+        sags = "through" in fields && !isFree(a.body);
       if (!a.body && !sags) return missed(kind);
       // What hangs between two fixed points is given some slack, and a post if it has no body to start from.
       const [held, body] = a.body
@@ -62,7 +64,7 @@ function span(kind: string, base: Data): Recipe {
           at_b: unlessCentre(b.body, b.at),
         },
         length: sags ? +(1.2 * far).toPrecision(2) : undefined,
-        stiffness: base.stiffness && `${roundStep(40 * massOf(body) / far)} N/m`, // so it sags by a fifth
+        stiffness: "stiffness" in fields ? `${roundStep(40 * massOf(body) / far)} N/m` : undefined, // to sag by a fifth
       }, held);
     },
   };
@@ -156,7 +158,7 @@ function toolFor(kind: string, group: Group): Tool {
   const vector = all.find(([, field]) => field.type === "pair" && field.required && !isPoint(field));
   if (stops) return tool("Joints", (done) => threadCable(kind, stops[0], done));
   if (fields.at_a && fields.at_b) return tool("Joints", span(kind, base));
-  if (fields.at?.required) return tool("Joints", joint(kind, base));
+  if (fields.at?.required || (fields.on_a && !vector)) return tool("Joints", joint(kind, base));
   if (vector) return tool(isDirection(vector[1]) ? "Joints" : "Loads", aimed(kind, base, ...vector));
   if (isRegion(fields)) return tool("Loads", region(kind, base));
   if (fields.a) {

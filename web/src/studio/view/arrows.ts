@@ -27,6 +27,8 @@ import { TURN } from "./style.ts";
 const FORCES: Record<string, [symbol: string, colour: Colour]> = {
   weight: ["W", "ink"],
   gravitation: ["G", "ink"],
+  electric: ["Fe", "orange"],
+  magnetic: ["Fm", "sky"],
   normal: ["N", "blue"],
   friction: ["f", "vermilion"],
   "rolling resistance": ["fr", "vermilion"],
