@@ -335,6 +335,25 @@ def test_a_motor_whose_speed_reads_its_own_torque_runs_up(most):
     assert last(scene, 1, "rotor.spin", "shaft.torque") == pytest.approx(exact, rel=1e-8)
 
 
+@pytest.mark.parametrize("turn", [1, -1])
+def test_a_winch_whose_speed_reads_the_cable_s_tension_runs_up(turn):
+    """v = 1 m/s · (1 - T / 50 N) and T = m (g + dv/dt), so v relaxes at the rate 25/s."""
+    drum = {"around": "drum", "turn": "cw" if turn > 0 else "ccw", "wound": 1}
+    motor = PinMotor(speed=f"{10 * turn} rad/s * (1 - line.tension / 50 N)")
+    bodies = {"drum": Body(mass=1, shape=Circle(radius=0.1)), "load": Body(mass=2, position=(0.1 * turn, -5))}
+    scene = build(**bodies, pin=Pin(a="drum", at=(0, 0), motor=motor), line=Cable(path=[drum, {"body": "load"}]))
+    speed = (1 - 2 * g / 50) * (1 - math.exp(-2.5))
+    assert last(scene, 0.1, "load.vy", "line.tension") == pytest.approx([speed, 50 * (1 - speed)], rel=1e-7)
+
+
+@pytest.mark.parametrize("tied", [0.1, 0.11])
+def test_a_cable_that_is_tied_to_its_own_wheel_winds_up(tied):
+    path = [{"body": "drum", "at": (-tied, 0)}, {"around": "drum", "turn": "cw"}, {"body": "load"}]
+    bodies = {"drum": Body(mass=1, shape=Circle(radius=0.1)), "load": Body(mass=2, position=(0.1, -5))}
+    scene = build(**bodies, pin=Pin(a="drum", at=(0, 0), motor=PinMotor(speed=6)), line=Cable(path=path))
+    assert last(scene, 2, "load.y", "line.tension") == pytest.approx([-3.8, 2 * g], rel=1e-8)
+
+
 @pytest.mark.parametrize(
     ("law", "exact"), [("{a}^3", 2), ("max(min(5 * {a}, 9), -9)", 10 / 6), ("exp({a}) + 8 - exp(2)", 2)]
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from atwood.kernel.records import Op
-from atwood.lowering.expressions import ONE, ZERO, Expr, apply, walk
+from atwood.lowering.expressions import ONE, ZERO, Expr, apply, walk, with_leaves
 
 RATES = {Op.X: Op.VX, Op.Y: Op.VY, Op.ANGLE: Op.SPIN, Op.VX: Op.AX, Op.VY: Op.AY, Op.SPIN: Op.ANGULAR_ACCELERATION}
 
@@ -36,6 +36,16 @@ def derivative(root: Expr, of_leaf: Callable[[Expr], Expr] | None = None) -> Exp
         else:
             rates[current] = ZERO if all(rate.equals(0) for rate in inner) else chain(current, inner)
     return rates[root]
+
+
+def linear_in(root: Expr, variable: Expr) -> tuple[Expr, Expr]:
+    """The slope by one leaf, and the value where that leaf is zero."""
+
+    def is_variable(leaf: Expr) -> bool:
+        return (leaf.op, leaf.index) == (variable.op, variable.index)
+
+    slope = derivative(root, lambda leaf: ONE if is_variable(leaf) else ZERO)
+    return slope, with_leaves(root, lambda leaf: ZERO if is_variable(leaf) else leaf)
 
 
 def leaf_rate(leaf: Expr) -> Expr:

@@ -13,8 +13,8 @@ from dataclasses import replace
 from atwood.kernel.records import Law, Op
 from atwood.kernel.tape import operate
 from atwood.lowering.constraints import Constraint
-from atwood.lowering.derivative import derivative
-from atwood.lowering.expressions import ONE, VELOCITY_READS, ZERO, Expr, apply, expr, walk, with_leaves
+from atwood.lowering.derivative import derivative, linear_in
+from atwood.lowering.expressions import VELOCITY_READS, ZERO, Expr, apply, expr, walk
 
 ABOVE, BELOW = (Op.GT, Op.GE), (Op.LT, Op.LE)
 
@@ -75,16 +75,6 @@ def held_speed(force: Constraint, switch: Expr) -> tuple[Expr, Expr] | None:
         if is_constant(own) and is_constant(slope) and not (own * slope).equals(0):
             return rest_of_rate - apply(Op.SELECT, slope, rest * own / slope, 0), slope * own
     return None
-
-
-def linear_in(root: Expr, speed: Expr) -> tuple[Expr, Expr]:
-    """The slope by a leaf, and the value where that leaf is zero."""
-
-    def is_speed(leaf: Expr) -> bool:
-        return (leaf.op, leaf.index) == (speed.op, speed.index)
-
-    slope = derivative(root, lambda leaf: ONE if is_speed(leaf) else ZERO)
-    return slope, with_leaves(root, lambda leaf: ZERO if is_speed(leaf) else leaf)
 
 
 def is_constant(root: Expr) -> bool:

@@ -66,7 +66,7 @@ class Tables:
         if constraint.formula is None:
             return {"formula": NOTHING}
         formula, label = constraint.formula, f"elements.{constraint.owner}: its formula"
-        if constraint.law == Law.VELOCITY and (force := force_for(constraint, formula)):
+        if constraint.law == Law.VELOCITY and (force := force_for(self.lowered, constraint, formula)):
             formula, constraint.law, constraint.settings["limit"] = force, Law.FORCE, 0.0
         leaves = [leaf for root in (formula, constraint.bound or formula) for leaf in walk(root) if not leaf.operands]
         if constraint.follows:
