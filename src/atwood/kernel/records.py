@@ -313,6 +313,7 @@ class Constraint(Record):
     mesh: Mesh
     endless: bool  # b is a belt's span, which is moved back as fast as this constraint carries it on
     idle: bool  # the joints keep it from doing work, so it matters to their forces but not to the motion
+    held: bool  # `displace` is to keep it
     spans: Spans
     row: int  # in the solve in progress, or NOTHING
     cable: int
