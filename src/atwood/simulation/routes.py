@@ -58,8 +58,8 @@ def set_aside(memory: Memory, point: Waypoint) -> None:
     states = memory["constraints"]["state"]
     if point.constraints["strand"] != NOTHING:
         states["broken"][point.constraints["strand"]] = True
-    if point.constraints["drag"] != NOTHING:
-        states["engaged"][point.constraints["drag"]] = False
+    if point.constraints["friction_constraint"] != NOTHING:
+        states["engaged"][point.constraints["friction_constraint"]] = False
 
 
 def waypoints_of(memory: Memory, route: Route) -> Iterator[Any]:
