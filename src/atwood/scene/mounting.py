@@ -33,7 +33,7 @@ def carried(element: Element, drawn: Mapping[str, End]) -> Element:
     """The element with its points where its bodies have taken them, from the poses in which these were `drawn`."""
     moved = element
     for field, body in element.bodies().items():
-        if body in drawn and (point := element.point_on(field)) is not None:
+        if body and body in drawn and (point := element.point_on(field)) is not None:
             moved = moved.with_point(field, drawn[body].part.pose.point(drawn[body].local(vector(point))))
     return moved
 

@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.linalg import norm
@@ -12,7 +13,7 @@ from atwood.lowering.constraints import Constraint
 from atwood.lowering.expressions import Expr
 from atwood.lowering.parts import Part
 from atwood.scene.assembly.continuation import descend, follow, nearest
-from atwood.scene.assembly.linkage import Condition, Equations, Linkage, turns
+from atwood.scene.assembly.linkage import TURNING, Condition, Equations, Linkage
 from atwood.scene.assembly.sparse import Array, Jacobian
 from atwood.schema.problems import FieldError
 
@@ -29,42 +30,47 @@ def close(equations: Equations, drawn: Array, joints: int) -> Array | None:
     The drawing solves the equations of a mechanism that has its gaps. Taking those gaps to zero, and what is held to
     its goal, leads along one branch. Each order of the two is tried, since a dead point may lie in the way of one.
     """
-    gaps = equations.at(drawn)[0]
-    is_joint, zeros = np.arange(len(gaps)) < joints, np.zeros(len(gaps))
-    routes = [[gaps * ~is_joint, zeros], [zeros], [gaps * is_joint, zeros]] if joints < len(gaps) else [[zeros]]
-    for start in (drawn, *unwound(equations, drawn)):
-        for route in routes:
+    is_joint = np.arange(len(equations.conditions)) < joints
+    for start in windings(equations, drawn):
+        gaps = equations.at(start)[0]
+        for halfway in [[]] if is_joint.all() else [[gaps * ~is_joint], [], [gaps * is_joint]]:
             state: Array | None = start
-            for residuals in route:
-                state = None if state is None else follow(equations, state, residuals)
+            for first, last in pairwise([gaps, *halfway, np.zeros(len(gaps))]):
+                state = None if state is None else follow(equations, state, first, last)
             if state is not None and equations.hold(state := descend(equations, state)):
                 return nearest(equations, state, start)
     return search(equations, drawn)
 
 
-def unwound(equations: Equations, drawn: Array) -> Iterator[Array]:
-    """The drawing with whole turns added to the angles that are held, as a rocker cannot go the long way round."""
+def windings(equations: Equations, drawn: Array) -> list[Array]:
+    """The drawing, and the same with whole turns added to the angles that are held, unless gears count those.
+
+    A rocker cannot go the long way round, and a crank need not go round twice.
+    """
     state, places = drawn.copy(), {part.index: 3 * place + 2 for place, part in enumerate(equations.parts)}
     for condition in equations.conditions:
         if isinstance(condition.source, Expr) and condition.source.op == Op.ANGLE:
             place = places[condition.source.index]
             state[place] += math.tau * round((condition.goal - state[place]) / math.tau)
-    if (state != drawn).any():
-        yield state
+    turned = abs(state - drawn).max(initial=0.0)
+    if not turned or any(isinstance(each.source, Constraint) and each.source.is_mesh for each in equations.conditions):
+        return [drawn]
+    return [drawn, state] if turned < 1.5 * math.tau else [state, drawn]
 
 
 def nudged(equations: Equations, drawn: Array, number: int) -> Array:
     """In a fixed, irregular way. Links that are drawn in one line could not tell which way to fold."""
-    reach = equations.scale[2::3]
-    free = np.column_stack([reach, reach, list(map(turns, equations.parts))]).ravel()
-    return drawn + NUDGES[number] * free * np.sin((number + 1) * np.arange(1, len(drawn) + 1) ** 2)
+    reach = equations.lengths[2::3]
+    free = np.column_stack([reach, reach, np.ones(len(reach))]).ravel()
+    free *= np.isin(np.arange(len(free)), equations.pattern.columns)
+    return np.asarray(drawn + NUDGES[number] * free * np.sin((number + 1) * np.arange(1, len(drawn) + 1) ** 2))
 
 
 def search(equations: Equations, drawn: Array) -> Array | None:
     """Descend from further and further off. The first solution whose determinant has the drawing's sign is best."""
     sign, found = orientation(equations.at(drawn)[1]), []
     for number in range(len(NUDGES) if len(equations.conditions) <= LARGEST_SIGNED else 2):
-        state = descend(equations, nudged(equations, drawn, number), 1.0)
+        state = descend(equations, nudged(equations, drawn, number), 1 / TURNING**2)
         if equations.hold(state):
             found.append(nearest(equations, state, drawn))
             if sign * orientation(equations.at(state)[1]) >= 0:

@@ -11,7 +11,8 @@ from atwood.scene.assembly.sparse import Array, Jacobian
 LARGEST_TURN = 0.25  # rad, in one step
 CONTRACTION = 0.4  # each of Newton's corrections must be this much smaller than the last
 CLOSE = 1e-3  # of a step: how near the path it must end
-CROSSING = 1e-4  # of the size: so short a step may pass a singular pose, as a parallelogram does when it lies flat
+CROSSING = 1e-3  # of the size: so short a step may pass a singular pose, as a parallelogram does when it lies flat
+LANDING = 8.0  # but it must not end this many times nearer to one, where the branches cannot be told apart
 SHORTEST, MOST_STEPS = 1e-8, 4000  # of a path
 MOST_DESCENTS, MOST_SLIDES = 150, 60
 
@@ -35,25 +36,25 @@ def step_to(equations: Equations, state: Array, residuals: Array, lead: Array | 
         if not norm(step) <= max(CONTRACTION * float(norm(last)), enough):
             return None
     state = state + step / equations.scale
-    is_short = abs((state - start) * equations.scale).max(initial=0.0) < CROSSING * equations.size
-    return state if is_short or is_one_branch(first, jacobian) else None
+    is_short = abs((state - start) * equations.lengths).max(initial=0.0) < CROSSING * equations.size
+    return state if change_between(first, jacobian) < (LANDING if is_short else 1.0) else None
 
 
-def is_one_branch(before: Jacobian, after: Jacobian) -> bool:
-    """Across a singular pose, J₁⁺·J₀ has a negative eigenvalue. Power iteration looks for one that far from 1."""
+def change_between(before: Jacobian, after: Jacobian) -> float:
+    """How far an eigenvalue of J₁⁺·J₀ is from 1, by power iteration. Across a singular pose, one is negative."""
     vector = np.sin(np.arange(1, before.pattern.shape[1] + 1) ** 2)
     for _ in range(4):
         vector = vector / (norm(vector) or 1.0)
         vector = after.solve(before.times(vector) - after.times(vector))
-    return bool(norm(vector) < 1.0)
+    return float(norm(vector))
 
 
-def follow(equations: Equations, state: Array, residuals: Array) -> Array | None:
-    """Change the residuals steadily from what they are to these, and the state with them. None if the path ends."""
-    first, done, stride = equations.at(state)[0], 0.0, 1.0
+def follow(equations: Equations, state: Array, first: Array, last: Array) -> Array | None:
+    """Change the residuals steadily from the first to the last, and the state with them. None if the path ends."""
+    done, stride = 0.0, 1.0
     for _ in range(MOST_STEPS):
         share = min(done + stride, 1.0)
-        moved = step_to(equations, state, first + share * (residuals - first))
+        moved = step_to(equations, state, first + share * (last - first))
         if moved is not None and share == 1.0:
             return moved
         if moved is not None:
@@ -112,7 +113,7 @@ def nearest(equations: Equations, state: Array, to: Array) -> Array:
     """Move the mechanism, as far as it is free, to where it is nearest to another state."""
 
     def offset(each: Array) -> Array:
-        return (to - each) * equations.scale
+        return np.asarray((to - each) * equations.scale)
 
     return slide(
         equations, state, lambda each: float(norm(offset(each))), lambda each, at: at.free_part(offset(each)), 1e-9

@@ -20,6 +20,7 @@ from atwood.native.memory import ITEMS, Memory
 from atwood.scene.assembly.sparse import Array, Jacobian, Pattern
 
 POSES, VELOCITIES = (Op.X, Op.Y, Op.ANGLE), (Op.VX, Op.VY, Op.SPIN)
+TURNING = 30.0  # times the weight of a shift, where angles are to be kept
 FITS = 1e-12  # of a mechanism's size and its distance from the origin
 
 
@@ -146,15 +147,35 @@ class Linkage:
         self.memory["formulas"] = np.array(self._tape.formulas, ITEMS["formulas"])
 
 
+def dangling(linkage: Linkage, conditions: Sequence[Condition]) -> set[int]:
+    """The bodies that need not turn: each hangs by one hinge, and holds nothing but others of its kind."""
+    bodies_of, holders, turned = defaultdict[Place, set[int]](set), defaultdict[int, set[Place]](set), set[int]()
+    for each in conditions:
+        moved = {part.index for part in linkage.moved_by(each)}
+        is_angle = each.source.op == Op.ANGLE if isinstance(each.source, Expr) else each.source.coordinate.turn != 0.0
+        turned |= moved if is_angle or isinstance(each.source, Expr) else set()
+        for index in () if is_angle and isinstance(each.source, Expr) else moved:
+            bodies_of[each.place].add(index)
+            holders[index].add(each.place)
+    leaves = [index for index, places in holders.items() if len(places) == 1]
+    for leaf in leaves:  # which grows
+        for place in holders[leaf]:
+            for other in bodies_of[place] - {leaf}:
+                holders[other].discard(place)
+                leaves += [other] * (len(holders[other]) == 1)
+    return set(leaves) - turned
+
+
 class Equations:
     """Conditions on the `state` of some bodies: their poses, three numbers each, or else their velocities.
 
     The Jacobian takes an angle as an arc at the body's reach, and each measure is scaled to a gradient of length 1. So
-    every residual and every step is a length, or a speed.
+    every residual and every step is a length, or a speed. With `keeps_angles`, a step would rather shift a body than
+    turn it, since a guess tells its branch by its angles.
     """
 
     def __init__(
-        self, linkage: Linkage, parts: Sequence[Part], conditions: Sequence[Condition], of_velocities: bool = False
+        self, linkage: Linkage, parts: Sequence[Part], conditions: Sequence[Condition], of_velocities: bool = False, keeps_angles: bool = False,
     ) -> None:
         self.linkage, self.parts, self.conditions, self._of_velocities = linkage, parts, conditions, of_velocities
         self._indices = [part.index for part in parts]
@@ -164,12 +185,13 @@ class Equations:
         joints = [(row, each) for row, each in sources if isinstance(each, Constraint)]
         self._rows, self._constraints = [row for row, _ in joints], [each.index for _, each in joints]
         first = {index: 3 * place for place, index in enumerate(self._indices)}
+        still = dangling(linkage, conditions) if keeps_angles else set()
         # Each entry of a constraint's row is one of its readings, with a sign.
         entries = [
             (row, first[part.index] + k, READINGS * number + (5 + end if k == 2 else 3 + k), -1 if end and k < 2 else 1)
             for number, (row, constraint) in enumerate(joints)
             for end, part in enumerate(ends(constraint))
-            for k in range(2 + turns(part) if part.free else 0)
+            for k in range(2 + (turns(part) and part.index not in still) if part.free else 0)
         ]
         slopes = [
             (row, first[part.index] + k, linkage.slope(measure, op, part))
@@ -181,11 +203,12 @@ class Equations:
         self._readings, self._signs = np.array([each[2:] for each in entries], np.intp).reshape(-1, 2).T
         rows, columns = np.array([each[:2] for each in (*entries, *slopes)], np.intp).reshape(-1, 2).T
         self.pattern = Pattern(rows, columns, (len(conditions), 3 * len(parts)))
-        self.scale = np.array([each for part in parts for each in (1.0, 1.0, linkage.reach[part.index])])
-        self.size = float(max(self.scale[2::3], default=1.0))
+        self.lengths = np.array([each for part in parts for each in (1.0, 1.0, linkage.reach[part.index])])
+        self.scale, self.size = self.lengths, float(max(self.lengths[2::3], default=1.0))
         self.weights, measures = np.ones(len(conditions)), [row for row, _ in self._measures]
         norms = self.at(self.state())[1].norms()[measures]
         self.weights[measures] = 1 / np.where(norms > 0, norms, 1.0)
+        self.scale = self.lengths * np.tile([1.0, 1.0, TURNING if keeps_angles else 1.0], len(parts))
 
     def state(self) -> Array:
         now = self.linkage.memory["bodies"]["now"][self._indices]
@@ -215,7 +238,7 @@ class Equations:
         return residuals * self.weights, Jacobian(self.pattern, entries)
 
     def tolerance(self, state: Array) -> float:
-        return FITS * (self.size * (not self._of_velocities) + float(abs(state * self.scale).max(initial=0.0)))
+        return FITS * (self.size * (not self._of_velocities) + float(abs(state * self.lengths).max(initial=0.0)))
 
     def hold(self, state: Array) -> bool:
         return bool((abs(self.at(state)[0]) <= self.tolerance(state)).all())

@@ -1,5 +1,6 @@
 """Counts degrees of freedom and redundant constraints, from the rank of the joints' Jacobian."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -72,15 +73,13 @@ def unit_rows(linkage: Linkage, parts: Sequence[Part], conditions: Sequence[Cond
 def grouped(conditions: Sequence[Condition], stresses: Array) -> list[Redundancy]:
     """The columns are the self-stresses. The projector on them links the rows of one group, and its trace counts."""
     projector = stresses @ stresses.T
-    rows = np.flatnonzero(projector.diagonal() > DEPENDENT**1.5)
-    linked = abs(projector[np.ix_(rows, rows)]) > DEPENDENT
-    names = [conditions[row].name for row in rows]
-    joins = [*np.argwhere(np.tril(linked)).tolist(), *((at, names.index(name)) for at, name in enumerate(names))]
-    first = np.array(clusters(len(rows), joins))
+    stressed = np.flatnonzero(projector.diagonal() > DEPENDENT**1.5)
+    projector, names = projector[np.ix_(stressed, stressed)], [conditions[row].name for row in stressed.tolist()]
+    joins = [(a, b) for a, b in np.argwhere(np.tril(abs(projector) > DEPENDENT)).tolist()]
+    groups = defaultdict(list)
+    for row, first in enumerate(clusters(len(names), [*joins, *enumerate(map(names.index, names))])):
+        groups[first].append(row)
     return [
-        Redundancy(
-            tuple(dict.fromkeys(conditions[row].name for row in rows[first == group])),
-            round(projector.diagonal()[rows[first == group]].sum()),
-        )
-        for group in np.unique(first)
+        Redundancy(tuple(dict.fromkeys(names[row] for row in rows)), round(projector.diagonal()[rows].sum()))
+        for rows in groups.values()
     ]

@@ -102,13 +102,12 @@ def find_poses(linkage: Linkage, mechanism: Mechanism) -> dict[str, float]:
     followers = [each for each in mechanism.motors if constraint_of(each).follows]
     joints = mechanism.joints + [each for each in followers if constraint_of(each).role != "motor"]
     followers = [each for each in followers if each not in joints]
-    loops = Equations(linkage, parts, joints)
+    loops = Equations(linkage, parts, joints, keeps_angles=True)
     drawn = loops.state()
-    if not loops.hold(drawn):
-        closed = close(loops, drawn, len(joints))
-        loops.put(drawn if closed is None else closed)
-        if closed is None:
-            raise refusal(linkage, parts, joints, [])
+    closed = drawn if loops.hold(drawn) else close(loops, drawn, len(joints))
+    loops.put(drawn if closed is None else closed)
+    if closed is None:
+        raise refusal(linkage, parts, joints, [])
 
     # What `start` leaves free, gears keep in step and motors keep as it is drawn.
     meshes: list[Condition] = []
@@ -127,8 +126,9 @@ def find_poses(linkage: Linkage, mechanism: Mechanism) -> dict[str, float]:
     stops = Equations(linkage, parts, [s for s in mechanism.stops if s.name not in {each.name for each in overruled}])
     while True:
         stops.put(drawn)
-        equations = Equations(linkage, parts, tied + held + resting)
-        state = drawn if equations.hold(drawn) else close(equations, drawn, len(tied))
+        equations = Equations(linkage, parts, tied + held + resting, keeps_angles=True)
+        is_solved = len(equations.conditions) == len(joints)
+        state = closed if is_solved else drawn if equations.hold(drawn) else close(equations, drawn, len(tied))
         if state is None and not resting:
             equations.put(drawn)
             raise refusal(linkage, parts, tied, held)
