@@ -11,7 +11,7 @@ from atwood.scene.assembly.sparse import Array, Jacobian
 LARGEST_TURN = 0.25  # rad, in one step
 CONTRACTION = 0.4  # each of Newton's corrections must be this much smaller than the last
 CLOSE = 1e-3  # of a step: how near the path it must end
-CROSSING = 1e-3  # of the size: so short a step may pass a singular pose, as a parallelogram does when it lies flat
+CROSSING = 3e-3  # of the size: so short a step may pass a singular pose, as a parallelogram does when it lies flat
 LANDING = 8.0  # but it must not end this many times nearer to one, where the branches cannot be told apart
 SHORTEST, MOST_STEPS = 1e-8, 4000  # of a path
 MOST_DESCENTS, MOST_SLIDES = 150, 60

@@ -20,7 +20,7 @@ from atwood.native.memory import ITEMS, Memory
 from atwood.scene.assembly.sparse import Array, Jacobian, Pattern
 
 POSES, VELOCITIES = (Op.X, Op.Y, Op.ANGLE), (Op.VX, Op.VY, Op.SPIN)
-TURNING = 30.0  # times the weight of a shift, where angles are to be kept
+TURNING = 10.0  # times the weight of a shift, where angles are to be kept
 FITS = 1e-12  # of a mechanism's size and its distance from the origin
 
 
