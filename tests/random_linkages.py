@@ -87,7 +87,9 @@ def rough_drawing(random, dyads, size, angle, roughness):
     """Each bar is drawn off its place by up to this many radians and sizes."""
     posed, bodies = frames(dyads, angle)[0], {}
     lengths = {"crank": size} | {
-        f"{side}{n}": length for n, d in enumerate(dyads) for side, length in zip(("left", "right"), d.lengths, strict=True)
+        f"{side}{n}": length
+        for n, d in enumerate(dyads)
+        for side, length in zip(("left", "right"), d.lengths, strict=True)
     }
     for name, length in lengths.items():
         shift, turn = (roughness * complex(random.uniform(-1, 1), random.uniform(-1, 1)) for _ in range(2))
@@ -95,6 +97,8 @@ def rough_drawing(random, dyads, size, angle, roughness):
         bodies[name] = bar(posed[name][0] + size * shift, drawn + turn.real, length, random.uniform(0.5, 2))
     elements = {"drive": pin("crank", 0, None, 0)}
     for n, dyad in enumerate(dyads):
-        elements |= {f"{side}_end{n}": pin(f"{side}{n}", 0, *end) for side, end in zip(("left", "right"), dyad.ends, strict=True)}
+        elements |= {
+            f"{side}_end{n}": pin(f"{side}{n}", 0, *end) for side, end in zip(("left", "right"), dyad.ends, strict=True)
+        }
         elements[f"elbow{n}"] = pin(f"left{n}", dyad.lengths[0], f"right{n}", dyad.lengths[1])
     return {"format": 1, "bodies": bodies, "elements": elements}

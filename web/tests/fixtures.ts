@@ -65,6 +65,8 @@ export function drawingOf(written: Omit<Scene, "format">): Drawing {
     hulls,
     parts: bodies.map(([name]) => name),
     poses: bodies.flatMap(([, { position, angle = 0 }]) => [...position, angle]),
+    assembled: {},
+    mechanisms: [],
     free: bodies.filter(([, { mass, fixed }]) => mass && !fixed).map(([name]) => name),
     marks: bodies.map(([name]) => outline(name)),
     masses: each(({ mass = 0 }) => mass),

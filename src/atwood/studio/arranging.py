@@ -75,7 +75,11 @@ class Arranger:
         if scene != self._scene:
             self._model, self._scene = Scene.from_dict(scene | {"state": None})._model(), scene
         model, linkage = self._model, self._model.linkage()
-        start = [each for each in conditions_of(model.document.start, model.measure, model.values) if not reads_velocities(each)]
+        start = [
+            each
+            for each in conditions_of(model.document.start, model.measure, model.values)
+            if not reads_velocities(each)
+        ]
         loose = [each for each in start if hand and not uses_parameters(model, each.name)]
         wanted = {model.part(hand.body).name} if hand else model.drawn.keys()
         reply: Data = {"poses": {}, "frames": {}, "travels": {}, "start": {}}
@@ -89,7 +93,9 @@ class Arranger:
                 held = rigid + [each for each in placed if each not in loose]
                 if not move(linkage, mechanism, held, model.part(hand.body), hand):
                     return None
-            reply["poses"] |= dict(zip((p.name for p in mechanism.parts), bodies.state().reshape(-1, 3).tolist(), strict=True))
+            reply["poses"] |= dict(
+                zip((p.name for p in mechanism.parts), bodies.state().reshape(-1, 3).tolist(), strict=True)
+            )
             reply["start"] |= {each.name: value_of(linkage, each) for each in loose if each in placed}
             if redraw(model, linkage, mechanism, rigid):
                 for part, (x, y, angle) in zip(mechanism.parts, bodies.state().reshape(-1, 3).tolist(), strict=True):
@@ -169,9 +175,9 @@ def is_length(condition: Condition) -> bool:
 def travels(model: Model, linkage: Linkage, mechanism: Mechanism) -> dict[str, float]:
     """How far each joint has gone whose limits count from the drawing."""
     found = {}
-    for name in dict.fromkeys(each.name for each in mechanism.stops):
-        fields, mounted = vars(model.resolved[name]), model.elements[name]
-        travel = mounted.measures.get("angle") or (None if fields.get("on_b") else mounted.measures.get("offset"))
-        if travel and fields.get("limits") and not mounted.builder.zero:
-            found[name] = float(np.clip(linkage.value(travel), *fields["limits"]))
-    return found
+    for stop in reversed(mechanism.stops):  # each joint's lower one is then the last
+        fields, coordinate = vars(model.resolved[stop.name]), constraint_of(stop).coordinate
+        if (limits := fields.get("limits")) and (coordinate.is_angle or not fields.get("on_b")):
+            travel = limits[0] + value_of(linkage, stop) / coordinate.unit
+            found[stop.name] = float(np.clip(travel, *limits))
+    return {name: travel for name, travel in found.items() if not model.elements[name].builder.zero}

@@ -7,6 +7,7 @@ from atwood.scene.document import PlainPair
 from atwood.scene.files import from_bytes, laid_out
 from atwood.scene.scene import Scene
 from atwood.schema.declared import Data
+from atwood.studio.arranging import Arranger
 from atwood.studio.expressions import split_names, value_of, with_unit
 from atwood.studio.files import editable
 from atwood.studio.forecast import Forecaster
@@ -21,7 +22,9 @@ def engine_methods() -> Methods:
     session = Session()
     running = session.load, session.frame, session.snapshots, session.check, Forecaster().forecast
     reading = split_names, with_unit, value_of
-    return verbs_of(*running, *reading, cut, open_scene, open_data, import_file, spell, list_gallery)
+    return verbs_of(
+        *running, *reading, Arranger().arrange, cut, open_scene, open_data, import_file, spell, list_gallery
+    )
 
 
 def cut(scene: Data, bodies: Names, start: PlainPair, end: PlainPair) -> Data:

@@ -127,7 +127,22 @@ class Values(TypedDict):
     elements: dict[str, Data]
 
 
+class Mechanism(TypedDict):
+    bodies: list[str]
+    anchored: bool  # it is joined to the world, or to a body that is not free
+
+
+class Arrangement(TypedDict):
+    poses: dict[str, list[float]]  # of each body's centre, as it is then shown
+    frames: dict[str, list[float]]  # the position and angle to draw it with
+    travels: dict[str, float]  # by how much each joint's limits must be lowered
+    start: dict[str, float]  # the new values of those measures that gave way
+
+
 class Stage(Picture):
+    assembled: dict[str, list[float]]  # the position and angle of each body that does not start as it is drawn
+    mechanisms: list[Mechanism]
+    freedom: list[str]
     hulls: dict[str, Hull]
     defaults: Data  # what the fields that are left out come to, laid out as the scene is
     swings: dict[str, str]  # for each body that hangs from a fixed point, the expression of its swing angle

@@ -11,6 +11,7 @@ from atwood.figure.marks import Mark
 from atwood.scene.model import Model
 from atwood.scene.parameters import unit_of
 from atwood.schema.declared import Data
+from atwood.studio.arranging import frame_of, freedom, mechanisms
 from atwood.studio.defaults import defaults
 from atwood.studio.hulls import hull
 from atwood.studio.readings import noise, swings
@@ -42,7 +43,11 @@ def picture(model: Model) -> Data:
 
 
 def stage(model: Model) -> Data:
+    joined = mechanisms(model)
     return picture(model) | {
+        "assembled": {name: frame_of(end.part, end.part.pose) for name, end in model.drawn.items()},
+        "mechanisms": joined,
+        "freedom": freedom(model, joined),
         "step": model.step,
         "start": model.document.state.time if model.document.state else 0.0,
         "free": [name for name, (_, part) in model.bodies.items() if part.free],

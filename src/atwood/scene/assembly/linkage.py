@@ -175,7 +175,12 @@ class Equations:
     """
 
     def __init__(
-        self, linkage: Linkage, parts: Sequence[Part], conditions: Sequence[Condition], of_velocities: bool = False, keeps_angles: bool = False,
+        self,
+        linkage: Linkage,
+        parts: Sequence[Part],
+        conditions: Sequence[Condition],
+        of_velocities: bool = False,
+        keeps_angles: bool = False,
     ) -> None:
         self.linkage, self.parts, self.conditions, self._of_velocities = linkage, parts, conditions, of_velocities
         self._indices = [part.index for part in parts]

@@ -65,20 +65,32 @@ export const elementsOn = (scene: Scene, body: string) =>
 export interface Mount extends Leaf {
   body?: string;
   is: "point" | "direction";
+  /** What it rides with as the mechanism moves, where that is not `body`. */
+  base?: string;
 }
 
 export const isPoint = (field: Field) => field.type === "pair" && field.pick === "point";
 export const isDirection = (field: Field) => field.type === "pair" && field.unit === "";
 
 export function mounts(scene: Scene, name: string): Mount[] {
-  return elementLeaves(scene, name).filter(({ field }) => isPoint(field) || isDirection(field)).map((leaf) => {
+  const { b = "world", on_a, on_b } = scene.elements![name];
+  // A field that is given in a body's own frame rides with it as it is.
+  const isMount = ({ field, path: [, , key], value }: Leaf) =>
+    key === "on_b"
+      ? field.type === "pair" && !!on_b && b === "world"
+      : isDirection(field)
+      ? !on_b || b === "world"
+      : isPoint(field) && (!!value || !(key === "at_b" ? on_b : on_a));
+  return elementLeaves(scene, name).filter(isMount).map((leaf) => {
     const { group, data } = leaf.holder, key = leaf.path.at(-1);
     const bodyFields = Object.keys(group.fields).filter((each) => group.fields[each].pick === "body");
-    const own = bodyFields.find((each) => key === `at_${each}`) ?? bodyFields[0];
+    const isOwn = (each: string) => key === `at_${each}` || (key === `on_${each}` && !group.fields.at);
+    const own = bodyFields.find(isOwn) ?? bodyFields[0];
     return {
       ...leaf,
       body: typeof key === "number" || data[own] === "world" ? undefined : data[own] ?? undefined,
-      is: isPoint(leaf.field) ? "point" : "direction",
+      is: isDirection(leaf.field) ? "direction" : "point",
+      base: key === "on_b" || (isDirection(leaf.field) && "b" in group.fields) ? b : undefined,
     };
   });
 }

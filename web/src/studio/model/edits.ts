@@ -45,9 +45,10 @@ export function removed(scene: Scene, ids: readonly string[]): Scene {
   }
   const left = groupsIn(scene), isLost = (name: string) => (gone.has(name) || groups.has(name)) && !left.has(name);
   if (scene.pairs) scene = { ...scene, pairs: scene.pairs.filter(({ a, b }: Data) => !isLost(a) && !isLost(b)) };
+  const stays = ({ of }: Quantity) => ![ownerOf(of), ...namesIn(of)].some((name) => gone.has(name));
+  for (const of of Object.keys(scene.start ?? {})) if (!stays({ of })) scene = setIn(scene, ["start", of], undefined);
   if (!scene.extra?.studio) return scene;
   const { instruments, graphs } = sheetOf(scene), indices = ids.map(instrumentIndex);
-  const stays = ({ of }: Quantity) => ![ownerOf(of), ...namesIn(of)].some((name) => gone.has(name));
   return withSheet(scene, {
     instruments: instruments.filter(({ points }, k) =>
       !indices.includes(k) && !points.some(({ body }) => gone.has(body!))
@@ -66,6 +67,10 @@ export function substituted(scene: Scene, names: ReadonlyMap<string, string>): S
     const whole = (isExpression || field.pick === "body" || path[0] === "pairs") && names.get(value);
     const text = whole ? whole.replace(/^\((.*)\)$/, "$1") : isExpression ? renamed(value, names) : value;
     if (text !== value) scene = setIn(scene, path, text);
+  }
+  if (scene.start) {
+    const texts = new Map(Object.keys(scene.start).map((text) => [text, renamed(text, names)]));
+    scene = { ...scene, start: rekeyed(scene.start, texts) };
   }
   if (!scene.extra?.studio) return scene;
   const { instruments, graphs, colours } = sheetOf(scene);

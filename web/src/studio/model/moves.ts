@@ -20,13 +20,27 @@ export interface Move {
   point(written: Pair, value: Vec): Pair;
   angle?(written: Value, value: number): Value;
   turn: number;
+  /** It is part of a mechanism's motion, so rails and fixed pivots do not come along. */
+  alongJoints?: boolean;
+}
+
+export interface Frame {
+  origin: Vec;
+  angle: number;
 }
 
 export const exactly = ([x, y]: Vec): Vec => [exact(x), exact(y)];
 
-export function frameOf(stage: Stage, body: string): { origin: Vec; angle: number } {
+/** As it is drawn. */
+export function frameOf(stage: Stage, body: string): Frame {
   const values = getIn(stage.values.bodies, [body]);
   return { origin: values?.position ?? ZERO, angle: values?.angle ?? 0 };
+}
+
+/** As it is shown, once the scene is assembled. */
+export function placeOf(stage: Stage, body: string): Frame {
+  const placed = getIn(stage.assembled, [body]);
+  return placed ? { origin: [placed[0], placed[1]], angle: placed[2] } : frameOf(stage, body);
 }
 
 export function shift(scene: Scene, by: Vec): Move {
@@ -100,9 +114,11 @@ export function moved(
   let next: Scene = { ...scene, bodies: Object.fromEntries(bodies) };
   for (const name of Object.keys(scene.elements ?? {})) {
     if (moving.has(name) && !move.angle) next = regionMoved(next, stage, name, move);
-    for (const { body, is, path, value } of mounts(scene, name)) {
+    for (const { body, base, is, path, value } of mounts(scene, name)) {
       const known: Vec | undefined = getIn(stage.values, path);
-      if (!value || !moving.has(body ?? name) || (!known && move.angle)) continue;
+      if (!value || !moving.has((move.alongJoints ? base : undefined) ?? body ?? name) || (!known && move.angle)) {
+        continue;
+      }
       if (is === "point") next = setIn(next, path, move.point(value as Pair, known!));
       else if (move.turn) next = setIn(next, path, exactly(turned(known!, move.turn)));
     }

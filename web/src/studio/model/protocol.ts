@@ -195,10 +195,25 @@ export interface Values {
   elements: Record<string, Data>;
 }
 
+export interface Mechanism {
+  bodies: string[];
+  anchored: boolean;
+}
+
+export interface Arrangement {
+  poses: Record<string, number[]>;
+  frames: Record<string, number[]>;
+  travels: Record<string, number>;
+  start: Record<string, number>;
+}
+
 export interface Stage {
   marks: Mark[];
   parts: string[];
   poses: number[];
+  assembled: Record<string, number[]>;
+  mechanisms: Mechanism[];
+  freedom: string[];
   hulls: Record<string, Hull>;
   defaults: Data;
   swings: Record<string, string>;

@@ -1,6 +1,7 @@
 /** What else must change after an edit, so that the drawing still fits together. */
 
 import { elementKinds, elementsOn } from "./declared.ts";
+import { joinedTo, mechanismWith, restretched, withJointsFastened } from "./fastening.ts";
 import { exact } from "./expressions.ts";
 import { type Drawing, following, frameOf, moved, rotation, shift } from "./moves.ts";
 import { usesParameters } from "./names.ts";
@@ -11,21 +12,27 @@ import { getIn, groupOf, type Path, type Scene, setIn } from "./scene.ts";
 import { add, distance, sub, turned, type Vec } from "./vectors.ts";
 
 /** After a field is typed: joints and riders go with a body, wheels fit their teeth, and an inertia fits its mass. */
-export function refitted(before: Stage, after: Drawing, [group, key, field]: Path): Scene {
-  const name = String(key);
+export function refitted(earlier: Drawing, after: Drawing, [group, key, field]: Path): Scene {
+  const name = String(key), before = earlier.stage;
   if (group === "elements") return String(field).startsWith("teeth_") ? fitWheels(after, name) : after.scene;
   if (group !== "bodies" || !getIn(before.values.bodies, [name])) return after.scene;
   if (field === "mass" || field === "density" || field === "material") return fitInertia(before, after, name);
+  if (field === "shape") return restretched(earlier, after.scene, name, after.stage.values.bodies[name]);
   if (field !== "position" && field !== "angle") return after.scene;
-  return moved({ ...after, stage: before }, riders(before, [name]), following(before, after, name), [name]);
+  const now = { ...after, stage: before }, carried = joinedTo(now, name);
+  const scene = before.free.includes(name) ? after.scene : withJointsFastened(now, name);
+  return moved({ ...now, scene }, [...carried, ...riders(before, carried)], following(before, after, name), [name]);
 }
 
 /** Lays the `reshaped` bodies back on their supports, and whatever rested on them or on the `carried` ones. */
 export function backOnSupports(before: Stage, after: Drawing, reshaped: readonly string[], carried: readonly string[]) {
-  return [...shiftsToSupports(before, after.stage, reshaped, carried)].reduce(
-    (scene, [body, by]) => moved({ scene, stage: after.stage }, [body], shift(scene, by)),
-    after.scene,
-  );
+  const laid = new Set<string>();
+  return [...shiftsToSupports(before, after.stage, reshaped, carried)].reduce((scene, [body, by]) => {
+    const bodies = joinedTo(after, body);
+    if (laid.has(body) || (bodies.length > 1 && mechanismWith(after.stage, body)?.anchored)) return scene;
+    bodies.forEach((each) => laid.add(each));
+    return moved({ scene, stage: after.stage }, bodies, shift(scene, by));
+  }, after.scene);
 }
 
 /** The knife may write out a body's centre of mass and inertia. With another mass, it keeps that distribution. */
@@ -59,6 +66,12 @@ export function snappedToSupport(drawing: Drawing, body: string, carried: Vec, r
   }
   if (!snap.turn) return moved(drawing, [body], shift(scene, snap.by));
   return moved(drawing, [body], { ...turn, point: (_, value) => place(value).map(exact) as unknown as Vec });
+}
+
+/** The same for bodies that are carried together, such as a cart, which keep their angles. */
+export function shiftToSupport(stage: Stage, bodies: readonly string[], carried: Vec, reach: number): Vec | undefined {
+  const snaps = bodies.map((body) => supportSnap(stage, body, carried, reach, bodies));
+  return snaps.filter((snap) => snap && !snap.turn).map((snap) => snap!.by).sort((a, b) => b[1] - a[1])[0];
 }
 
 /** Gives two plain wheels the pitch circles that their counts of teeth make. */

@@ -160,7 +160,13 @@ function isBlock({ corners }: Corners): boolean {
  * Lays a body that has been carried by `carried` on what it is then within reach of. One that stood upright or lay
  * flat turns, about its centre, to lie flat again; one that leans goes on leaning.
  */
-export function supportSnap(stage: Stage, body: string, carried: v.Vec, reach: number) {
+export function supportSnap(
+  stage: Stage,
+  body: string,
+  carried: v.Vec,
+  reach: number,
+  ignored: readonly string[] = [body],
+) {
   const poses = new Poses(stage), start = cornersOf(stage, poses, body);
   if (!start || !stage.free.includes(body)) return;
   const centre = v.add(start.centre, carried), angle = poses.angle(body), size = reachOf(start);
@@ -183,7 +189,7 @@ export function supportSnap(stage: Stage, body: string, carried: v.Vec, reach: n
     const mayRise = face.half === Infinity || (height > (isBlock(start) ? -TOUCHING : TOUCHING) * size && !isMeant);
     return gap < reach && (gap > -reach || (mayRise && height > -size));
   };
-  const upright = posed(0), others = Object.keys(stage.hulls).filter((name) => name !== body);
+  const upright = posed(0), others = Object.keys(stage.hulls).filter((name) => !ignored.includes(name));
   const near = facesUnder(stage, poses, upright, others).filter((face) => isNear(upright, face));
   const first = v.least(near, (face) => Math.abs(gapTo(posed(turnFor(face)), face)) - reach * face.normal[1]);
   if (!first) return;

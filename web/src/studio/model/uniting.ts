@@ -3,6 +3,7 @@
 import { elementsOn, mounts, references } from "./declared.ts";
 import { removed } from "./edits.ts";
 import { angleValue, exact } from "./expressions.ts";
+import { toWorld } from "./fastening.ts";
 import { otherEnd } from "./friction.ts";
 import { type Drawing, exactly, frameOf } from "./moves.ts";
 import { usesParameters } from "./names.ts";
@@ -79,6 +80,8 @@ export function united(drawing: Drawing, kept: string, lost: string): Scene {
   let next = setIn(removed(scene, between), ["bodies", kept], {
     ...body,
     ...motion,
+    ...scene.bodies![lost].charge &&
+      { charge: exact(both.reduce((sum, name) => sum + (stage.values.bodies[name].charge ?? 0), 0)) },
     ...(isOverruled || !inertia) && { centre_of_mass: within(home, centre) },
     ...isOverruled && { inertia: exact(inertia) },
     shape: { kind: "compound", pieces },
@@ -88,7 +91,17 @@ export function united(drawing: Drawing, kept: string, lost: string): Scene {
     for (const { path, value, body, is } of mounts(next, name)) {
       if (is === "point" && !value && both.includes(body!)) next = setIn(next, path, exactly(poses.centre(body)));
     }
-    for (const { path } of references(next, name).filter(({ value }) => value === lost)) next = setIn(next, path, kept);
+    for (const { path } of references(next, name).filter(({ value }) => value === lost)) {
+      const end = path.at(-1),
+        values = stage.values.elements[name] ?? {},
+        turn = frameOf(stage, lost).angle - home.angle;
+      const changes = {
+        ...values[`on_${end}`] && { [`on_${end}`]: within(home, toWorld(frameOf(stage, lost), values[`on_${end}`])) },
+        ...values.on_b && values.axis && end === "b" && { axis: exactly(turned(values.axis, turn)) },
+        ...values.angle !== undefined && { angle: angleValue(values.angle + (end === "a" ? -turn : turn)) },
+      };
+      next = setIn(setIn(next, ["elements", name], { ...next.elements![name], ...changes }), path, kept);
+    }
   }
   const pairs: Data[] = next.pairs ?? [];
   pairs.forEach((pair, index) => {

@@ -3,6 +3,7 @@
 import { batch } from "@preact/signals";
 import { excerpt, pasted, placedBeside } from "../model/copying.ts";
 import { added, removed, substituted, withNames } from "../model/edits.ts";
+import { joinedTo, redrawn } from "../model/fastening.ts";
 import { type Move, moved, rotation, shift } from "../model/moves.ts";
 import type { Stage } from "../model/protocol.ts";
 import { backOnSupports } from "../model/refitting.ts";
@@ -10,6 +11,7 @@ import { riders } from "../model/resting.ts";
 import { getIn, groupOf, isSpellable, isTaken, type Scene, setIn } from "../model/scene.ts";
 import { type Graph, type Instrument, instrumentId } from "../model/sheet.ts";
 import { boxAround, holds, middle, type Vec, ZERO } from "../model/vectors.ts";
+import { arrange, isArranged } from "./arranging.ts";
 import { commit, editSheet, pieces, scene, select, selectedBodies, selection, sheet, work } from "./document.ts";
 import { afterwards, drawing, drawn, inTurn } from "./engine.ts";
 import { edit } from "./fields.ts";
@@ -116,8 +118,8 @@ export function layBack(before: Stage, reshaped: readonly string[], carried: rea
 
 /** Moves the selection, with what lies on it. What has turned is then laid back on its supports. */
 function moveSelection(move: Move) {
-  const before = drawn.value, bodies = selectedBodies.value;
-  commit(moved(drawing(), [...selection.value, ...riders(before, bodies)], move));
+  const before = drawn.value, bodies = [...new Set(selectedBodies.value.flatMap((body) => joinedTo(drawing(), body)))];
+  commit(moved(drawing(), [...selection.value, ...bodies, ...riders(before, bodies)], move));
   move.turn && bodies.length === 1 ? layBack(before, bodies) : layBack(before, [], bodies);
 }
 
@@ -131,9 +133,13 @@ export function pivotOf(bodies: readonly string[]): Vec {
 }
 
 export function turnSelection(angle: number) {
-  inTurn(() =>
-    selectedBodies.value.length && mayMove() && moveSelection(rotation(pivotOf(selectedBodies.value), angle))
-  );
+  inTurn(async () => {
+    const [body, ...others] = selectedBodies.value, now = drawing();
+    if (!body || !mayMove()) return;
+    const found = !others.length && isArranged(body) &&
+      await arrange(now, { body, angle: poses.value.angle(body) + angle });
+    found ? commit(redrawn(now, found)) : moveSelection(rotation(pivotOf(selectedBodies.value), angle));
+  });
 }
 
 export function addInstrument(instrument: Instrument) {

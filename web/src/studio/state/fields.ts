@@ -3,14 +3,17 @@
 import { roundStep, tidy } from "../../numbers.ts";
 import { catalogue } from "../model/declared.ts";
 import { thickened } from "../model/edits.ts";
+import { redrawn, withJointsFastened } from "../model/fastening.ts";
+import type { Drawing } from "../model/moves.ts";
 import { surfacesFor, withPairs } from "../model/friction.ts";
 import { usesParameters } from "../model/names.ts";
 import type { Field } from "../model/protocol.ts";
 import { backOnSupports, refitted } from "../model/refitting.ts";
 import { getIn, type Path, type Scene, setIn, type Value } from "../model/scene.ts";
 import { hasOwnMasses } from "../model/uniting.ts";
-import { commit, past, scene } from "./document.ts";
-import { afterwards, drawn, frame, inTurn, look, problems } from "./engine.ts";
+import { arrange, isArranged, reassemble } from "./arranging.ts";
+import { abandon, amend, commit, past, scene } from "./document.ts";
+import { afterwards, drawing, drawn, frame, inTurn, look, problems, settled } from "./engine.ts";
 import { ask } from "./link.ts";
 import { notify } from "./notices.ts";
 
@@ -29,6 +32,7 @@ const RIVALS: Record<string, string[]> = {
   teeth_b: ["radius_b"],
   teeth: ["radius"],
 };
+const DIMENSIONS = ["shape", "position", "angle", "length", "on_a", "on_b"];
 const FRICTIONS = ["friction", "kinetic_friction"];
 
 let unfinished = 0;
@@ -82,14 +86,44 @@ function withMass(next: Scene, name: string, edited: string): Scene {
   return setIn(next, ["bodies", name, "mass"], tidy(getIn(drawn.value.masses, [name]) || 1));
 }
 
-function change(paths: Path[], values: unknown[], base = scene.value) {
-  const before = drawn.value, isSound = (path: Path) => !problems.value.some((each) => each.path[1] === path[1]);
-  commit(paths.reduce((next, path, k) => withField(next, path, values[k]), base));
-  for (const path of paths) afterwards((after) => isSound(path) ? refitted(before, after, path) : undefined);
+/** A typed angle moves a body's mechanism. False: its joints do not let it turn, so all must turn with it. */
+async function turnMechanism(before: Drawing, body: string, key: unknown): Promise<boolean> {
+  await settled();
+  const { angle: written } = scene.value.bodies![body],
+    start = ["start", `${body}.angle`],
+    path = ["bodies", body, "angle"];
+  if (problems.value.some((each) => each.path[1] === body)) return true;
+  const loose = { ...before, scene: { ...before.scene, parameters: scene.value.parameters } };
+  if (usesParameters(scene.value, getIn(loose.scene, start))) {
+    loose.scene = setIn(loose.scene, start, before.stage.values.bodies[body].angle ?? 0);
+  }
+  const found = await arrange(loose, { body, angle: drawn.value.values.bodies[body].angle ?? 0 }).catch((error) => {
+    abandon(key);
+    throw error;
+  });
+  if (!found) return false;
+  const next = redrawn(loose, found);
+  if (!usesParameters(scene.value, written)) {
+    amend(getIn(next, start) === undefined ? setIn(next, path, written) : setIn(next, start, written ?? 0));
+  } else { // the mechanism then follows the slider
+    amend(setIn(next, start, written));
+    afterwards((now) => setIn(withJointsFastened(now, body), path, written));
+  }
+  return true;
+}
+
+async function change(paths: Path[], values: unknown[], base = scene.value) {
+  const earlier = drawing(), before = earlier.stage, key = {}, [group, owner, field] = paths[0];
+  const turns = paths.length === 1 && group === "bodies" && field === "angle" && isArranged(String(owner));
+  const isSound = (path: Path) => !problems.value.some((each) => each.path[1] === path[1]);
+  commit(paths.reduce((next, path, k) => withField(next, path, values[k]), base), key);
+  if (turns && await turnMechanism(earlier, String(owner), key)) return;
+  for (const path of paths) afterwards((after) => isSound(path) ? refitted(earlier, after, path) : undefined);
   const bodies = (...fields: string[]) =>
     paths.filter((path) => path[0] === "bodies" && fields.includes(String(path[2])) && isSound(path))
       .map((path) => String(path[1]));
   afterwards((after) => backOnSupports(before, after, bodies("shape", "angle"), bodies("position")));
+  if (DIMENSIONS.includes(String(field))) await reassemble();
 }
 
 /** `value` may be a function of what is there by the time that the edit has its turn, and may wait for the server. */
@@ -139,7 +173,7 @@ export function makeSlider(field: Field, paths: Path[], name: string) {
       const { friction, kinetic_friction } = frictionOn(String(owner)), path = [group, owner, "kinetic_friction"];
       if (kinetic_friction < friction) base = setIn(base, path, `${tidy(kinetic_friction / friction)} * ${name}`);
     }
-    change(paths, paths.map(() => name), base);
+    await change(paths, paths.map(() => name), base);
     if (written === undefined) notify(`This field had no value, so ${name} starts at ${parameter.value}.`);
   });
 }

@@ -28,9 +28,14 @@ export const followsScene = signal(false);
 /** While a pointer is down on the stage, the view does not follow. */
 export const isHeld = signal(false);
 export const snapping = signal(true);
+/** Whether a drag keeps a mechanism together. */
+export const joining = signal(true);
 /** The angle of the axes for components, if the user has chosen one. */
 export const axes = signal<number | undefined>(undefined);
-export const poses = computed(() => new Poses(stage.value, frame.value.poses));
+/** At the start they are the scene's own, for editing. The run's may differ by a hair, as it closes gaps. */
+export const poses = computed(() =>
+  new Poses(stage.value, frame.value.time > stage.value.start ? frame.value.poses : undefined)
+);
 
 export const showing = computed((): Showing => ({
   picture: stage.value,

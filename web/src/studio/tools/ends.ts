@@ -2,6 +2,7 @@
 
 import { batch } from "@preact/signals";
 import { added } from "../model/edits.ts";
+import { forDrawing } from "../model/fastening.ts";
 import { exactly, following } from "../model/moves.ts";
 import { cornersOf, reachOf } from "../model/resting.ts";
 import { type Data, getIn, type Pair, type Scene } from "../model/scene.ts";
@@ -41,7 +42,8 @@ export function aimFromBody(pointer: Pointer, [start]: Vec[]): Snap {
 
 /** A point as it should be written: if its body follows a slider, so does the point. */
 export function writtenOn(body: string | undefined, point: Vec): Pair {
-  return body && isBody(body) ? following(stage.value, drawing(), body).point(point, point) : point;
+  const follows = body && isBody(body) && !(body in stage.value.assembled);
+  return follows ? following(stage.value, drawing(), body).point(point, point) : point;
 }
 
 /** The same, but left out if it is the centre, which is the default. */
@@ -54,7 +56,7 @@ export function unlessCentre(body: string | undefined, point: Vec): Pair | undef
 export function addElement(name: string, element: Data, base: Scene = scene.value) {
   const [next, given] = added(base, "elements", name, JSON.parse(JSON.stringify(element)));
   batch(() => {
-    commit(next);
+    commit(forDrawing({ scene: next, stage: drawing().stage }, given));
     select([given]);
   });
 }

@@ -2,13 +2,15 @@
 
 import { mounts } from "../model/declared.ts";
 import { angleValue, exact } from "../model/expressions.ts";
+import { asDrawn, asPlaced, isJoint, joinedTo, restretched, toLocal, toWorld } from "../model/fastening.ts";
 import { withInstruments } from "../model/instruments.ts";
-import { type Drawing, exactly, frameOf, isRegion, moved, rotation, SIDES } from "../model/moves.ts";
+import { type Drawing, exactly, isRegion, moved, placeOf, rotation, SIDES } from "../model/moves.ts";
 import { riders } from "../model/resting.ts";
 import { type Data, getIn, groupOf, type Scene, setIn } from "../model/scene.ts";
 import { instrumentIndex } from "../model/sheet.ts";
 import * as v from "../model/vectors.ts";
 import { amount, degrees } from "../model/words.ts";
+import { type Hand, isArranged } from "../state/arranging.ts";
 import { pivotOf } from "../state/commands.ts";
 import { selectedBodies, selection, sheet } from "../state/document.ts";
 import { drawing } from "../state/engine.ts";
@@ -22,6 +24,8 @@ import type { Pointer } from "./tool.ts";
 export interface Handle {
   at: v.Vec;
   turns?: boolean;
+  /** What it does instead to a body of a mechanism. */
+  hand?(pointer: Pointer): Hand;
   /** From the scene as it was when the handle was found. */
   drag(pointer: Pointer): { scene: Scene; snap?: Snap; caption?: string };
 }
@@ -55,27 +59,33 @@ function turning(now: Drawing, bodies: readonly string[]): Handle {
   const at = points.length // off a corner, where no arrow is likely to be
     ? v.add(pivot, v.add(beyond(up), beyond(right)))
     : v.along(pivot, right, (v.dot(v.sub(centre, pivot), right) < -20 / scale ? -7 : 7) * ARM / scale);
+  const angleAt = (pointer: Pointer) =>
+    snapAngle(angle + v.signed(v.bearing(v.sub(pointer.world, pivot)) - v.bearing(v.sub(at, pivot))), pointer);
   return {
     at,
     turns: true,
+    hand: isOne && isArranged(bodies[0]) ? (pointer) => ({ body: bodies[0], angle: angleAt(pointer) }) : undefined,
     drag(pointer) {
-      const to = snapAngle(
-        angle + v.signed(v.bearing(v.sub(pointer.world, pivot)) - v.bearing(v.sub(at, pivot))),
-        pointer,
-      );
+      const to = angleAt(pointer), joined = pointer.alone ? [] : bodies.flatMap((body) => joinedTo(now, body));
       const carried = riders(now.stage, bodies.filter((name) => !now.stage.free.includes(name)));
-      return { scene: moved(now, [...ids, ...carried], rotation(pivot, to - angle)), caption: degrees(to, 4) };
+      return {
+        scene: moved(now, [...ids, ...joined, ...carried], rotation(pivot, to - angle)),
+        caption: degrees(to, 4),
+      };
     },
   };
 }
 
 function shapeHandles({ scene, stage }: Drawing, name: string): Handle[] {
-  const shape = stage.values.bodies[name].shape, { origin, angle } = frameOf(stage, name), { grid } = camera.value;
+  const shape = stage.values.bodies[name].shape, { origin, angle } = placeOf(stage, name), { grid } = camera.value;
   const world = (local: v.Vec) => v.add(origin, v.turned(local, angle)),
     local = (point: v.Vec) => v.turned(v.sub(point, origin), -angle);
-  const reshaped = (fields: Data, frame: Data = {}) => {
+  const reshaped = ({ alone }: Pointer, fields: Data, frame: Data = {}) => {
     const body = scene.bodies![name];
-    return setIn(scene, ["bodies", name], { ...body, shape: { ...body.shape, ...fields }, ...frame });
+    const next = setIn(scene, ["bodies", name], { ...body, shape: { ...body.shape, ...fields }, ...frame });
+    const values: Data = { ...stage.values.bodies[name], shape: { ...shape, ...fields }, ...frame };
+    const angle = typeof values.angle === "string" ? parseFloat(values.angle) * v.DEGREE : values.angle;
+    return alone ? next : restretched({ scene, stage }, next, name, { ...values, angle });
   };
   const aim = (pointer: Pointer, from?: v.Vec) => snap(pointer, { ignored: [name], from });
   const metres = (value: number) => amount(value, "m", 4);
@@ -94,7 +104,7 @@ function shapeHandles({ scene, stage }: Drawing, name: string): Handle[] {
         });
         const position = exactly(world([side[0] * (width - size[0]) / 2, side[1] * (height - size[1]) / 2]));
         const fields = { ...side[0] && { width }, ...side[1] && { height } };
-        return { scene: reshaped(fields, { position }), caption: `${metres(width)} × ${metres(height)}` };
+        return { scene: reshaped(pointer, fields, { position }), caption: `${metres(width)} × ${metres(height)}` };
       },
     }));
   }
@@ -107,7 +117,7 @@ function shapeHandles({ scene, stage }: Drawing, name: string): Handle[] {
           span = v.times(v.sub(caught.at, other), side);
         const frame = { position: exactly(v.middle(caught.at, other)), angle: angleValue(v.bearing(span)) };
         return {
-          scene: reshaped({ length: exact(v.length(span)) }, frame),
+          scene: reshaped(pointer, { length: exact(v.length(span)) }, frame),
           snap: caught,
           caption: metres(v.length(span)),
         };
@@ -120,7 +130,7 @@ function shapeHandles({ scene, stage }: Drawing, name: string): Handle[] {
       at: world(corner),
       drag(pointer) {
         const factor = Math.max(onGrid(v.dot(local(pointer.world), corner) / v.dot(corner, corner), 0.01), 0.05);
-        return { scene: reshaped(scaled(shape, factor)), caption: `× ${factor}` };
+        return { scene: reshaped(pointer, scaled(shape, factor)), caption: `× ${factor}` };
       },
     }];
   }
@@ -128,7 +138,11 @@ function shapeHandles({ scene, stage }: Drawing, name: string): Handle[] {
     return shape.vertices.map((vertex: v.Vec, index: number): Handle => ({
       at: world(vertex),
       drag: (pointer) => ({
-        scene: setIn(scene, ["bodies", name, "shape", "vertices", index], exactly(local(aim(pointer).at))),
+        scene: setIn(
+          reshaped(pointer, { vertices: shape.vertices.with(index, exactly(local(aim(pointer).at))) }),
+          ["bodies", name, "shape", "vertices"],
+          scene.bodies![name].shape.vertices.with(index, exactly(local(aim(pointer).at))),
+        ),
         snap: aim(pointer),
       }),
     }));
@@ -137,7 +151,7 @@ function shapeHandles({ scene, stage }: Drawing, name: string): Handle[] {
     at: world(v.polar(shape[field], (k ? -3 : -1) * Math.PI / 4)),
     drag(pointer) {
       const radius = snapRadius(origin, pointer, name);
-      return { scene: reshaped({ [field]: radius }), caption: `r = ${metres(radius)}` };
+      return { scene: reshaped(pointer, { [field]: radius }), caption: `r = ${metres(radius)}` };
     },
   }));
 }
@@ -167,18 +181,37 @@ function regionHandles({ scene, stage }: Drawing, name: string): Handle[] {
 
 function elementHandles({ scene, stage }: Drawing, name: string): Handle[] {
   if (isRegion(getIn(stage.values.elements, [name]) ?? {})) return regionHandles({ scene, stage }, name);
-  return mounts(scene, name).filter(({ is, value, body }) => is === "point" && (value || body)).map((
-    { path, body },
-  ) => ({
-    at: getIn(stage.values, path) ?? poses.value.centre(body),
+  const element = scene.elements![name], known = getIn(stage.values.elements, [name]) ?? {};
+  const handle = (at: v.Vec, edit: (to: v.Vec) => Scene): Handle => ({
+    at,
     drag(pointer) {
       const caught = snap(pointer, { ignored: [name] });
-      return {
-        scene: setIn(scene, path, writtenOn(body, caught.at)),
-        snap: caught,
-      };
+      return { scene: edit(caught.at), snap: caught };
     },
-  }));
+  });
+  const drawn = mounts(scene, name).filter(({ is, value, body, path }) =>
+    is === "point" && (value || body) && path[2] !== "on_b"
+  );
+  const own = ["a", "b"].filter((end) => known[`on_${end}`]), frame = (end: string) => placeOf(stage, element[end]);
+  return [
+    ...drawn.map(({ path, body = "" }) =>
+      handle(
+        getIn(stage.values, path) ? asPlaced(stage, body, getIn(stage.values, path)) : poses.value.centre(body),
+        (to) => setIn(scene, path, writtenOn(body, asDrawn(stage, body, to))),
+      )
+    ),
+    // The two copies of a shared point move together.
+    ...(isJoint(element) && !element.axis && own.length ? [own] : own.map((end) => [end])).map((ends) =>
+      handle(
+        toWorld(frame(ends[0]), known[`on_${ends[0]}`]),
+        (to) =>
+          ends.reduce(
+            (next, end) => setIn(next, ["elements", name, `on_${end}`], exactly(toLocal(frame(end), to))),
+            scene,
+          ),
+      )
+    ),
+  ];
 }
 
 function instrumentHandles({ scene }: Drawing, index: number): Handle[] {

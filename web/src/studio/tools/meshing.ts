@@ -1,7 +1,8 @@
 /** Readies two wheels to be geared or belted: they get axles if they have none, and gears are brought to touch. */
 
-import { elementKinds, elementsOn, mounts } from "../model/declared.ts";
+import { elementKinds, elementsOn } from "../model/declared.ts";
 import { added } from "../model/edits.ts";
+import { isJoint } from "../model/fastening.ts";
 import { exactly, moved, shift } from "../model/moves.ts";
 import { type Data, getIn, type Scene } from "../model/scene.ts";
 import { add, distance, sub, times, unit, type Vec, ZERO } from "../model/vectors.ts";
@@ -35,7 +36,7 @@ export function meshed(kind: string, a: string, b: string): [Scene, Data] {
   }
   for (const body of [a, b].filter((each) => isFree(each) && radiusOf(each))) {
     const isHeld = elementsOn(scene, body).some((name) =>
-      mounts(scene, name).some(({ field, is }) => is === "point" && field.required)
+      isJoint(scene.elements![name]) && !scene.elements![name].axis
     );
     const at = body === a || closing === ZERO ? writtenOn(body, poses.value.centre(body)) : exactly(add(far, closing));
     if (!isHeld) [scene] = added(scene, "elements", "axle", { kind: "pin", a: body, at });

@@ -12,7 +12,7 @@ import { camera, poses } from "../state/viewport.ts";
 import { arrow } from "../view/glyphs.ts";
 import { noteBox } from "../view/instruments.ts";
 import type { Scenery } from "../view/marks.ts";
-import { boxing, type Drag, editing, moving, panning, pulling } from "./drags.ts";
+import { arranging, boxing, type Drag, editing, moving, panning, pulling } from "./drags.ts";
 import { isFree } from "./ends.ts";
 import { type Handle, handles } from "./handles.ts";
 import { bodiesAt, instrumentPoints, screenLine, thingsAt } from "./hits.ts";
@@ -57,7 +57,10 @@ function dragFrom(press: Pointer): () => Drag | undefined {
   const handle = handleAt(press),
     things = [...thingsAt(press), ...bodiesAt(press.world, press.reach / 2)].filter(isMovable),
     body = bodiesAt(press.world, press.reach).find(isFree);
-  if (handle) return () => editing(handle.drag, selectedBodies.value.length === 1 ? selectedBodies.value : []);
+  if (handle) {
+    const edit = () => editing(handle.drag, selectedBodies.value.length === 1 ? selectedBodies.value : []);
+    return handle.hand && !press.alone ? () => arranging(handle.hand!, edit) : edit;
+  }
   const held = things.find((id) => selection.value.includes(id) && !isGround(id)) ??
     things.find((id) => !isGround(id) || selection.value.includes(id));
   if (playing.value && !(held && instrumentIndex(held) >= 0)) {

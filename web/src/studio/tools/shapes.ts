@@ -184,5 +184,6 @@ export function shapeTools(): Tool[] {
     ...Object.values(own).flat(),
     ...others,
     tool("Particle", "A point mass, which touches nothing.", stamped("particle", {})),
+    tool("Charge", "A charged particle. The fields are under World.", stamped("charge", { charge: "10 uC" })),
   ];
 }

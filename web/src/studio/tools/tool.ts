@@ -9,6 +9,8 @@ export interface Pointer {
   shift: boolean;
   /** Snapping is off. */
   free: boolean;
+  /** A body is to move without its mechanism. */
+  alone: boolean;
 }
 
 /** One use of a tool, from its first press until it calls `done`. */

@@ -23,6 +23,7 @@ const TIPS = [
   ["Click again", "Select what lies beneath"],
   ["Double-click", "Select a whole mechanism; on a tool, keep it in hand"],
   ["Alt", "Place without snapping"],
+  ["Ctrl or ⌘", "Drag a body without its mechanism"],
   ["Drop a file", "Open a scene, Algodoo's too, or add the outlines of an SVG or DXF"],
   ["A bare number", "Takes the unit that the field shows"],
   ["In any field", "Units and formulas: 30 cm, 2 lb, 2 * m1, 5 N * sin(3 rad/s * t)"],

@@ -57,6 +57,8 @@ const ICONS: Record<string, string> = {
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   follow: `${o(12, 12, 6)}${o(12, 12, 1)}M12 3v3M12 18v3M3 12h3M18 12h3`,
   magnet: "M5 8h4.5M14.5 8H19M5 4h4.5v9a2.5 2.5 0 0 0 5 0V4H19v9a7 7 0 0 1-14 0z",
+  chain: "M10 14l4-4M11 7l2-2a4.2 4.2 0 0 1 6 6l-2 2M13 17l-2 2a4.2 4.2 0 0 1-6-6l2-2",
+  charge: `${o(12, 12, 7)}M8.5 12h7M12 8.5v7`,
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   copy: "M8 8h12v12H8zM16 5V4H4v12h1",
   graph: "M4 4v16h16M7 15c3-10 5-8 6-4s3 4 7-4",

@@ -2,14 +2,19 @@
 
 import { add, distance, middle, times, type Vec } from "../model/vectors.ts";
 import { inTurn } from "../state/engine.ts";
-import { camera, snapping } from "../state/viewport.ts";
+import { camera, joining, snapping } from "../state/viewport.ts";
 import type { Gesture, Pointer } from "../tools/tool.ts";
 import { inHand, interrupt, strokes, watchScene } from "../tools/toolbox.ts";
 
 const REACH = { mouse: 11, touch: 20 }, SLOP = { mouse: 4, touch: 9 };
 
-function pointerAt(screen: Vec, { shiftKey, altKey }: PointerEvent | KeyboardEvent, reach = REACH.mouse): Pointer {
-  return { screen, world: camera.value.toWorld(screen), reach, shift: shiftKey, free: altKey === snapping.value };
+function pointerAt(
+  screen: Vec,
+  { shiftKey, altKey, ctrlKey, metaKey }: PointerEvent | KeyboardEvent,
+  reach = REACH.mouse,
+): Pointer {
+  const free = altKey === snapping.value, alone = (ctrlKey || metaKey) === joining.value;
+  return { screen, world: camera.value.toWorld(screen), reach, shift: shiftKey, free, alone };
 }
 
 function send(deed: (gesture: Gesture) => unknown, needsStage: boolean) {

@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Layer } from "../model/sheet.ts";
 import { titled } from "../model/words.ts";
 import { editSheet, selectedBodies, sheet } from "../state/document.ts";
+import { drawn } from "../state/engine.ts";
 import {
   camera,
   fit,
@@ -12,6 +13,7 @@ import {
   followed,
   followsScene,
   isHeld,
+  joining,
   resize,
   showing,
   snapping,
@@ -50,6 +52,14 @@ export function Stage() {
             pressed={snapping.value}
             onClick={() => snapping.value = !snapping.value}
           />
+          {drawn.value.mechanisms.length > 0 && (
+            <Button
+              icon="chain"
+              label="Keep joints together"
+              pressed={joining.value}
+              onClick={() => joining.value = !joining.value}
+            />
+          )}
           <Follow />
           <Button icon="minus" kind="stepping" label="Zoom out" keys="−" onClick={() => zoom(0.8)} />
           <Button icon="plus" kind="stepping" label="Zoom in" keys="+" onClick={() => zoom(1.25)} />

@@ -60,6 +60,9 @@ export function SceneFields() {
           <Things ids={ids} />
         </Section>
       )}
+      {drawn.value.freedom.length > 0 && (
+        <Section title="Mobility">{drawn.value.freedom.map((line) => <p class="soft" key={line}>{line}.</p>)}</Section>
+      )}
       <Approximations />
       <Section title="World">
         <Fields group={world} paths={[["world"]]} names={[main]} />
