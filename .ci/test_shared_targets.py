@@ -37,6 +37,22 @@ def test_a_heavy_cable_that_is_thrown_gains_no_energy():
     assert np.diff(energy).max() < 1e-6
 
 
+def test_a_half_disk_that_is_cut_anew_rocks_without_loss():
+    """The scene holds the facets that the knife once left, so a whole disk is put in their place and cut."""
+    data = hard("sliced_half_disk").to_dict()
+    data["bodies"]["d_2"] |= {"shape": {"kind": "circle", "radius": 0.1}, "angle": 0}
+    for field in ("inertia", "centre_of_mass", "velocity", "spin"):
+        data["bodies"]["d_2"].pop(field, None)
+    scene = atwood.Scene.from_dict(data)
+    x, y = data["bodies"]["d_2"]["position"]
+    halves = scene.slice("d_2", (x, y), (x + 1, y + 0.3))
+    scene.remove(max(halves, key=lambda half: atwood.Simulation(scene).measure(f"{half}.y")))
+    (half,) = set(halves) & set(scene.bodies)
+    run = atwood.simulate(scene, 20, 0.01, ["world.energy", f"{half}.mass", f"{half}.y"])
+    rocking = 9.81 * run[f"{half}.mass"][0] * np.ptp(run[f"{half}.y"])
+    assert np.ptp(run["world.energy"]) < 1e-6 * rocking
+
+
 BODIES = {  # the mass and the x of each free body, and the kinds of the elements
     "glued_dumbbell.phn": ([(2, 0), (2, 1), (math.pi / 2, -5)], ["weld"]),
     "scaled_polygon.phn": ([(2, 0), (8, 4), (2 * math.pi, 9)], []),

@@ -94,7 +94,25 @@ def own_figure(shape):
             sharp = shapely.Polygon(shape["vertices"], [hole["vertices"] for hole in shape.get("holes", ())])
             r = shape.get("rounding", 0)
             return sharp.buffer(-r, join_style="mitre", mitre_limit=1e9).buffer(r, QUARTER) if r else sharp
+        case "curve":
+            outer, *holes = map(traced, [shape, *shape.get("holes", ())])
+            return shapely.make_valid(shapely.Polygon(outer, holes), method="structure")
     return shapely.union_all([figure(piece) for piece in shape["pieces"]], grid_size=1e-12)
+
+
+def traced(curve):
+    """Points along a curve that is given by its sides."""
+    points, t = [complex(*curve["sides"][0]["to"])], np.linspace(0, 1, 2 * QUARTER + 1)[1:-1, None]
+    for side in curve["sides"][1:]:
+        start, end = points[-1], complex(*side["to"])
+        if sweep := side.get("sweep"):
+            points += list(start + (end - start) * (np.exp(1j * sweep * t[:, 0]) - 1) / (cmath.exp(1j * sweep) - 1))
+        elif inner := side.get("controls"):
+            k, weights = np.arange(len(inner) + 2), [1, *side.get("weights", [1] * len(inner)), 1]
+            shares = np.array([math.comb(k[-1], each) for each in k]) * weights * t**k * (1 - t) ** k[::-1]
+            points += list(shares @ [start, *(complex(*each) for each in inner), end] / shares.sum(1))
+        points.append(end)
+    return list(map(xy, points))
 
 
 def plates(region):

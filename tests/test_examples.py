@@ -2,7 +2,7 @@
 
 import json
 import runpy
-from math import cos, exp, pi, radians, sin, sqrt, tan, tau
+from math import acos, cos, exp, pi, radians, sin, sqrt, tan, tau
 from pathlib import Path
 
 import numpy as np
@@ -318,6 +318,39 @@ def tip_or_slide(p):
 def floating(p):
     height = p.run(30, "block.y", 0.05)[-40:].mean()
     assert height == approx(0.12 - 0.24 * p.density / p.liquid if p.density < p.liquid else -0.68, abs=1e-3)
+
+
+@claim("while the crank turns by only 2 acos(throw / 25 cm)")
+def quick_return(p):
+    assert (p.run(2, "lever.spin", 0.0005) < 0).mean() == approx(acos(p.throw / 0.25) / pi, abs=1e-3)
+
+
+@claim("by a quarter turn, and its disk locks the wheel in between. Halfway through, the wheel turns at 1 + √2 times")
+def geneva_drive(p):
+    assert p.at(tau / p.speed / 4, "wheel.spin") == approx(-(1 + sqrt(2)) * p.speed, rel=1e-7)
+    assert p.at(tau / p.speed, "wheel.angle") == approx(-pi / 4, abs=1e-6)
+
+
+@claim("above 250 rpm it flies", {"speed": "249 rpm"}, {"speed": "251 rpm"})
+def jumping_cam(p):
+    least = p.run(pi / p.speed, "follower.normal_force", 1e-4).min()
+    assert least == approx(0.2 * max(G - tau * 0.01 * (p.speed / radians(120)) ** 2, 0), abs=1e-4)
+    assert (least == 0) == (p.speed > 250 * tau / 60)
+
+
+@claim("The one on the cycloid wins, in π √(drop / 2 g)")
+def brachistochrone(p):
+    time = pi * sqrt(p.drop / (2 * G))
+    assert p.at(time, "cycloid.x") == approx(pi / 2 * p.drop, rel=1e-8)
+    assert p.at(time, "line.x") < p.at(time, "arc.x") < 1.5 * p.drop
+
+
+@claim("push down with m g (2 height / R − 5), where R is 5 m", {"height": "11 m"}, {"height": "9.9 m"})
+def roller_coaster(p):
+    run = atwood.simulate(p.scene, 6.5, 0.001, ["car.x", "car.y", "rails.fy"])
+    top = np.where(run["car.x"] > -6, run["car.y"], 0) * (run["car.x"] < 6)
+    assert (top.max() > 9.999) == (p.height > 10)
+    assert p.height < 10 or run["rails.fy"][top.argmax()] == approx(-500 * G * (2 * p.height / 5 - 5), abs=1)
 
 
 @pytest.mark.parametrize("name", LESSONS)

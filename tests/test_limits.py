@@ -7,11 +7,15 @@ import pytest
 
 import atwood
 from atwood.figure.video import MOST_GIF_PIXELS
+from atwood.geometry.curves import MOST_EDGES
 from atwood.importing import limits as importing
+from atwood.kinds import curve
 from atwood.kinds.elements.cable import MOST_STOPS
 from atwood.kinds.elements.rope import MOST_LINKS, MOST_POINTS
 from atwood.kinds.shapes.compound import MOST_PIECES
+from atwood.kinds.shapes.curve import MOST_HOLES
 from atwood.kinds.shapes.polygon import MOST_VERTICES
+from atwood.lowering.formulas import MOST_SWITCHES
 from atwood.lusine import ir
 from atwood.lusine.front import parse, source
 from atwood.lusine.lower import code, context, declarations, program
@@ -31,6 +35,7 @@ ROWS = {  # by how each starts
     "Nesting under": [DEEPEST],
     "Bodies": [scene.MOST_MEMBERS],
     "Vertices of a polygon": [MOST_VERTICES, MOST_PIECES],
+    "A curve's": [curve.MOST_POINTS, MOST_EDGES, MOST_HOLES, MOST_SWITCHES],
     "Stops": [MOST_STOPS, MOST_POINTS],
     "Links": [MOST_LINKS, scene.MOST_HIDDEN],
     "Characters": [parse.MAX_LENGTH, ir.MAX_DEPTH],

@@ -6,6 +6,7 @@ from atwood.analysis.propagate import Propagation, propagate
 from atwood.base.errors import AccuracyWarning, AtwoodError, InputError, SimulationError
 from atwood.importing.reading import Imported, import_file
 from atwood.kinds.body import Body, Motion
+from atwood.kinds.curve import Path, Side
 from atwood.kinds.elements.belt import Belt
 from atwood.kinds.elements.cable import Cable
 from atwood.kinds.elements.drag import Drag
@@ -17,14 +18,18 @@ from atwood.kinds.elements.rack import Rack
 from atwood.kinds.elements.rod import Rod
 from atwood.kinds.elements.rope import Rope
 from atwood.kinds.elements.slider import Slider, SliderMotor
+from atwood.kinds.elements.slot import Slot
 from atwood.kinds.elements.spring import Spring
 from atwood.kinds.elements.torque import Torque
 from atwood.kinds.elements.weld import Weld
 from atwood.kinds.material import Material, Pairing
 from atwood.kinds.shapes.box import Box
+from atwood.kinds.shapes.cam import Cam
 from atwood.kinds.shapes.capsule import Capsule
 from atwood.kinds.shapes.circle import Circle
 from atwood.kinds.shapes.compound import Compound, Piece
+from atwood.kinds.shapes.curve import Curve
+from atwood.kinds.shapes.ellipse import Ellipse
 from atwood.kinds.shapes.plane import Plane
 from atwood.kinds.shapes.polygon import Hole, Polygon
 from atwood.kinds.shapes.ring import Ring
@@ -43,10 +48,11 @@ from atwood.sweeps.sweep import sweep
 from atwood.tables.reading import Table, read_table
 
 __all__ = [
-    "AccuracyWarning", "AppliedForce", "AtwoodError", "Belt", "Body", "Box", "Cable", "Capsule", "Circle", "Compound",
-    "Contact", "Drag", "Estimate", "Fit", "Force", "FreeBody", "Gears", "Hole", "Impact", "Imported", "InputError",
-    "Material", "Mobility", "Motion", "Pairing", "Parameter", "Piece", "Pin", "PinMotor", "Plane", "Polygon", "Pool",
-    "Program", "Propagation", "Rack", "Redundancy", "Ring", "Rod", "Rope", "Run", "Scene", "Simulation",
-    "SimulationError", "Slider", "SliderMotor", "Spring", "Stop", "Sweep", "Table", "Torque", "Weld", "World", "fit",
-    "import_file", "load", "propagate", "read_table", "simulate", "sweep",
+    "AccuracyWarning", "AppliedForce", "AtwoodError", "Belt", "Body", "Box", "Cable", "Cam", "Capsule", "Circle",
+    "Compound", "Contact", "Curve", "Drag", "Ellipse", "Estimate", "Fit", "Force", "FreeBody", "Gears", "Hole",
+    "Impact", "Imported", "InputError", "Material", "Mobility", "Motion", "Pairing", "Parameter", "Path", "Piece",
+    "Pin", "PinMotor", "Plane", "Polygon", "Pool", "Program", "Propagation", "Rack", "Redundancy", "Ring", "Rod",
+    "Rope", "Run", "Scene", "Side", "Simulation", "SimulationError", "Slider", "SliderMotor", "Slot", "Spring", "Stop",
+    "Sweep", "Table", "Torque", "Weld", "World", "fit", "import_file", "load", "propagate", "read_table", "simulate",
+    "sweep",
 ]  # fmt: skip

@@ -13,7 +13,7 @@ from atwood.kernel import coordinates, friction
 from atwood.kernel.records import CoordinateKind
 from atwood.kernel.vectors import rotor_of
 
-kinds = st.sampled_from([kind for kind in CoordinateKind if kind != CoordinateKind.STRAND])
+kinds = st.sampled_from([kind for kind in CoordinateKind if kind < CoordinateKind.STRAND])
 
 
 def world(q, v):

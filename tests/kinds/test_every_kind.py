@@ -11,12 +11,12 @@ import atwood
 from atwood.kinds import ELEMENTS, SHAPES
 from atwood.kinds.body import Body
 from atwood.scene.document import World
-from atwood.schema.declared import notes_of
+from atwood.schema.declared import keys_of, notes_of
 from atwood.schema.fields import Quantity
 from atwood.schema.problems import models_in
 
 KINDS = SHAPES | ELEMENTS
-NEEDED = {"shape": {"kind": "circle", "radius": 1}}
+NEEDED = {"shape": {"kind": "circle", "radius": 1}, "to": [0, 0]}
 every_kind = pytest.mark.parametrize("name", KINDS)
 
 
@@ -44,7 +44,7 @@ def measures_of(name):
 def quantities(declared, path=()):
     """For each quantity at any depth: its path, and fields that put a wrong unit in it."""
     for field, note in notes_of(declared).items():
-        hint = declared.model_fields[field].annotation
+        hint, field = declared.model_fields[field].annotation, keys_of(declared)[field]
         if isinstance(note, Quantity):
             depth = str(hint).count("tuple[") + str(hint).count("Sequence[")
             yield ".".join((*path, field)) + "[0]" * depth, {field: ["1 cd", ["1 cd", 0], [["1 cd", 0]]][depth]}

@@ -38,9 +38,9 @@ def check_cut(body, line):
     assert totals(simulation, names) == pytest.approx(before, rel=1e-9, abs=1e-9)
     masses = [simulation.measure(f"{name}.mass") for name in names]
     assert masses == sorted(masses, reverse=True)
-    # What is drawn differs from what was cut only by the facets of its arcs.
+    # What is drawn differs from what was cut only by the chords that Shapely takes for arcs.
     drawn = [figure(scene.to_dict()["bodies"][name]) for name in names]
-    assert (shapely.union_all(drawn, grid_size=1e-12) ^ whole).area < 0.0013 * 0.4 * whole.length
+    assert (shapely.union_all(drawn, grid_size=1e-12) ^ whole).area < FACETED * 0.4 * whole.length
     return masses, whole
 
 
@@ -234,7 +234,7 @@ def test_a_broken_pin_stays_broken_through_a_cut():
         (
             "load",
             ((0, -1), (1, -1)),
-            'slice: "load" is a particle or a plane, which has no outline to cut; name another body',
+            'slice: "load" is a particle, a plane or an open curve, with no outline to cut; name another body',
         ),
     ],
 )

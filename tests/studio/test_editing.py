@@ -39,6 +39,10 @@ def test_every_kind_has_a_tool_that_makes_a_scene_which_runs(user):
     user.make("Box", "block2", (1.9, 0.7))
     user.make("Unite", "bar", (1.5, 0.6), (1.9, 0.75))
     expect(user.field("Mass")).to_have_attribute("placeholder", "2 kg")  # each piece keeps its own
+    user.make("Ellipse", "ellipse", (-1.8, 0))
+    user.make("Cam", "cam", (-1.3, 0.4))
+    user.make("Slot", "slot", (-1.8, 0), (-1.5, 0.1), drag=True)
+    user.make("Curve", "curve", (1.6, 1.3))
     user.make("Pool", "pool", (0.2, -0.5), (2, 0.2), drag=True)
 
     scene = atwood.Scene.from_dict(user.scene())

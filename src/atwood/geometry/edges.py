@@ -1,4 +1,7 @@
-"""A straight or circular stretch of an outline. The solid lies to its left, so a hole runs clockwise."""
+"""A straight or circular stretch of an outline. The solid lies to its left, so a hole runs clockwise.
+
+Any other curve is a subclass, in curves.py.
+"""
 
 import cmath
 import math
@@ -9,6 +12,7 @@ from typing import NamedTuple
 from atwood.kernel.vectors import cross, dot
 
 TANGENT = 1e-14  # of the radius squared: the root of round-off would put a touch out by half its digits
+CUSP = 1e-4  # rad, from half a turn
 
 
 class Edge(NamedTuple):
@@ -16,6 +20,7 @@ class Edge(NamedTuple):
     end: complex
     centre: complex = 0j
     sweep: float = 0.0  # 0: it is straight; at most half a turn either way
+    profile: tuple[float, ...] = ()  # of a `CurvedEdge`
 
     @property
     def radius(self) -> float:
@@ -62,6 +67,8 @@ class Edge(NamedTuple):
 
     def crossings(self, other: "Edge") -> list[complex]:
         """Where its whole line or circle meets the other's."""
+        if other.profile:
+            return other.crossings(self)
         if not self.sweep and not other.sweep:
             along, slant = self.end - self.start, cross(self.end - self.start, other.end - other.start)
             return (
@@ -82,6 +89,24 @@ class Edge(NamedTuple):
         if abs(square) <= TANGENT * other.radius**2:
             return [other.centre + foot]
         return [other.centre + foot + side * math.sqrt(square) * along for side in (1, -1)] if square > 0 else []
+
+    def side_of(self, point: complex) -> float:
+        """How far a point is to the left of its line or circle."""
+        if self.sweep:
+            return math.copysign(1.0, self.sweep) * (self.radius - abs(point - self.centre))
+        return cross(self.heading(0), point - self.start)
+
+    def segment(self) -> tuple[float, complex, float]:
+        """What lies between it and its chord: the area, and its first and polar moments about the origin."""
+        r, centre, sweep = self.radius, self.centre, self.sweep
+        area = r * r * (sweep - math.sin(sweep)) / 2
+        bulge = 2 / 3 * r * r * math.sin(sweep / 2) ** 3 * (self.at(0.5) - centre)
+        own = r**4 * (sweep / 4 - math.sin(sweep) * (2 + math.cos(sweep)) / 12)
+        return area, area * centre + bulge, own + 2 * dot(centre, bulge) + area * dot(centre, centre)
+
+    def bounds(self, point: complex) -> bool:
+        """Whether a point on its side of the chord lies between the two."""
+        return abs(point - self.centre) < self.radius
 
 
 Loop = Sequence[Edge]
@@ -104,24 +129,33 @@ def circle(radius: float) -> list[Edge]:
 
 
 def corners(loop: Loop, step: float) -> list[complex]:
-    return [facet.start for edge in loop for facet in edge.facets(step)]
+    """The start of each edge, and points along it at most `step` radians apart."""
+    counts = (max(math.ceil(abs(edge.sweep) / step - 1e-9), 1) for edge in loop)
+    return [edge.at(i / count) for edge, count in zip(loop, counts, strict=True) for i in range(count)]
+
+
+def turn_between(before: Edge, after: Edge) -> float:
+    """Counter-clockwise. At a cusp it is half a turn: to the left round a horn, and to the right in a notch."""
+    turn = cmath.phase(after.heading(0) / before.heading(1))
+    if abs(turn) < math.pi - CUSP:
+        return turn
+    shorter = min(before.length, after.length) / 2
+    width = (after.at(shorter / after.length) - before.at(1 - shorter / before.length)) / before.heading(1)
+    return math.pi if width.imag > -1e-9 * shorter else -math.pi
 
 
 def moments(edges: Sequence[Edge]) -> Moments:
-    """Of the figure that they bound: a triangle on each chord, and the circle's segment beyond it."""
+    """Of the figure that they bound: a triangle on each chord, and the segment beyond it."""
     origin = edges[0].start  # so that far-off points lose no digits
     area, first, polar = 0.0, 0j, 0.0
     for edge in edges:
-        p, q, centre, sweep = edge.moved(-origin)
+        near = edge.moved(-origin)
+        p, q = near.start, near.end
         part = cross(p, q) / 2
         area, first, polar = area + part, first + part * (p + q) / 3, polar + part * (dot(p, p + q) + dot(q, q)) / 6
-        if sweep:
-            r = edge.radius
-            part = r * r * (sweep - math.sin(sweep)) / 2
-            bulge = 2 / 3 * r * r * math.sin(sweep / 2) ** 3 * (edge.at(0.5) - edge.centre)
-            own = r**4 * (sweep / 4 - math.sin(sweep) * (2 + math.cos(sweep)) / 12)
-            area, first = area + part, first + part * centre + bulge
-            polar += own + 2 * dot(centre, bulge) + part * dot(centre, centre)
+        if edge.sweep:
+            part, part_first, part_polar = near.segment()
+            area, first, polar = area + part, first + part_first, polar + part_polar
     if not area:
         return Moments(0.0, origin, 0.0)
     return Moments(area, origin + first / area, polar / area - abs(first / area) ** 2)
@@ -132,7 +166,7 @@ def encloses(edges: Iterable[Edge], point: complex) -> bool:
     for edge in edges:
         p, q = edge.start - point, edge.end - point
         angle = math.atan2(cross(p, q), dot(p, q))
-        # Seen from within its circle, an arc only ever turns its own way.
-        goes_round = angle * edge.sweep < 0 and abs(point - edge.centre) < edge.radius
+        # Seen from within its segment, an arc only ever turns its own way.
+        goes_round = angle * edge.sweep < 0 and edge.bounds(point)
         total += angle + goes_round * math.copysign(math.tau, edge.sweep)
     return abs(total) > math.pi

@@ -1,12 +1,11 @@
 """Joins and cuts figures, each given as the edges that bound it."""
 
-import cmath
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from atwood.geometry.edges import Edge, Loop, encloses, moments
+from atwood.geometry.edges import Edge, Loop, encloses, moments, turn_between
 from atwood.kernel.vectors import cross, dot
 
 SAME = 1e-7  # of the figure's size: nearer points are one, as those of a tangent are found only to half the digits
@@ -63,20 +62,12 @@ def chain(edges: Sequence[Edge], tolerance: float) -> list[Loop]:
             loop.append(edges[index])
             waiting[index] = index == first
             gaps = np.where(waiting, abs(starts - loop[-1].end), np.inf)
-            onward = loop[-1].heading(1)
-            index = max(
-                np.flatnonzero(gaps <= gaps.min() + tolerance).tolist(),
-                key=lambda i, onward=onward: turn_between(onward, edges[i].heading(0)),  # type: ignore[misc]
-            )
+            onward = np.flatnonzero(gaps <= gaps.min() + tolerance).tolist()
+            index = max(onward, key=lambda i, last=loop[-1]: turn_between(last, edges[i])) if onward[1:] else onward[0]  # type: ignore[misc]
         waiting[first] = False
         ends = [edge.start for edge in [*loop[1:], loop[0]]]
         loops.append([edge._replace(end=end) for edge, end in zip(loop, ends, strict=True) if end != edge.start])
     return [loop for loop in loops if loop]
-
-
-def turn_between(before: complex, after: complex) -> float:
-    """Counter-clockwise. Doubling back, as at a tangent, is the last choice."""
-    return cmath.phase(after / before * cmath.rect(1, 1e-6))
 
 
 def left_of(edges: Sequence[Edge], origin: complex, along: complex) -> list[list[Loop]]:

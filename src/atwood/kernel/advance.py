@@ -48,7 +48,8 @@ from atwood.kernel.ropes import scale_down
 from atwood.kernel.rows import store_warm_start
 from atwood.kernel.scratch import Island, Verdict
 from atwood.kernel.servos import refuse_jumps
-from atwood.kernel.stability import estimate_error, has_dependent_rows, keep_loads
+from atwood.kernel.slots import follow_slots
+from atwood.kernel.stability import bound_skipped, estimate_error, has_dependent_rows, keep_loads
 from atwood.kernel.tangles import slow_down, watch_work
 from atwood.kernel.unilateral import refresh_stops
 from atwood.kernel.vectors import length
@@ -133,6 +134,7 @@ def may_extrapolate(w: World, island: Island) -> bool:
 def examine(w: World, island: Island) -> None:
     """Look for what the step may have missed. Sets the trial's `unseen`, `event` and `breaks`."""
     bound_unseen(w, island)
+    bound_skipped(w, island)
     find_events(w, island)
 
 
@@ -196,6 +198,7 @@ def commit(w: World, island: Island) -> None:
     if island.has_ropes and not island.is_short:
         scale_down(w, island)
     control.landings -= island.trial.landed
+    follow_slots(w, island)
     velocity_jump = update_machines(w, island)
     if island.trial.breaks:
         break_overloaded(w, island)

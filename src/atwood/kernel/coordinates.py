@@ -11,6 +11,7 @@ from atwood.kernel.cables.strands import strand_noise, strand_rate, strand_value
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.records import Constraint, Coordinate, CoordinateKind, Motion, Wrench
+from atwood.kernel.tangency import arcs_of, motion_at, tangency, travel_on_a, turning_shares
 from atwood.kernel.vectors import Vec, cross, direction, dot, left, length, scaled, taxicab
 from atwood.kernel.world import World
 
@@ -54,10 +55,19 @@ def is_polar(coordinate: Coordinate) -> bool:
 
 
 @small
+def is_curved(coordinate: Coordinate) -> bool:
+    """Whether its anchors slide along curves, to stay on their common normal."""
+    return CoordinateKind.CURVE <= coordinate.kind <= CoordinateKind.NEGATIVE_ARC
+
+
+@small
 def arms(w: World, coordinate: Coordinate) -> tuple[Vec, Vec, Vec]:
     """From each centre of mass to its anchor, and from b's anchor to a's, in world axes."""
     a, b = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now
     arm_a, arm_b = a.rotor * coordinate.anchor_a, b.rotor * coordinate.anchor_b
+    if is_curved(coordinate):
+        found = tangency(w, coordinate)
+        arm_a, arm_b = found.arm_a, found.arm_b
     return arm_a, arm_b, (a.position - b.position) + (arm_a - arm_b)
 
 
@@ -73,6 +83,8 @@ def jacobian_of(w: World, coordinate: Coordinate) -> Jacobian:
     turns = coordinate.turn_a * a.angle + coordinate.turn_b * b.angle - coordinate.offset
     if coordinate.kind == CoordinateKind.ANGLE:
         return Jacobian(turns, 0j, coordinate.turn_a, coordinate.turn_b)
+    if is_curved(coordinate):
+        return curved_jacobian(w, coordinate, turns)
     arm_a, arm_b, d = arms(w, coordinate)
     if coordinate.kind == CoordinateKind.WORLD_AXIS:
         along = coordinate.axis
@@ -94,6 +106,35 @@ def jacobian_of(w: World, coordinate: Coordinate) -> Jacobian:
     return Jacobian(
         value + turns, along, cross(arm_a, along) + coordinate.turn_a, coordinate.turn_b - cross(arm_b, along)
     )
+
+
+# The feet stay where the height is least, so its Jacobian is that of WORLD_AXIS. With the letters of tangency.py, and
+# a circle a of radius r = -turn_a, the arc's rate is u - (height - r)·Ω + r·ω_b before the turns are added.
+@kernel
+def curved_jacobian(w: World, coordinate: Coordinate, turns: float) -> Jacobian:
+    found, turn_a, turn_b = tangency(w, coordinate), coordinate.turn_a, coordinate.turn_b
+    if coordinate.kind == CoordinateKind.CURVE:
+        along, value = found.normal, found.height
+    else:
+        sign = 1.0 if coordinate.kind == CoordinateKind.ARC else -1.0
+        (by_sliding, by_a, by_b), gap = turning_shares(found), found.height + turn_a
+        along, value = scaled(left(found.normal), sign * (1.0 - gap * by_sliding)), sign * arcs_of(w, coordinate, found)
+        turn_a, turn_b = turn_a - sign * gap * by_a, turn_b + sign * (turn_a - gap * by_b)
+    return Jacobian(value + turns, along, cross(found.arm_a, along) + turn_a, turn_b - cross(found.arm_b, along))
+
+
+@kernel
+def curved_bias(w: World, coordinate: Coordinate) -> float:
+    """An arc's leaves out the gap times the rate of Ω, as it is needed only where the two touch."""
+    a, b, found = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now, tangency(w, coordinate)
+    parting, sliding, turning = motion_at(found, a, b)
+    centripetal = scaled(found.arm_b, b.spin * b.spin) - scaled(found.arm_a, a.spin * a.spin)
+    if coordinate.kind == CoordinateKind.CURVE:
+        on_a = travel_on_a(found, a, b, sliding, turning)
+        on_b = sliding + on_a - found.height * turning
+        return dot(found.normal, centripetal) + turning * sliding - a.spin * on_a + b.spin * on_b
+    bias = cross(found.normal, centripetal) - 2.0 * parting * turning
+    return bias if coordinate.kind == CoordinateKind.ARC else -bias
 
 
 @small
@@ -146,6 +187,8 @@ def bias_acceleration(w: World, coordinate: Coordinate) -> float:
     """The coordinate's second derivative if neither body accelerated: (dJ/dt)·v."""
     if coordinate.kind == CoordinateKind.ANGLE:
         return 0.0
+    if is_curved(coordinate):
+        return curved_bias(w, coordinate)
     a, b = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now
     arm_a, arm_b, d = arms(w, coordinate)
     along, speed = jacobian_of(w, coordinate).along, anchor_velocity(w, coordinate)
@@ -172,13 +215,18 @@ def noise(w: World, coordinate: Coordinate) -> float:
     )
     if coordinate.kind != CoordinateKind.ANGLE:
         total += taxicab(a.position) + taxicab(b.position) + taxicab(coordinate.anchor_a) + taxicab(coordinate.anchor_b)
+    for index in (coordinate.piece_a, coordinate.piece_b):
+        if is_curved(coordinate) and index >= 0:
+            piece = w.model.pieces[index]
+            total += taxicab(piece.middle) + 2.0 * piece.length
+            total += 0.0 if coordinate.kind == CoordinateKind.CURVE else piece.start
     return ROUND_OFF * total
 
 
 @small
 def anchor_point(w: World, coordinate: Coordinate) -> Vec:
     a = w.state.bodies[coordinate.a].now
-    return a.position + a.rotor * coordinate.anchor_a
+    return a.position + arms(w, coordinate)[0]
 
 
 @kernel
@@ -191,7 +239,7 @@ def describe(w: World, constraint: Constraint, amount: float, wrench: Wrench) ->
     wrench.point = anchor_point(w, coordinate)
     wrench.point_b = (
         wrench.point
-        if coordinate.kind in (CoordinateKind.BODY_AXIS, CoordinateKind.NEGATIVE_DISTANCE)
+        if coordinate.kind in (CoordinateKind.BODY_AXIS, CoordinateKind.NEGATIVE_DISTANCE) or is_curved(coordinate)
         else wrench.point - d
     )
     square = dot(jacobian.along, jacobian.along)
@@ -200,5 +248,5 @@ def describe(w: World, constraint: Constraint, amount: float, wrench: Wrench) ->
     ):  # friction or a tooth: the force alone, where its moment is that couple
         wrench.point -= scaled(left(jacobian.along), coordinate.turn_a / square)
         wrench.point_b, wrench.couple, wrench.couple_b = wrench.point, 0.0, 0.0
-    elif constraint.skin > 0.0:
+    elif constraint.skin != 0.0:
         wrench.point_b = wrench.point = wrench.point - scaled(jacobian.along, constraint.skin)

@@ -29,6 +29,8 @@ Job = Callable[..., float]  # a kernel function as a value: see parallel.py
 # Short arrays that lie inside their record.
 Three = Annotated[Table[float], 3]
 Nine = Annotated[Table[float], 9]
+TERMS = 16
+Polynomial = Annotated[Table[float], TERMS]  # its coefficients, the constant first
 WIDTH = 8
 Singles = Annotated[Table[Single], WIDTH]
 Indices = Annotated[Table[int], WIDTH]

@@ -19,6 +19,7 @@ from atwood.kernel.macro_step import macro_step, prepare, shorten_span, step_on
 from atwood.kernel.paths import drive_all
 from atwood.kernel.report import time_at
 from atwood.kernel.sleep import wake_all
+from atwood.kernel.slots import find_slots
 from atwood.kernel.snapping import snap_island
 from atwood.kernel.unilateral import touch_limits
 from atwood.kernel.world import Status, World
@@ -35,6 +36,7 @@ def settle(w: World) -> Status:
         return w.io.status
     drive_all(w, w.scratch.time)
     wake_all(w)
+    find_slots(w)
     for i in range(w.state.progress.contacts):
         collide(w, w.state.contacts[i], w.scratch.probe)
         refit(w, i, w.scratch.probe)
@@ -73,8 +75,9 @@ def snap_to_supports(w: World) -> Status:
 
 @entry
 def resume(w: World) -> None:
-    """Work out what a saved state leaves out: driven bodies' motion, and cables' geometry and knots."""
+    """Work out what a saved state leaves out: driven bodies' motion, slots' pieces, and cables' geometry and knots."""
     drive_all(w, time_at(w, 0.0))
+    find_slots(w)
     for i in range(len(w.model.cables)):
         if is_whole(w, w.model.cables[i]):
             update_geometry(w, w.model.cables[i])

@@ -1,7 +1,7 @@
 """The coordinates that a contact's friction acts on."""
 
 from atwood.kernel.collide.contacts import constraint_of
-from atwood.kernel.coordinates import has_face, rate
+from atwood.kernel.coordinates import has_face, is_curved, rate
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import SLOW, SOFT
 from atwood.kernel.records import CONTACT_CONSTRAINTS, SLIDING, Constraint, CoordinateKind
@@ -12,6 +12,7 @@ from atwood.kernel.world import World
 # Slip is the rate of the difference of the arcs along the two outlines, which is a coordinate like any other:
 #   on a face:        t·d - r_a·(angle_a - angle_b)                     t: the normal turned left
 #   round a vertex:   (r_a + r_b)·arg d - r_a·angle_a - r_b·angle_b             in a hole, r_b is negative
+#   on a curve:       its arc, with the other's (tangency.py)
 # Holding the coordinate itself, a stuck contact does not creep, however the pair turns.
 @small
 def lay_along(stop: Constraint, sliding: Constraint) -> None:
@@ -20,6 +21,8 @@ def lay_along(stop: Constraint, sliding: Constraint) -> None:
     coordinate = sliding.coordinate
     if has_face(coordinate):
         coordinate.axis, coordinate.turn_b = left(coordinate.axis), stop.skin
+    elif is_curved(coordinate):
+        coordinate.kind, coordinate.turn_b = CoordinateKind.ARC, stop.skin
     else:
         coordinate.kind, coordinate.turn_b = CoordinateKind.POLAR_ANGLE, stop.skin - coordinate.offset
     coordinate.turn_a, coordinate.offset = -stop.skin, 0.0

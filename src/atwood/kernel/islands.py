@@ -5,6 +5,7 @@ import math
 from atwood.kernel.cables.bodies import collect_cable_bodies
 from atwood.kernel.cables.records import Cable
 from atwood.kernel.collide.contacts import constraint_count, constraint_index
+from atwood.kernel.coordinates import is_curved
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.rows import ROWS_IN_FLUID, added_rows
 from atwood.kernel.limits import LONG, MAX_ROWS, MIN_PIVOT
@@ -216,7 +217,7 @@ def describe_island(w: World, island: Island) -> None:
     for i in range(island.first_constraint, island.end_constraint):
         constraint = constraint_at(w, i)
         describe_constraint(w, island, constraint)
-        holds += 1 if constraint.law == Law.EQUALITY else 0
+        holds += 1 if constraint.law == Law.EQUALITY and not is_curved(constraint.coordinate) else 0
         if constraint.cable == NOTHING:
             admit(w, island, constraint.coordinate.a)
             admit(w, island, constraint.coordinate.b)

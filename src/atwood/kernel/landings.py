@@ -2,6 +2,8 @@
 
 from atwood.kernel.collide.contacts import adopt, constraint_of
 from atwood.kernel.collide.manifold import collide
+from atwood.kernel.collide.rolling import hand_over, time_of_meeting
+from atwood.kernel.collide.shapes import is_piece
 from atwood.kernel.collide.time_of_impact import (
     NEVER,
     finish_pair,
@@ -63,6 +65,9 @@ def first_landing(w: World, island: Island, may_cut: bool) -> float:
     for i in range(island.first_contact, island.end_contact):
         index = w.scratch.island_contacts[i]
         collide(w, w.state.contacts[index], w.scratch.manifolds[index])
+    hand_over(w, island)
+    for i in range(island.first_contact, island.end_contact):
+        index = w.scratch.island_contacts[i]
         if is_engaged(w, index):
             fraction = min(fraction, land_other_point(w, island, index, may_cut))
         else:
@@ -122,7 +127,10 @@ def land_limit(w: World, island: Island, constraint: Constraint, may_cut: bool) 
 def land_shapes(w: World, island: Island, index: int, may_cut: bool) -> float:
     """The same for two shapes that were apart, by their time of impact."""
     contact, probe = w.state.contacts[index], w.scratch.probe
-    fraction, floor = time_of_impact(w, contact, island.h, w.scratch.manifolds[index].tolerance)
+    if is_piece(w.model.shapes[contact.a]) or is_piece(w.model.shapes[contact.b]):
+        fraction, floor = time_of_meeting(w, island, index)
+    else:
+        fraction, floor = time_of_impact(w, contact, island.h, w.scratch.manifolds[index].tolerance)
     if fraction == NEVER:
         return CLEAR
     speed = rate(w, probe.first.coordinate)

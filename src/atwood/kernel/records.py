@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from atwood.kernel.declare import Record
+from atwood.kernel.declare import Polynomial, Record
 from atwood.kernel.vectors import Vec
 
 GROUND = 0  # the body that stands for the fixed world
@@ -168,11 +168,40 @@ class Vertex(Record):
     neighbour: int  # the other shape
 
 
-RING_SLOTS = 6
+class CurvePiece(Record):
+    """A piece of a curve, from its body's centre of mass: middle + half · (x + i·height(x)), for x from -1 to 1.
+
+    Its solid lies to its left. It turns one way, and its curvature only rises or only falls.
+    """
+
+    middle: Vec
+    half: Vec
+    terms: int
+    heights: Polynomial
+    arcs: Polynomial  # the distance along it from its start
+    start: float  # the same along its whole curve
+    length: float
+    bulge: float  # a bound on its distance from its chord
+    entry: Vec  # its tangents at its two ends
+    exit: Vec
+    sweep: float  # its turn, which is positive if it is convex
+    sharpest: float  # then its greatest curvature; else 0
+    convex_end: float  # the x at which its curvature is greatest
+    before: int  # the piece that ends at its start
+    previous: int  # the same if the join is smooth, else NOTHING
+    next: int
+    start_corner: int  # 1: an outer corner or an end; -1: an inner corner; 0: a smooth join
+    end_corner: int
+    first: int  # the pieces of its whole figure
+    end: int
+    thin: bool  # it is one side of a track
+
+
+RING_SLOTS, PIECE_SLOTS = 6, 3
 
 
 class Shape(Record):
-    """All that lies within `radius` of a convex polygon, a line or a point; or a point with an endless edge."""
+    """All that lies within `radius` of a convex polygon, a line or a point; a half-plane; or a piece of a curve."""
 
     body: int
     first: int
@@ -187,6 +216,9 @@ class Shape(Record):
     surface: Surface
     tags: Tags
     seamed: bool  # a vertex has a ghost
+    curved: bool  # it stands for `piece`, on which its vertices lie; or, with one vertex, for the corner at its start
+    piece: int
+    bulge: float  # how far that piece strays from them
 
 
 class CoordinateKind(IntEnum):
@@ -198,9 +230,13 @@ class CoordinateKind(IntEnum):
     DISTANCE = 3  # the length of d
     POLAR_ANGLE = 4  # the arc that d sweeps from `axis`, on a circle of radius -(turn_a + turn_b)
     NEGATIVE_DISTANCE = 5  # minus the length of d
-    STRAND = (
-        6  # minus the length of a cable's strand, from `waypoint` on: a coordinate of many bodies (cables/strands.py)
-    )
+    STRAND = 6  # minus the length of a cable's strand, from `waypoint` on. It is of many bodies (cables/strands.py)
+    CURVE = 7  # the length of the common normal of a curve and a point, a face or another curve (tangency.py)
+    ARC = 8  # the difference of the arcs along the two, up to that normal
+    NEGATIVE_ARC = 9
+
+
+HOLE = -2  # for `piece_a`: a's anchor is the centre of a ring, and the curve lies inside it
 
 
 class Coordinate(Record):
@@ -216,6 +252,8 @@ class Coordinate(Record):
     turn_b: float
     offset: float
     waypoint: int
+    piece_a: int  # a curved one searches from these pieces. NOTHING: a has a point, or b has a face along `axis`
+    piece_b: int
 
 
 class Law(IntEnum):

@@ -10,7 +10,7 @@ import math
 from atwood.kernel.accuracy import allowance, size_of
 from atwood.kernel.cables.records import Waypoint
 from atwood.kernel.cables.strands import onward
-from atwood.kernel.coordinates import anchor_velocity, arms, has_face, is_angle, is_distance, is_strand
+from atwood.kernel.coordinates import anchor_velocity, arms, has_face, is_angle, is_curved, is_distance, is_strand
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import SLOW
 from atwood.kernel.loads import apply_loads
@@ -19,6 +19,7 @@ from atwood.kernel.ropes import wave_rate
 from atwood.kernel.scratch import Island
 from atwood.kernel.solve.factor import factor, substitute
 from atwood.kernel.solve.newton import along_step
+from atwood.kernel.tangency import motion_at, tangency
 from atwood.kernel.vectors import Vec, cross, dot, left, length, scatter, taxicab
 from atwood.kernel.world import World, constraint_at
 
@@ -118,6 +119,10 @@ def steps_needed(w: World, island: Island, enough: float, phase: float) -> float
         constraint = constraint_at(w, i)
         if is_active(constraint) and not is_angle(constraint.coordinate):
             turning = max(turning, turn_rate(w, constraint))
+    for i in range(island.end_joint, island.end_constraint if len(w.model.pieces) > 0 else 0):
+        stop = constraint_at(w, i)
+        if stop.law == Law.UNILATERAL and stop.state.engaged and is_curved(stop.coordinate):
+            turning = max(turning, turn_rate(w, stop))
     square, control = geometric_stiffness(w, island, False), island.control
     if square > enough * enough:
         # That bound ignores that constraints tie light bodies to heavy ones, and can be thousands of times too high.
@@ -125,6 +130,17 @@ def steps_needed(w: World, island: Island, enough: float, phase: float) -> float
             control.eigenvalue_bound, control.eigenvalue = square, fastest_mode(w, island)
         square = control.eigenvalue * max(1.0, square / control.eigenvalue_bound)
     return max(w.model.substep * turning / phase, math.sqrt(square))
+
+
+@kernel
+def bound_skipped(w: World, island: Island) -> None:
+    """Lower the trial's `longest` if it has stepped right over a bend of a curve, which its steps may not have felt."""
+    for i in range(island.first_constraint, island.end_constraint if len(w.model.pieces) > 0 else 0):
+        kept = w.kept.constraints[w.scratch.island_constraints[i]]
+        if kept.law <= Law.UNILATERAL and kept.state.engaged and is_curved(kept.coordinate):
+            found = tangency(w, kept.coordinate)
+            if max(found.on_a.skipped, found.on_b.skipped) > usual_phase(w):
+                island.trial.longest = min(island.trial.longest, 0.5 * island.h / w.model.substep)
 
 
 @small
@@ -145,6 +161,10 @@ def turn_rate(w: World, constraint: Constraint) -> float:
     fastest = spin_of(w, coordinate.a) if coordinate.anchor_a != 0j else 0.0
     if coordinate.anchor_b != 0j or has_face(coordinate):
         fastest = max(fastest, spin_of(w, coordinate.b))
+    if is_curved(coordinate):
+        a, b = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now
+        turning = motion_at(tangency(w, coordinate), a, b)[2]
+        return max(fastest, abs(turning), abs(turning - a.spin) if coordinate.piece_a >= 0 else 0.0)
     if is_distance(coordinate) and coordinate.offset > 0.0:
         d = arms(w, coordinate)[2]
         fastest = max(

@@ -13,6 +13,7 @@ from atwood.kernel.records import (
     Bond,
     Constraint,
     Contact,
+    CurvePiece,
     Driver,
     Formula,
     Impulse,
@@ -128,6 +129,7 @@ class Model(Record):
     joint_constraints: int  # the constraints of contacts follow these
     shapes: Table[Shape]
     vertices: Table[Vertex]
+    pieces: Table[CurvePiece]
     drivers: Table[Driver]
     cables: Table[Cable]
     exclusions: Table[int]  # sorted a·len(bodies) + b, a < b, of bodies that never collide

@@ -13,18 +13,21 @@ from atwood.kinds import elements
 from atwood.kinds.element import Element
 from atwood.kinds.shape import Shape
 from atwood.kinds.shapes.box import Box
+from atwood.kinds.shapes.cam import Cam
 from atwood.kinds.shapes.capsule import Capsule
 from atwood.kinds.shapes.circle import Circle
 from atwood.kinds.shapes.compound import Compound
+from atwood.kinds.shapes.curve import Curve
+from atwood.kinds.shapes.ellipse import Ellipse
 from atwood.kinds.shapes.plane import Plane
 from atwood.kinds.shapes.polygon import Polygon
 from atwood.kinds.shapes.ring import Ring
 from atwood.schema.declared import Declared
 from atwood.schema.spelling import KIND_IN_ANY_CASE
 
-Shapes = Circle | Ring | Box | Capsule | Polygon | Compound | Plane
+Shapes = Circle | Ring | Box | Capsule | Polygon | Ellipse | Curve | Cam | Compound | Plane
 # The order of the reference and of the studio's tools. A kind that is not listed comes after these.
-ORDER = "pin weld slider rod spring cable rope gears rack belt force torque drag pool"
+ORDER = "pin weld slider slot rod spring cable rope gears rack belt force torque drag pool"
 
 
 def name_of(kind: type[Declared]) -> str:

@@ -125,7 +125,7 @@ class Body(Declared):
         """Of mass, in its frame."""
         if self.centre_of_mass is None:
             return geometry.own.centre
-        if not geometry.area:
+        if not geometry.gyration:
             raise FieldError("centre_of_mass", 'a particle or a plane has it at its "position"; remove this')
         return vector(self.centre_of_mass)
 
@@ -179,6 +179,8 @@ class Body(Declared):
             return 0.0
         if self.shape is None:
             raise FieldError("density", "a particle has no volume; give it a mass or a shape")
+        if part.solids[0].piece and not part.hull.edges:
+            raise FieldError("mass", 'missing; an open curve has no volume, so give it a mass, or make it "fixed"')
         if not part.hull.ball and self.thickness is None:
             raise FieldError("thickness", 'missing; a density is per volume, so give a thickness, such as "1 cm"')
         return (density or 0.0) * part.hull.volume

@@ -1,4 +1,4 @@
-"""Cuts a body along a line. The pieces' masses, centres and inertias are exact, though a cut arc gets flat facets."""
+"""Cuts a body along a line. The pieces' masses, centres and inertias are exact, and a curve stays a curve."""
 
 import math
 from collections.abc import Sequence
@@ -15,12 +15,12 @@ from atwood.geometry.polygons import untangled
 from atwood.geometry.regions import SAME, left_of, size_of, split_at
 from atwood.kernel.vectors import cross, dot
 from atwood.kinds.body import Body
+from atwood.kinds.curve import Path
 from atwood.kinds.shape import Layer, MassProperties, combined
 from atwood.kinds.shapes.polygon import Polygon
 from atwood.lowering.parts import Part, Solid
 from atwood.schema.declared import Data
 
-FACET = math.tau / 64  # rad: a facet then lies within 0.0012 of the radius of its arc
 PARING = 10 * SAME  # of its size: what is taken off a piece that touches itself, so that it no longer does
 MASS_FIELDS = ("shape", "mass", "density", "inertia", "centre_of_mass", "velocity", "spin")
 
@@ -207,18 +207,17 @@ def compound_of(piece: Fragment, written: Body, part: Part, origin: complex) -> 
 
 
 def outline_of(piece: Fragment, origin: complex, size: float) -> tuple[list[Data], bool]:
-    """As pieces: a polygon, and a circle for each round corner that is left whole; and whether that is exact."""
-    used: dict[Solid, None] = {}
-
-    def vertices(loop: Loop) -> list[complex]:
-        points = []
-        for edge in loop:
-            disc = next((disc for disc in piece.discs if lies_on(edge, disc, SAME * size)), None)
-            used.update({disc: None} if disc else {})
-            points += corners([edge], math.tau / 8 if disc else min(FACET, abs(edge.sweep) / 2 or FACET))
-        return [origin + point for point in points]
-
-    loops = [vertices(loop) for loop in piece.loops]
+    """As pieces: a curve, or a polygon and the circles of its whole round corners; and whether that is exact."""
+    discs = [
+        next((disc for disc in piece.discs if lies_on(edge, disc, SAME * size)), None)
+        for edge in piece.edges
+        if edge.sweep
+    ]
+    if None in discs:
+        outer, *holes = (Path.of([edge.moved(origin) for edge in loop]) for loop in piece.loops)
+        return [{"shape": {"kind": "curve"} | outer | ({"holes": holes} if holes else {})}], piece.thickness is None
+    used = dict.fromkeys(filter(None, discs))
+    loops = [[origin + point for point in corners(loop, math.tau / 8)] for loop in piece.loops]
     simple = is_outline(loops)
     shapes = [polygon_of(each) for each in ([loops] if simple else untangled(loops, PARING * size))]
     circles = [
@@ -234,7 +233,7 @@ def polygon_of(loops: Sequence[Sequence[complex]]) -> dict[str, Any]:
 
 
 def is_outline(loops: Sequence[Sequence[complex]]) -> bool:
-    """A piece may be pinched to a point, or be thinner than its facets are deep."""
+    """A piece may be pinched to a point."""
     try:
         Polygon.read(polygon_of(loops)).geometry()
     except InputError:
@@ -243,4 +242,8 @@ def is_outline(loops: Sequence[Sequence[complex]]) -> bool:
 
 
 def lies_on(edge: Edge, disc: Solid, tolerance: float) -> bool:
-    return edge.sweep > 0 and abs(edge.centre - disc.points[0]) + abs(edge.radius - disc.radius) <= tolerance
+    return (
+        edge.sweep > 0
+        and not edge.profile
+        and abs(edge.centre - disc.points[0]) + abs(edge.radius - disc.radius) <= tolerance
+    )

@@ -193,6 +193,8 @@ def draw_bracket(part: Part, local: complex) -> list[Mark]:
 
 def distance_to(part: Part, point: complex) -> float:
     """From a point in a body's own axes. A ring's hole counts as part of it."""
+    if any(solid.piece for solid in part.solids) and part.hull.edges:
+        return 0.0 if encloses(part.hull.edges, point) else min(edge.distance(point) for edge in part.hull.edges)
     return min(distance_to_solid(solid, point) for solid in part.solids)
 
 

@@ -16,6 +16,7 @@ from atwood.schema.declared import Declared
 
 ROLES: dict[BodyType, Role] = {BodyType.FIXED: "fixed", BodyType.DRIVEN: "driven", BodyType.FREE: "moving"}
 ARC_STEP = 0.13  # rad, between the points of a rounded corner as it is drawn
+CURVE_STEP = 0.04  # the same on a curve, which may be far larger than what runs on it
 
 
 class MassProperties(NamedTuple):
@@ -47,7 +48,7 @@ class Layer:
 
 @dataclass(frozen=True, slots=True)
 class Geometry:
-    """A shape in its own frame: as convex solids to collide with, and as the loops that bound them."""
+    """A shape in its own frame: as solids to collide with, and as the loops that bound them."""
 
     solids: Sequence[Solid]
     loops: Sequence[Loop] = ()
@@ -93,5 +94,6 @@ class Shape(Declared):
     def draw(self, body: str, geometry: Geometry, role: Role) -> list[Mark]:
         """`geometry` is its own, moved to have the body's centre of mass at the origin."""
         figures = figures_of(geometry.loops) if len(geometry.loops) > 1 else [geometry.loops]
-        drawn = ([tuple(corners(loop, ARC_STEP)) for loop in figure] for figure in figures)
+        step = CURVE_STEP if any(solid.piece for solid in geometry.solids) else ARC_STEP
+        drawn = ([tuple(corners(loop, step)) for loop in figure] for figure in figures)
         return [Outline(body, outer, role, tuple(holes)) for outer, *holes in drawn]

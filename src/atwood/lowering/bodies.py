@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from atwood.geometry.edges import sides
 from atwood.kernel.records import NOTHING, RING_SLOTS, BodyType
+from atwood.lowering.curves import piece_rows, piece_slots_of
 from atwood.lowering.fluids import immersion_tables
 from atwood.lowering.overrides import Overrides
 from atwood.lowering.parts import Part, Solid, clusters
@@ -84,14 +85,19 @@ def shape_tables(lowered: LoweredScene) -> dict[str, NDArray[Any]]:
     vertices: list[Vertex] = []
     overrides = Overrides(lowered.overrides)
     known: dict[int, tuple[list[Fields], list[Vertex]]] = {}  # by identity, as bodies of one build share their solids
+    pieces, start = list(lowered.pieces), 0
     for part in (part for part in lowered.parts if part.collides):
         shared, first = (
             {"body": part.index, "surface": part.surface, "tags": overrides.numbers(part.tags)},
             len(vertices),
         )
-        for solid in part.solids:
+        for index, solid in enumerate(part.solids):
             if id(solid) not in known:
-                known[id(solid)] = ring_slots_of(solid), vertices_of(solid)
+                if solid.piece and solid.piece.number == 0 and len(solid.points) > 1:  # a figure starts here
+                    figure, start = part.solids[index : index + solid.piece.pieces], len(pieces)
+                    pieces += piece_rows(figure, start)
+                slots = piece_slots_of(solid, start, part.size) if solid.piece else ring_slots_of(solid)
+                known[id(solid)] = slots, vertices_of(solid)
             slots, corners = known[id(solid)]
             for slot in slots:
                 shapes.append({**slot, **shared, "first": len(vertices), "corner": len(vertices) - first})
@@ -99,7 +105,7 @@ def shape_tables(lowered: LoweredScene) -> dict[str, NDArray[Any]]:
     rows = {"vertices": vertices, "overrides": overrides.rows()}
     tables = {"shapes": table("shapes", shapes)} | {name: np.array(each, ITEMS[name]) for name, each in rows.items()}
     mark_seams(lowered.parts, tables["shapes"], tables["vertices"])
-    return tables
+    return tables | {"pieces": table("pieces", pieces)}
 
 
 def mark_seams(parts: Sequence[Part], shapes: NDArray[Any], vertices: NDArray[Any]) -> None:

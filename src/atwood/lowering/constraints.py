@@ -20,6 +20,7 @@ class Coordinate:
     turn: float = 0.0  # of a
     turn_b: float = 0.0
     offset: float = 0.0
+    piece: int = 0  # of b's curve, near a's anchor
 
     @property
     def is_angle(self) -> bool:

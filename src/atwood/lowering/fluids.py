@@ -7,6 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from atwood.geometry.curves import as_arcs
 from atwood.geometry.edges import corners
 from atwood.geometry.hollows import basins, convex_area, loops_of
 from atwood.kernel.records import NOTHING, BodyType, Op
@@ -14,6 +15,9 @@ from atwood.kernel.vectors import dot
 from atwood.lowering.expressions import Expr
 from atwood.lowering.parts import Hull, Part
 from atwood.lowering.rows import Fields, table
+
+ARC = 0.05  # rad: fluids take a curve as circular arcs of this much
+ARC_FIELDS = ("start", "end", "centre", "sweep", "closes", "basin")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +65,11 @@ def immersion_tables(immersions: Sequence[Immersion]) -> dict[str, NDArray[Any]]
 
 
 def arcs_of(hull: Hull) -> list[Fields]:
-    loops = loops_of(hull.edges)
+    edges = as_arcs(hull.edges, ARC)
+    loops = loops_of(edges)
     ends = [index == len(loop) for loop in loops for index in range(1, len(loop) + 1)]
-    marked = zip(hull.edges, ends, basins(loops), strict=True)
-    return [edge._asdict() | {"closes": closes, "basin": basin} for edge, closes, basin in marked]
+    marked = zip(edges, ends, basins(loops), strict=True)
+    return [dict(zip(ARC_FIELDS, (*edge[:4], closes, basin), strict=True)) for edge, closes, basin in marked]
 
 
 def can_be_dry(immersion: Immersion) -> bool:
@@ -87,7 +92,7 @@ def paddle_moment(hull: Hull) -> float:
     s = heading · position is an edge's normal speed. Along a line it grows as the distance; an arc is taken as chords.
     """
     total = 0.0
-    for facet in (facet for edge in hull.edges for facet in edge.facets(0.02)):
+    for facet in (facet for edge in as_arcs(hull.edges, ARC) for facet in edge.facets(0.02)):
         if facet.sweep:
             total += abs(dot(facet.heading(0.5), facet.centre)) ** 3 * facet.length
         else:

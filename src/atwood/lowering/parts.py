@@ -24,6 +24,19 @@ class Pose:
         return self.centre + self.rotor * local
 
 
+class CurvePiece(NamedTuple):
+    """What a piece of a curve has besides its ends. Pieces are numbered within their figure."""
+
+    profile: tuple[float, ...]
+    number: int
+    pieces: int  # in the figure
+    before: int
+    after: int
+    start_corner: int  # as in the kernel
+    end_corner: int
+    thin: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Solid:
     """All within `radius` of a point, a line or a convex outline, counter-clockwise about the centre of mass."""
@@ -32,6 +45,7 @@ class Solid:
     radius: float = 0.0
     plane: bool = False
     hollow: float = 0.0  # a ring's inner radius
+    piece: CurvePiece | None = None  # instead, the points lie along this; or the one point is the corner at its start
 
     @property
     def max_extent(self) -> float:

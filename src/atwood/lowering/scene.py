@@ -13,6 +13,7 @@ from atwood.lowering.fluids import Immersion
 from atwood.lowering.overrides import Override
 from atwood.lowering.parts import Part
 from atwood.lowering.routes import Route
+from atwood.lowering.rows import Fields
 from atwood.lusine.evaluate import evaluate
 from atwood.schema.values import TIME, Values
 
@@ -36,6 +37,7 @@ class LoweredScene:
     """The first constraint of each joint whose bodies collide once it breaks, and whether that joint is a weld."""
     filter_heirs: dict[int, list[int]] = field(default_factory=dict)  # hidden parts that pass through what a body does
     ropes: list[tuple[Part, NDArray[np.complex128]]] = field(default_factory=list)  # first links and centre lines
+    pieces: list[Fields] = field(default_factory=list)  # of the slots' paths
     routes: list[Route] = field(default_factory=list)
     immersions: list[Immersion] = field(default_factory=list)
     pools: dict[str, tuple[complex, complex]] = field(default_factory=dict)  # the low and high corner of each

@@ -91,7 +91,7 @@ def faces_of(parts: Sequence[Part]) -> Iterator[Face]:
     corners: list[complex] = []
     for part in parts:
         for piece, solid in enumerate(part.solids):
-            if len(solid.points) > 1:
+            if len(solid.points) > 1 and not solid.piece:
                 points = [part.pose.point(point) for point in solid.points]
                 edges = list(zip(points, points[1:] + points[:1], strict=True))
                 corners += points

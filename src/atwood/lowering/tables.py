@@ -194,6 +194,8 @@ def constraint_fields(constraint: Constraint) -> Fields:
         "coordinate.turn_a": coordinate.turn,
         "coordinate.turn_b": coordinate.turn_b,
         "coordinate.offset": coordinate.offset,
+        "coordinate.piece_a": NOTHING,
+        "coordinate.piece_b": coordinate.piece,
         "law": constraint.law,
         "follows": constraint.follows,
         "size": min((part.size for part in ends(constraint) if part.free), default=coordinate.a.size),

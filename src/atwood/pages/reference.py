@@ -40,7 +40,7 @@ Two of these take their pair's dry friction from the table; without an entry, th
 itself). None bounces or resists rolling. Sources differ by up to a factor of two, so trust the first digit only.
 Densities are typical values; wood's runs from 300 to 900 kg/m³."""
 
-READS = {"parameters": "", "time": " (t)", "measures": " (t, measures)"}
+READS = {"parameters": "", "u": " (u)", "time": " (t)", "measures": " (t, measures)"}
 
 
 def render() -> str:

@@ -57,7 +57,9 @@ def sliced(model: Model, source: Document, name: str, start: Place, end: Place) 
         if not along:
             raise InputError("its two points are the same; give two points of the line")
         if not (body.shape and part.hull.edges):
-            raise InputError(f'"{name}" is a particle or a plane, which has no outline to cut; name another body')
+            raise InputError(
+                f'"{name}" is a particle, a plane or an open curve, with no outline to cut; name another body'
+            )
         if name in model.drawn and not source.state:
             raise InputError(f'"{name}" is assembled away from where it is drawn; cut it during a run instead')
         geometry = body.shape.geometry()

@@ -166,7 +166,7 @@ class Quantity(About):
     above: float = -math.inf
     least: float = -math.inf
     most: float = math.inf
-    reads: Literal["parameters", "time", "measures"] = "parameters"  # each allows those before it too
+    reads: Literal["parameters", "u", "time", "measures"] = "parameters"  # all allow parameters; the last, the time
 
     def facts(self) -> dict[str, Any]:
         bounds = {"exclusiveMinimum": self.above, "minimum": self.least, "maximum": self.most}

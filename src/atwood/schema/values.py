@@ -1,23 +1,25 @@
 """Gives fields their values: checks each expression's names and unit, evaluates it, and checks its bounds."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, TypeVar
 
 from atwood.base.dimensions import Dimension
 from atwood.base.errors import InputError
 from atwood.base.units import parse_unit
+from atwood.lusine import ir
 from atwood.lusine.evaluate import evaluate
 from atwood.lusine.front import Checked, Type, check_expression
-from atwood.schema.declared import Declared, notes_of
+from atwood.schema.declared import Declared, keys_of, notes_of
 from atwood.schema.fields import Quantity, shown, wanted
 from atwood.schema.problems import within
 
 D = TypeVar("D", bound=Declared)
 
-TIME = "t"
+TIME, ALONG = "t", "u"
 EXTREME = 1e60  # squares and products of masses, sizes and speeds must stay within a float's range
 IN_RADIANS = ("rad", "rad/s")
 FRACTION = re.compile(r"\s*(-?[0-9.]+) ?/ ?([0-9.]+) ?([^\W\d]\S*)\s*")  # as in "1/240 s"
@@ -68,6 +70,20 @@ def check_bounds(written: float | str, value: float, quantity: Quantity) -> None
     raise InputError(f"{shown(written)} is {complaint} {quantity.unit}".rstrip())
 
 
+class CurveFormula(str):
+    """A field in `u` as it was written, with its expression, in which the parameters have become their values."""
+
+    expression: ir.Expression
+
+
+def with_values(expression: ir.Expression, values: Mapping[str, float]) -> ir.Expression:
+    if isinstance(expression, ir.Operation):
+        return replace(expression, operands=tuple(with_values(each, values) for each in expression.operands))
+    if isinstance(expression, ir.Variable) and expression.name != ALONG:
+        return ir.Constant(values[expression.name])
+    return expression
+
+
 @dataclass
 class Values:
     """The names that expressions may use: parameters, the time and measures. Only parameters have values."""
@@ -103,7 +119,7 @@ class Values:
                 note = notes.get(name)
                 if isinstance(note, Quantity):
                     if not is_value(value, note):
-                        with within(name):
+                        with within(keys_of(type(declared))[name]):
                             changes[name] = self.numbers(value, note)
                 elif isinstance(value, tuple):
                     with within(name):
@@ -130,6 +146,8 @@ class Values:
         if not isinstance(written, str):
             check_bounds(written, written, quantity)
             return float(written)
+        if quantity.reads == ALONG:
+            return self._curve_formula(written, quantity)
         if (written, quantity) in self._worked_out:
             return self._worked_out[written, quantity]
         checked = self.check(written)
@@ -145,3 +163,15 @@ class Values:
         check_bounds(written, value, quantity)
         self._worked_out[written, quantity] = value
         return value
+
+    def _curve_formula(self, written: str, quantity: Quantity) -> CurveFormula:
+        checked = check_expression(written, ChainMap({ALONG: Type()}, self.scope))  # type: ignore[arg-type]
+        for name in sorted(checked.names - {ALONG, *self.parameters}):
+            raise InputError(
+                f'{shown(written)} uses "{name}", which changes during a run; use only u and parameters here'
+            )
+        check_unit(written, checked.type, quantity.unit)
+        self.fixed_by.update(dict.fromkeys(checked.names - {ALONG}, written))
+        formula = CurveFormula(written)
+        formula.expression = with_values(checked.expression, self.parameters)
+        return formula

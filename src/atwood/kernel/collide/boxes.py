@@ -51,7 +51,7 @@ def enclose(w: World, shape: Shape, box: Box) -> None:
     for i in range(shape.first + 1, shape.first + shape.count):
         point = now.position + now.rotor * w.model.vertices[i].point
         box.low, box.high = lower(box.low, point), upper(box.high, point)
-    widen(box, shape.radius)
+    widen(box, shape.radius + shape.bulge)
 
 
 @kernel

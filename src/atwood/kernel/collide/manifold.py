@@ -2,7 +2,9 @@
 
 import math
 
+from atwood.kernel.collide.curved import collide_curved, passes_end
 from atwood.kernel.collide.joined import always_meet
+from atwood.kernel.collide.shapes import face_gap, frame, is_piece, support, vertex
 from atwood.kernel.coordinates import arms, value
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF, SEAM, TOUCH
@@ -12,27 +14,6 @@ from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length
 from atwood.kernel.world import World
 
 PARALLEL = 0.999  # the cosine between two normals that count as one direction
-
-
-@small
-def vertex(w: World, shape: Shape, index: int) -> Vertex:
-    return w.model.vertices[shape.first + (index if index < shape.count else 0)]
-
-
-@small
-def frame(w: World, own: Shape, other: Shape) -> tuple[Vec, Vec]:
-    """The other shape's origin and rotor in the own shape's axes."""
-    here, there = w.state.bodies[own.body].now, w.state.bodies[other.body].now
-    return into(here.rotor, there.position - here.position), into(here.rotor, there.rotor)
-
-
-@small
-def support(w: World, shape: Shape, along: Vec) -> float:
-    """How far a shape's vertices reach in a direction given in its own axes."""
-    farthest = -math.inf
-    for i in range(shape.first, shape.first + shape.count):
-        farthest = max(farthest, dot(along, w.model.vertices[i].point))
-    return farthest
 
 
 @small
@@ -64,11 +45,6 @@ def separation_along(w: World, contact: Contact, axis: Axis) -> float:
 def faces(own: Shape, other: Shape) -> int:
     """How many of a shape's faces may interval it from the other."""
     return own.count if own.plane or (own.count > 1 and not other.plane) else 0
-
-
-@small
-def face_gap(w: World, face: Vertex, other: Shape, origin: Vec, rotor: Vec) -> float:
-    return dot(face.normal, origin - face.point) - support(w, other, -into(rotor, face.normal))
 
 
 @kernel
@@ -120,6 +96,9 @@ def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float
     if contact.passes:
         manifold.axis, manifold.separation = contact.axis, 0.0
         return
+    if is_piece(a) or is_piece(b):
+        collide_curved(w, contact, manifold)
+        return
     if is_in_hole(w, a, b) or is_in_hole(w, b, a):
         in_hole(w, manifold, a, b)
         return
@@ -161,7 +140,9 @@ def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float
     if manifold.separation > manifold.margin:
         return
     if other.count == 1:
-        on_face(w, manifold, other, vertex(w, other, 0), own, face)
+        manifold.cornered = other.curved and not own.plane and passes_end(w, other, own, face, SEAM * contact.size)
+        if not manifold.cornered:
+            on_face(w, manifold, other, vertex(w, other, 0), own, face)
         return
     if not (contact.touching or own.plane or rounded or (own.seamed and ends_in_seam(w, own, index, other))):
         normal, seam = world_normal(w, contact, axis), SEAM * contact.size
@@ -340,7 +321,7 @@ def between_vertices(w: World, manifold: Manifold, a: Shape, point_a: Vertex, b:
     feature.coordinate.axis = direction(arms(w, feature.coordinate)[2])
     manifold.axis.reference, manifold.axis.normal = ReferenceFace.WORLD, scaled(feature.coordinate.axis, sign)
     manifold.separation = feature.gap = value(w, feature.coordinate)
-    manifold.count = 1 if feature.gap <= manifold.margin else 0
+    manifold.count = 1 if feature.gap <= manifold.margin and a.radius + b.radius > 0.0 else 0
     if manifold.count > 0 and (a.seamed or b.seamed):
         tile, corner, rider, outwards = (a, point_a, b, -1.0) if a.seamed else (b, point_b, a, 1.0)
         if is_seam(w, corner, into(w.state.bodies[tile.body].now.rotor, scaled(manifold.axis.normal, outwards)), rider):

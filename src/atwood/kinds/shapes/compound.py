@@ -6,11 +6,15 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
+from atwood.base.errors import InputError
 from atwood.geometry.regions import union
 from atwood.kinds.shape import Geometry, Layer, MassProperties, Shape
 from atwood.kinds.shapes.box import Box
+from atwood.kinds.shapes.cam import Cam
 from atwood.kinds.shapes.capsule import Capsule
 from atwood.kinds.shapes.circle import Circle
+from atwood.kinds.shapes.curve import Curve
+from atwood.kinds.shapes.ellipse import Ellipse
 from atwood.kinds.shapes.polygon import Polygon
 from atwood.kinds.shapes.ring import Ring
 from atwood.schema.declared import Declared
@@ -25,8 +29,12 @@ class Piece(Declared):
     """One shape of a compound."""
 
     shape: Annotated[
-        Annotated[Circle | Ring | Box | Capsule | Polygon, Field(discriminator="kind"), KIND_IN_ANY_CASE],
-        About("Any but a plane, a sphere or a compound."),
+        Annotated[
+            Circle | Ring | Box | Capsule | Polygon | Ellipse | Curve | Cam,
+            Field(discriminator="kind"),
+            KIND_IN_ANY_CASE,
+        ],
+        About("Any but a plane, a sphere, an open curve or a compound."),
     ]
     position: Annotated[Pair, Quantity("Of its origin, in the body's frame.", "m")] = (0, 0)
     angle: Annotated[Number, Quantity("Against the body's frame.", "rad")] = 0
@@ -46,6 +54,8 @@ class Piece(Declared):
                 raise FieldError(field, 'the piece has no mass of its own; give it a "mass", or remove this')
         with within("shape"):
             geometry = self.shape.geometry()
+            if not geometry.loops:
+                raise InputError("an open curve has no area to unite; close it, or weld it on as a body of its own")
             if geometry.volume is not None:
                 raise FieldError("sphere", "the pieces share one thickness; weld a sphere on as a body of its own")
         return geometry.moved(vector(self.position), cmath.rect(1, float(self.angle)))

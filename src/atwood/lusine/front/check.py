@@ -14,6 +14,7 @@ from atwood.lusine import ir
 from atwood.lusine.builtins import BUILTINS, Rule
 from atwood.lusine.front import syntax
 from atwood.lusine.front.errors import LusineError, suggest
+from atwood.lusine.front.lift_laws import LEVELS, LIFT_LAWS, lift_law
 from atwood.lusine.front.literals import read_number, refuse_loose_unit
 from atwood.lusine.front.rules import Operand, result_type
 from atwood.lusine.front.tokens import TRUTHS
@@ -21,6 +22,7 @@ from atwood.lusine.front.types import CONDITION, Type
 
 _OPERATORS = {(builtin.spelling, builtin.arity): op for op, builtin in BUILTINS.items()}
 _ARITIES = {op: builtin.arity for op, builtin in BUILTINS.items() if builtin.spelling == op} | {"mod": 2, "clamp": 3}
+_ARITIES |= dict.fromkeys(LIFT_LAWS, 1)
 _VARIADIC = ("min", "max", "hypot")
 _ELSEWHERE = {"ln": "log(x)", "log10": "log(x) / log(10)", "pow": "x^y", "round": "floor(x + 0.5)", "if": "c ? a : b"}
 _CONSTANTS = {
@@ -157,9 +159,11 @@ class _Checker:
             comma = count > arity and re.search("[0-9],[0-9]", node.span.of(self.text))
             remedy = "write a decimal point, not a decimal comma" if comma else f"write {_example(name, arity)}"
             raise InputError(f"{name} takes {wanted}, not {count}; {remedy}")
-        levels = max(1, (count - 1).bit_length())  # of the binary operations that the call becomes
+        levels = LEVELS if name in LIFT_LAWS else max(1, (count - 1).bit_length())  # of the operations that it becomes
         operands = [self.check(argument, depth + levels) for argument in node.arguments]
         expressions = tuple(operand.expression for operand in operands)
+        if name in LIFT_LAWS:
+            return lift_law(name, expressions[0]), result_type(Rule.PLAIN, name, operands)
         if name == "clamp":
             raised = ir.Operation("max", expressions[:2])
             return ir.Operation("min", (raised, expressions[2])), result_type(Rule.ALIKE, name, operands)

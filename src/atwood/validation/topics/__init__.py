@@ -8,6 +8,7 @@ from atwood.validation.topics import (
     collisions,
     contact,
     convergence,
+    curves,
     driven,
     error_control,
     friction,
@@ -32,7 +33,7 @@ from atwood.validation.topics import (
 
 MODULES = (
     *(gravity, oscillations, friction, materials, contact, shapes, outlines, slicing, collisions),
-    *(mechanisms, statics, driven),
+    *(mechanisms, curves, statics, driven),
     *(pulleys, cables, wrapping, capstans, heavy_cables, ropes, gears, belts),
     *(air, liquids, gravitation),
     *(sleep, robustness, error_control, convergence),

@@ -15,6 +15,7 @@ import { camera } from "../state/viewport.ts";
 import { arrow } from "../view/glyphs.ts";
 import { usualLength } from "../view/scales.ts";
 import { threadCable } from "./cable.ts";
+import { wireTool } from "./curves.ts";
 import { addElement, aimAtBody, aimFromBody, isFree, radiusOf, unlessCentre, writtenOn } from "./ends.ts";
 import { bodiesAt, holdersAt } from "./hits.ts";
 import { meshed } from "./meshing.ts";
@@ -98,8 +99,9 @@ function aimed(kind: string, base: Data, name: string, field: Field): Recipe {
       }`;
     },
     make(points) {
-      const [a] = holdersAt(points[0]);
-      a ? addElement(kind, { ...base, a, [name]: valueOf(points), at: unlessCentre(a, points[0]) }) : missed(kind);
+      // A slot is cut in the body behind the one that runs in it.
+      const [a, behind] = holdersAt(points[0]), b = "path" in elementKinds()[kind].fields ? behind : undefined;
+      a ? addElement(kind, { ...base, a, b, [name]: valueOf(points), at: unlessCentre(a, points[0]) }) : missed(kind);
     },
   };
 }
@@ -155,7 +157,9 @@ function toolFor(kind: string, group: Group): Tool {
     begin: recipe instanceof Function ? recipe : (done) => pointByPoint(recipe, done),
   });
   const stops = all.find(([, field]) => field.type === "list" && getIn(field.item, ["fields", "around"]));
-  const vector = all.find(([, field]) => field.type === "pair" && field.required && !isPoint(field));
+  const vector = all.find(([, field]) =>
+    isDirection(field) || field.type === "pair" && field.required && !isPoint(field)
+  );
   if (stops) return tool("Joints", (done) => threadCable(kind, stops[0], done));
   if (fields.at_a && fields.at_b) return tool("Joints", span(kind, base));
   if (fields.at?.required || (fields.on_a && !vector)) return tool("Joints", joint(kind, base));
@@ -172,7 +176,8 @@ function toolFor(kind: string, group: Group): Tool {
 
 export function elementTools(): Tool[] {
   const motor = joint("motor", { kind: "pin", motor: { speed: "30 rpm" } });
-  return Object.entries(elementKinds()).map(([kind, group]) => toolFor(kind, group)).toSpliced(1, 0, {
+  const tools = Object.entries(elementKinds()).map(([kind, group]) => toolFor(kind, group));
+  return tools.flatMap((tool) => tool.name === "Slot" ? [tool, wireTool] : [tool]).toSpliced(1, 0, {
     name: "Motor",
     group: "Joints",
     about: "A pin that turns at a set speed.",

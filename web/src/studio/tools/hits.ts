@@ -41,6 +41,8 @@ function covers(mark: Mark, point: Vec, slop: number): boolean {
       return loops.filter((loop) => encloses(loop, point)).length % 2 === 1 ||
         loops.some((loop) => distanceTo(loop, point, true) <= slop);
     }
+    case "Trace":
+      return distanceTo(now.points(mark.body, mark.points), point) <= slop + 2 / camera.value.scale;
     case "Ground":
       return cross(now.heading(mark.at, mark.direction), sub(point, now.point(mark.at))) <= slop;
   }

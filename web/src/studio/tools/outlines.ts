@@ -2,23 +2,16 @@
 
 import { exactly } from "../model/moves.ts";
 import type { Data } from "../model/scene.ts";
-import { area, boxAround, distance, distanceTo, least, middle, sub, type Vec } from "../model/vectors.ts";
+import { hasCorner, simplified } from "../model/strokes.ts";
+import { area, boxAround, distance, middle, sub, type Vec } from "../model/vectors.ts";
 import { notify } from "../state/notices.ts";
 import { camera } from "../state/viewport.ts";
+import { curvedBody, pointsOfStroke } from "./curves.ts";
 import { drawSnap, onGrid, type Snap, snap } from "./snap.ts";
 import { type Gesture, SKETCH, type Tool } from "./tool.ts";
 
 const TOLERANCE = 2.5; // pixels that a freehand outline may stray from the hand's path
-
-/** Douglas and Peucker's method: keep the point that is furthest from the chord, for as long as it is far. */
-function simplified(line: Vec[], tolerance: number): Vec[] {
-  const chord = [line[0], line.at(-1)!], furthest = least(line.keys(), (k) => -distanceTo(chord, line[k]), -tolerance);
-  if (furthest === undefined) return chord;
-  return [
-    ...simplified(line.slice(0, furthest + 1), tolerance).slice(0, -1),
-    ...simplified(line.slice(furthest), tolerance),
-  ];
-}
+const GAP = 60; // pixels between the ends of a stroke, above which a straight side closes it
 
 /** A hand seldom stops where it began. Of the loop that its path makes, the ends that stick out are dropped. */
 function loopOf(line: Vec[]): Vec[] {
@@ -78,14 +71,18 @@ export function outlineTools(addBody: (fields: Data) => void): Tool[] {
   function freehand(done: () => void): Gesture {
     let path: Vec[] = [];
     return {
-      hint: () => "Draw right round the shape, in one stroke.",
+      hint: () => "Draw right round the shape, in one stroke. If it has no corners, it becomes a smooth curve.",
       down: ({ world }) => path = [world],
       move: ({ world }, dragging) => dragging && path.push(world),
-      up(_, dragged) {
+      up({ shift }, dragged) {
         if (!dragged) return;
         const { grid, scale } = camera.value, corners = simplified(path, TOLERANCE / scale);
         if (distance(corners[0], corners.at(-1)!) < 4 * TOLERANCE / scale) corners.pop();
-        make(loopOf(corners).map(([x, y]) => [onGrid(x, grid / 100), onGrid(y, grid / 100)]));
+        const loop = loopOf(path),
+          isRound = distance(loop[0], loop.at(-1)!) * scale < GAP && !hasCorner(loop, 1 / scale);
+        const points = shift || isRound ? pointsOfStroke(loop, true) : [];
+        if (points.length) addBody(curvedBody(points));
+        else make(loopOf(corners).map(([x, y]) => [onGrid(x, grid / 100), onGrid(y, grid / 100)]));
         done();
       },
       draw: ({ figure, camera }) => figure.line(path.map(camera.toScreen), SKETCH),
