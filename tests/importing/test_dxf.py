@@ -16,8 +16,7 @@ from atwood.importing.reading import imported
 BELOW = {"extrusion": (0, 0, -1)}
 
 
-def part(kind, area, centre):
-    error = 5e-4 if kind == "polygon" else 1e-9
+def part(kind, area, centre, error=1e-9):
     return kind, approx(area, rel=error), approx(centre, abs=10 * error)
 
 
@@ -30,9 +29,9 @@ def test_bulges_mirrors_ellipses_and_splines():
         space.add_rational_spline(corners, [1, sqrt(0.5)] * 4 + [1], 2, [0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4])
 
     assert parts(dxf(draw), "a.dxf") == [
-        part("polygon", 800 + 100 * pi, 20 + 10j),
+        part("curve", 800 + 100 * pi, 20 + 10j),
         part("circle", 100 * pi, -100),
-        part("polygon", 200 * pi, 100j),
+        part("curve", 200 * pi, 100j),
         part("circle", 100 * pi, 200),
     ]
 
@@ -45,7 +44,7 @@ def test_loose_lines_are_joined_across_small_gaps_and_doubles_count_once():
         space.add_line((0, 0), (0, 30))
         space.add_line((0, 0), (9, -9))
 
-    assert parts(dxf(draw), "a.dxf") == [part("polygon", 225 * pi, 40 / pi * (-1 + 1j))]
+    assert parts(dxf(draw), "a.dxf") == [part("curve", 225 * pi, 40 / pi * (-1 + 1j), 1e-5)]
     assert imported(dxf(draw), "a.dxf").notes == ["left out lines that close no outline: part"]
 
 
@@ -72,7 +71,7 @@ def test_a_script_may_leave_out_the_subclass_markers_and_the_version(version, ma
         0 SPLINE 71 1 40 0 40 0 40 1 40 2 40 3 40 3 10 0 20 50 10 6 20 50 10 0 20 56 10 0 20 50
         0 MTEXT 1 label 0 LEADER 0 HATCH 0 DIMENSION 0 TEXT 1 label 0 ENDSEC 0 EOF"""
     content = "\n".join(words.split()).encode()
-    assert parts(content, "a.dxf") == [part("polygon", 800 + 100 * pi, 20 + 10j), part("polygon", 18, 2 + 52j)]
+    assert parts(content, "a.dxf") == [part("curve", 800 + 100 * pi, 20 + 10j), part("polygon", 18, 2 + 52j)]
     assert list(imported(content, "a.dxf").scene.bodies) == ["link", "part"]
 
 
@@ -209,7 +208,7 @@ def test_one_line_closes_a_small_gap_to_itself_but_not_a_wide_one():
         space.add_arc((25, 25), 5, 0, 359.5)
         space.add_arc((10, 10), 5, 0, 340)
 
-    assert parts(dxf(draw), "a.dxf") == [part("polygon", 2500 - 25 * pi, 25 + 25j)]
+    assert parts(dxf(draw), "a.dxf") == [part("curve", 2500 - 25 * pi, 25 + 25j, 1e-5)]
 
 
 def test_cuts_side_by_side_and_dashes_close_nothing():

@@ -11,23 +11,23 @@ from atwood.importing.reading import imported
 SQUARES = "M0 0H40V40H0Z M10 10H30V30H10Z"
 QUARTERS = "M60 50C60 55.523 55.523 60 50 60S40 55.523 40 50 44.477 40 50 40 60 44.477 60 50Z"
 INKSCAPE = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
-EXACT, CURVED = 1e-9, 5e-4
+EXACT = 1e-9
 
 
 @pytest.mark.parametrize(
     ("body", "kind", "area", "centre", "error"),
     [
         ('<rect x="10" y="20" width="30" height="40"/>', "polygon", 1200, 25 + 60j, EXACT),
-        ('<rect width="50%" height="40" rx="10"/>', "polygon", 2000 - 100 * (4 - pi), 25 + 80j, CURVED),
+        ('<rect width="50%" height="40" rx="10"/>', "curve", 2000 - 100 * (4 - pi), 25 + 80j, EXACT),
         ('<polygon points="0,100 30,100 0,70"/>', "polygon", 450, 10 + 10j, EXACT),
         ('<circle cx="30" cy="40" r="10"/>', "circle", 100 * pi, 30 + 60j, EXACT),
         ('<circle r="5" transform="translate(50,50) rotate(33) scale(-2 2)"/>', "circle", 100 * pi, 50 + 50j, EXACT),
-        ('<circle r="10" transform="skewX(40)"/>', "polygon", 100 * pi, 100j, CURVED),
+        ('<circle r="10" transform="skewX(40)"/>', "curve", 100 * pi, 100j, EXACT),
         ('<ellipse rx="20" ry="10" transform="scale(1 2)"/>', "circle", 400 * pi, 100j, EXACT),
         ('<path d="M40 50a10 10 0 1 0 20 0a10 10 0 1 0-20 0z"/>', "circle", 100 * pi, 50 + 50j, EXACT),
-        (f'<path d="{QUARTERS}"/>', "circle", 100 * pi, 50 + 50j, CURVED),
-        ('<path d="M0 100Q15 40 30 100Z"/>', "polygon", 2 / 3 * 30 * 30, 15 + 12j, 1.5e-3),  # Archimedes' parabola
-        ('<path d="M0 100A10 20 90 0 1 40 100Z"/>', "polygon", 100 * pi, 20 + 40j / 3 / pi, CURVED),
+        (f'<path d="{QUARTERS}"/>', "circle", 100 * pi, 50 + 50j, 5e-4),
+        ('<path d="M0 100Q15 40 30 100Z"/>', "curve", 2 / 3 * 30 * 30, 15 + 12j, EXACT),  # Archimedes' parabola
+        ('<path d="M0 100A10 20 90 0 1 40 100Z"/>', "curve", 100 * pi, 20 + 40j / 3 / pi, EXACT),
         (f'<path fill-rule="evenodd" d="{SQUARES}"/>', "polygon", 1200, 20 + 80j, EXACT),
         (f'<path d="{SQUARES}"/>', "polygon", 1600, 20 + 80j, EXACT),
         ('<path d="M0 0H40V40H0Z M10 10V30H30V10Z"/>', "polygon", 1200, 20 + 80j, EXACT),
@@ -116,11 +116,20 @@ def test_layers_can_be_chosen(layer):
     assert list(draft.layers) == ["a", "b", "unnamed"]
 
 
-def test_a_plate_with_more_vertices_than_a_polygon_may_have_gets_fewer():
+def test_a_plate_with_too_many_curves_gets_straight_sides_and_no_more_than_a_polygon_may_have(monkeypatch):
+    monkeypatch.setattr("atwood.importing.shapes.MOST_CURVES", 700)
     holes = "".join(f'<circle cx="{5 + n % 15 * 6}" cy="{5 + n // 15 * 6}" r="1"/>' for n in range(180))
-    scene, [note] = imported(svg(f'<g fill="none"><rect width="99" height="99"/>{holes}</g>'), "a.svg")
-    assert "to keep to 20,000 vertices" in note
+    scene, notes = imported(svg(f'<g fill="none"><rect width="99" height="99"/>{holes}</g>'), "a.svg")
+    assert "too many curves" in notes[0] and "to keep to 20,000 vertices" in notes[1]
     assert scene._model().bodies["rect"][1].mass * 1e5 == approx(99**2 - 180 * pi, rel=2e-4)
+
+
+def test_curves_stay_as_they_were_drawn():
+    path = "M10 90H50A10 10 0 0 0 50 70C40 70 40 50 30 50Q10 50 10 90Z"
+    scene, _ = imported(svg(f'<path id="a" d="{path}"/>'), "a.svg")
+    sides = scene.to_dict()["bodies"]["a"]["shape"]["sides"]
+    assert [side["sweep"] for side in sides if "sweep" in side] == approx([pi / 2, pi / 2])
+    assert sorted(len(side["controls"]) for side in sides if "controls" in side) == [1, 2]
 
 
 def test_an_outline_that_crosses_itself_gives_what_is_painted():

@@ -139,9 +139,9 @@ def pared(points: Points, rim: Indices, depth: float) -> Points:
     return loop
 
 
-def simplified(loop: Points, tolerance: float) -> Points:
+def simplified(loop: Points, tolerance: float, needed: Sequence[bool] | bool = False) -> Points:
     """Without the corners that it can do without. As in Douglas and Peucker's, a side that strays too far is split."""
-    keep = distances(loop, np.roll(loop, 1), np.roll(loop, -1)) > tolerance
+    keep = (distances(loop, np.roll(loop, 1), np.roll(loop, -1)) > tolerance) | np.asarray(needed)
     first = int(keep.argmax())
     loop, keep = np.append(np.roll(loop, -first), loop[first]), np.append(np.roll(keep, -first), True)
     keep[0] = True

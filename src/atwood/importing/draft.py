@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from atwood.base.errors import InputError
 from atwood.base.spans import quote
+from atwood.importing.curves import Curves
 from atwood.importing.limits import Budget
 from atwood.lusine.front import is_name
 from atwood.scene.names import RESERVED
@@ -31,7 +32,7 @@ class Draft:
         self.figures: dict[str, complex] = {}  # the width and height of each that was found, holes included
         self.holes: set[str] = set()
         self.data: Data = {}
-        self.budget = Budget()
+        self.budget, self.curves = Budget(), Curves()
         self._remarks: dict[str, Counter[str]] = {}
         self._names = Counter([*RESERVED, *taken])
 

@@ -4,7 +4,7 @@ import io
 import logging
 import math
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ from ezdxf.recover import safe_tag_loader
 from atwood.base.errors import InputError
 from atwood.base.spans import quote
 from atwood.base.text import plain_name
-from atwood.importing.curves import arc, bulged, traced
+from atwood.importing.curves import Bezier, Run, arc, bulged, span_of
 from atwood.importing.draft import Draft, NoUnit, refusing
 from atwood.importing.figures import add_figures
 from atwood.importing.limits import Budget, check_depth
@@ -137,12 +137,8 @@ def lines_of(entities: Iterable[Any], insert: Insert, draft: Draft) -> Iterator[
         elif draft.takes(look.layer):
             with within(place), refusing("it cannot be read", AGAIN):
                 frame = insert.matrix if kind in ("LINE", "ELLIPSE", "SPLINE") else own_frame(entity) * insert.matrix
-                across, up, shift = flat(frame.ux), flat(frame.uy), flat(frame.origin)
-                points = []
-                for run in runs_of(entity, draft.budget):
-                    draft.budget.spend("vertices", len(run))
-                    points += [shift + across * point.real + up * point.imag for point in run]
-                line = checked(points)
+                items = (item for run in runs_of(entity, draft.budget) for item in run)
+                line = checked(draft.curves.flattened(items, placing(frame), draft.budget))
             if len(line):
                 yield Line(insert.block or ("part" if look.layer == "0" else look.layer), look.layer, line)
 
@@ -184,7 +180,12 @@ def flat(point: Any) -> complex:
     return complex(point[0], point[1])
 
 
-def runs_of(entity: Any, budget: Budget) -> Iterator[list[complex]]:
+def placing(frame: Any) -> Callable[[complex], complex]:
+    across, up, shift = flat(frame.ux), flat(frame.uy), flat(frame.origin)
+    return lambda point: shift + across * point.real + up * point.imag
+
+
+def runs_of(entity: Any, budget: Budget) -> Iterator[Run]:
     kind, own = entity.dxftype(), entity.dxf
     if kind == "LINE":
         yield [flat(own.start), flat(own.end)]
@@ -195,7 +196,8 @@ def runs_of(entity: Any, budget: Budget) -> Iterator[list[complex]]:
             angles = (own.start_angle, own.end_angle) if kind == "ARC" else (0, 360)
             axes, (start, end) = (own.radius, 1j * own.radius), map(math.radians, angles)
         sweep = (end - start - 1e-6) % math.tau + 1e-6  # a whole turn is often written with few digits
-        yield arc(flat(own.center), *axes, start, 0) + arc(flat(own.center), *axes, start, min(sweep, math.tau))
+        yield [flat(own.center) + axes[0] * math.cos(start) + axes[1] * math.sin(start)]
+        yield arc(flat(own.center), *axes, start, min(sweep, math.tau))
     elif kind == "SPLINE":
         yield from spline_runs(entity, budget)
     else:
@@ -209,7 +211,7 @@ def runs_of(entity: Any, budget: Budget) -> Iterator[list[complex]]:
             yield bulged(first, last, bulge)
 
 
-def spline_runs(entity: Any, budget: Budget) -> Iterator[list[complex]]:
+def spline_runs(entity: Any, budget: Budget) -> Iterator[Run]:
     if entity.dxf.degree > HIGHEST_DEGREE:
         raise InputError(f"its degree is above {HIGHEST_DEGREE}; convert it to a polyline")
     if entity.control_point_count():
@@ -221,11 +223,15 @@ def spline_runs(entity: Any, budget: Budget) -> Iterator[list[complex]]:
     else:
         budget.spend("numbers", entity.fit_point_count() ** 2 // 10)  # an equation is solved for each
         spline, beyond = fitted(entity)
-    knots = sorted(set(spline.knots()[spline.degree : spline.count + 1]))
-    knots = knots[beyond : len(knots) - beyond]
-    yield [flat(spline.point(knots[0]))]
-    for start, end in pairwise(knots):
-        yield traced(lambda t: flat(spline.point(t)), start, end)
+    degree, knots, points = spline.degree, list(spline.knots()), list(map(flat, spline.control_points))
+    weights = list(spline.weights()) or [1.0] * len(points)
+    if min(weights) <= 0:
+        raise InputError("a weight is not above 0; convert it to a polyline")
+    spans = [k for k in range(degree, spline.count) if knots[k] < knots[k + 1]]
+    for k in spans[beyond : len(spans) - beyond]:
+        own = Bezier(points[k - degree : k + 1], weights[k - degree : k + 1])
+        span = span_of(own, knots[k - degree + 1 : k + degree + 1], knots[k], knots[k + 1])
+        yield [span.controls[0], span] if k == spans[beyond] else [span]
 
 
 def fitted(entity: Any) -> tuple[Any, int]:

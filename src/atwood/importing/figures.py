@@ -39,7 +39,8 @@ def add_figures(painted: Sequence[tuple[str, Figure]], lines: Sequence[Line], dr
 
 def lobes(line: Line, draft: Draft) -> list[Points]:
     """Counter-clockwise. There are several if it crosses itself."""
-    loops = [figure[0] for figure in figures_in([thinned(line.points)], nonzero, draft.budget)]
+    loop = thinned(line.points, draft.curves.needed(line.points))
+    loops = [figure[0] for figure in figures_in([loop], nonzero, draft.budget)]
     least = SPECK * max(map(area, loops), default=0)
     if len(loops := [loop for loop in loops if area(loop) > least]) > 1:
         draft.note("outlines that cross themselves were divided there", line.name)

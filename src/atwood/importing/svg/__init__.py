@@ -36,7 +36,8 @@ def read(content: bytes, unit: float | None, draft: Draft) -> None:
         lines = [line for line in lines if len(line) > 1]
         rule = even_odd if styles.get("fill-rule") == "evenodd" else nonzero
         with within(place):
-            figures = figures_in([thinned(line) for line in lines], rule, draft.budget) if is_filled(styles) else []
+            loops = [thinned(line, draft.curves.needed(line)) for line in lines] if is_filled(styles) else []
+            figures = figures_in(loops, rule, draft.budget)
         draft.budget.spend("outlines", sum(map(len, figures)))
         if figures:
             painted += [(name, figure) for figure in figures]

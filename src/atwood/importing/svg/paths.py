@@ -1,4 +1,4 @@
-"""An SVG's shapes as runs of points. svgelements reads the paths."""
+"""An SVG's shapes as runs of points and curves. svgelements reads the paths."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ import svgelements as elements
 
 from atwood.base.errors import InputError
 from atwood.base.spans import quote
-from atwood.importing.curves import arc, bezier
+from atwood.importing.curves import Run, arc, bezier
 from atwood.importing.limits import Budget
 from atwood.importing.svg.placing import NUMBER, length
 
@@ -65,31 +65,28 @@ def count_path(text: str, budget: Budget) -> None:
         since_move, closed = (0, False) if word["move"] else (since_move + 1, closed or bool(word["close"]))
 
 
-def runs_of(segments: list[Any], budget: Budget) -> list[list[complex]]:
-    runs: list[list[complex]] = []
+def runs_of(segments: list[Any]) -> list[Run]:
+    runs: list[Run] = []
     for before, segment in zip([None, *segments], segments, strict=False):
         if isinstance(segment, elements.Move):
             runs.append([])
         elif isinstance(before, elements.Close):
             runs.append(runs[-1][-1:])
-        points = points_of(segment)
-        budget.spend("vertices", len(points))
-        runs[-1] += points
+        runs[-1] += run_of(segment)
     return runs
 
 
-def points_of(segment: Any) -> list[complex]:
+def run_of(segment: Any) -> Run:
     end = complex(*segment.end)
     if isinstance(segment, elements.CubicBezier):
         return bezier(complex(*segment.start), complex(*segment.control1), complex(*segment.control2), end)
     if isinstance(segment, elements.QuadraticBezier):
-        start, control = complex(*segment.start), complex(*segment.control)
-        return bezier(start, (start + 2 * control) / 3, (end + 2 * control) / 3, end)
+        return bezier(complex(*segment.start), complex(*segment.control), end)
     if isinstance(segment, elements.Arc) and segment.sweep:
         centre = complex(*segment.center)
         first, start = complex(*segment.prx) - centre, complex(*segment.start) - centre
         second = 1j * first * segment.ry / segment.rx
         # Turned to start where the arc does, the half axes give the same ellipse.
         cos, sin = (start / first).real, (start / second).real
-        return [*arc(centre, start, second * cos - first * sin, 0, segment.sweep)[:-1], end]
+        return arc(centre, start, second * cos - first * sin, 0, segment.sweep, end)
     return [end]

@@ -1,6 +1,6 @@
 """Walks an SVG's tree, and gives each shape as lines on the page. svgelements' own walk skips faults in silence."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -9,6 +9,7 @@ from svgelements import Matrix
 
 from atwood.base.text import plain_name
 from atwood.geometry.nearby import Points
+from atwood.importing.curves import Run
 from atwood.importing.draft import Draft, refusing
 from atwood.importing.limits import check_depth
 from atwood.importing.outlines import checked, extent
@@ -94,8 +95,8 @@ class Walk:
         """Reads the element at once, and its children when they are asked for, so that a fault names one line."""
         (width, height), budget = (context.viewport.real, context.viewport.imag), self.draft.budget
         if element.tag in SHAPES:
-            runs = runs_of(segments_of(element.tag, own, context.viewport, budget), budget)
-            lines, place = [placed(run, context.matrix) for run in runs], f"line {self.lines[element]}"
+            runs = runs_of(segments_of(element.tag, own, context.viewport, budget))
+            lines, place = [self._placed(run, context.matrix) for run in runs], f"line {self.lines[element]}"
             return iter([Drawn(lines, context._replace(name=context.name or element.tag), place)])
         if element.tag in ("svg", "use", "symbol"):
             shift = Matrix.translate(length(own, "x", width), length(own, "y", height))
@@ -117,10 +118,13 @@ class Walk:
         # Only a copy passes its name on: a layer's would hide those of its shapes.
         return (shape for child in children for shape in self.shapes(child, context._replace(name="")))
 
+    def _placed(self, run: Run, matrix: Any) -> Points:
+        return checked(self.draft.curves.flattened(run, placing(matrix), self.draft.budget))
 
-def placed(points: list[complex], m: Any) -> Points:
+
+def placing(m: Any) -> Callable[[complex], complex]:
     across, down, shift = complex(m.a, m.b), complex(m.c, m.d), complex(m.e, m.f)
-    return checked([shift + across * point.real + down * point.imag for point in points])
+    return lambda point: shift + across * point.real + down * point.imag
 
 
 def bounds_of(shapes: Iterator[Drawn]) -> Box | None:
@@ -132,7 +136,7 @@ def as_box(shapes: Iterator[Drawn], context: Context) -> Iterator[Drawn]:
     """A browser bounds a group by its children's boxes, which turn with them."""
     if box := bounds_of(shapes):
         corners = [box.corner + each for each in (0, box.size.real, box.size, 1j * box.size.imag)]
-        yield Drawn([placed(corners, context.matrix)], context, "")
+        yield Drawn([checked(list(map(placing(context.matrix), corners)))], context, "")
 
 
 def label_of(attributes: Attributes) -> str:
