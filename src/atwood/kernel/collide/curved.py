@@ -74,10 +74,12 @@ def least_distance(w: World, own: Shape, other: Shape) -> float:
     """The widest gap between the shapes' shadows on a few axes."""
     (origin, rotor), piece = frame(w, own, other), w.model.pieces[own.piece]
     most, along, centre = -math.inf, direction(piece.half), origin + rotor * vertex(w, other, 0).point
-    for axis in (along, -along, left(along), -left(along), direction(centre - piece.middle)):
+    between = direction(centre - piece.middle)
+    across = rotor * left(direction(w.model.pieces[other.piece].half)) if is_piece(other) else between
+    for axis in (along, -along, left(along), -left(along), between, across, -across):
         if not other.plane:
             most = max(most, dot(axis, origin) - support(w, own, axis) - support(w, other, -into(rotor, axis)))
-    for index in range(other.count if other.count > 1 or other.plane else 0):
+    for index in range(other.count if other.plane or (other.count > 1 and not other.curved) else 0):
         most = max(most, face_gap(w, vertex(w, other, index), own, -into(rotor, origin), rotor.conjugate()))
     most = most - own.bulge - other.bulge - other.radius
     if other.hollow > 0.0:
@@ -221,7 +223,8 @@ def is_on_this_side(w: World, shape: Shape, index: int, normal: Vec, height: flo
     if shape.curved:
         piece = w.model.pieces[shape.piece]
         inwards = dot(normal, piece.entry - w.model.pieces[piece.before].exit)
-        return inwards > 0.0 and height > -TIP * shape.size
+        is_over = height > dot(normal, vertex(w, shape, 0).point)  # its centre of mass is
+        return inwards > 0.0 and height > -(TIP if is_over else SEAM) * shape.size
     if shape.radius > 0.0 or shape.count < 3:
         return height > 0.0
     centre = 0j
