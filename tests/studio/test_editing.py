@@ -42,7 +42,7 @@ def test_every_kind_has_a_tool_that_makes_a_scene_which_runs(user):
     user.make("Ellipse", "ellipse", (-1.8, 0))
     user.make("Cam", "cam", (-1.3, 0.4))
     user.make("Slot", "slot", (-1.8, 0), (-1.5, 0.1), drag=True)
-    user.make("Curve", "curve", (1.6, 1.3))
+    user.make("Curve", "track", (1.3, 1.5), (1.6, 1.3), (1.9, 1.5), (1.9, 1.5))
     user.make("Pool", "pool", (0.2, -0.5), (2, 0.2), drag=True)
 
     scene = atwood.Scene.from_dict(user.scene())

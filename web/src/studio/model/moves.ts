@@ -97,6 +97,34 @@ function regionMoved(scene: Scene, stage: Stage, name: string, move: Move): Scen
   return setIn(scene, ["elements", name], { ...written, ...Object.fromEntries(sides) });
 }
 
+/** A slot's path rides with its second body, unless it is written in that body's frame already. */
+function pathMoved(scene: Scene, stage: Stage, name: string, move: Move): Scene {
+  const { path, on_b } = scene.elements![name], known = getIn(stage.values.elements, [name]);
+  if (!known?.path || Array.isArray(path) || on_b) return scene;
+  const points = (written: Pair[], values: Vec[]) => written.map((point, k) => move.point(point, values[k]));
+  const sides = path.sides?.map((side: Data, k: number) => ({
+    ...side,
+    to: move.point(side.to, known.path.sides[k].to),
+    ...side.controls && { controls: points(side.controls, known.path.sides[k].controls) },
+  }));
+  const fields = sides
+    ? { sides }
+    : path.points
+    ? { points: points(path.points, known.path.points) }
+    : formulaMoved(path, move);
+  return setIn(scene, ["elements", name, "path"], { ...path, ...fields });
+}
+
+function formulaMoved(path: Data, move: Move): Data {
+  const [x, y] = [path.x, path.y].map((each) => typeof each === "number" ? `${each} m` : each);
+  const [cos, sin] = exactly(turned([1, 0], move.turn));
+  const parts = move.turn ? [`${cos} * (${x}) + ${-sin} * (${y})`, `${sin} * (${x}) + ${cos} * (${y})`] : [x, y];
+  const [across, up] = move.point(ZERO, ZERO).map((by, axis) =>
+    typeof by === "number" ? plus(parts[axis], by, "m") : `(${parts[axis]}) + ${by}`
+  );
+  return { x: across, y: up };
+}
+
 /** Moves the named things. The bodies in `placed` are where they should be, and only their elements have to follow. */
 export function moved(
   { scene, stage }: Drawing,
@@ -114,6 +142,7 @@ export function moved(
   let next: Scene = { ...scene, bodies: Object.fromEntries(bodies) };
   for (const name of Object.keys(scene.elements ?? {})) {
     if (moving.has(name) && !move.angle) next = regionMoved(next, stage, name, move);
+    if (moving.has(scene.elements![name].b ?? name)) next = pathMoved(next, stage, name, move);
     for (const { body, base, is, path, value } of mounts(scene, name)) {
       const known: Vec | undefined = getIn(stage.values, path);
       if (!value || !moving.has((move.alongJoints ? base : undefined) ?? body ?? name) || (!known && move.angle)) {

@@ -38,7 +38,7 @@ export function backOnSupports(before: Stage, after: Drawing, reshaped: readonly
 /** The knife may write out a body's centre of mass and inertia. With another mass, it keeps that distribution. */
 function fitInertia(before: Stage, { scene, stage }: Drawing, name: string): Scene {
   const { mass, inertia, centre_of_mass, shape } = scene.bodies![name], old = before.defaults.bodies[name];
-  const isWrittenOut = inertia && centre_of_mass && ["compound", "polygon"].includes(shape?.kind);
+  const isWrittenOut = inertia && centre_of_mass && ["compound", "polygon", "curve"].includes(shape?.kind);
   if (!isWrittenOut || groupOf(scene, inertia) || !old.mass || !stage.masses[name]) return scene;
   const gyration = old.inertia / old.mass;
   return setIn(

@@ -1,7 +1,7 @@
 /** Smooth curves, by their points or in one stroke: an outline, a track, or the wire of a bead. */
 
 import { added } from "../model/edits.ts";
-import { exactly, frameOf } from "../model/moves.ts";
+import { exactly, placeOf } from "../model/moves.ts";
 import type { Data } from "../model/scene.ts";
 import { smoothed, splinePoints } from "../model/strokes.ts";
 import { boxAround, distance, middle, sub, turned, type Vec, ZERO } from "../model/vectors.ts";
@@ -85,7 +85,7 @@ function addWire(points: Vec[]) {
   const [held, a] = threaded
     ? [scene.value, threaded]
     : added(scene.value, "bodies", "bead", { position: points[0], mass: "1 kg" });
-  const { origin, angle } = frameOf(stage.value, a);
+  const { origin, angle } = placeOf(stage.value, a);
   const on_a = threaded ? exactly(turned(sub(poses.value.centre(a), origin), -angle)) : ZERO;
   addElement("wire", { kind: "slot", a, on_a, path: { points } }, held);
 }

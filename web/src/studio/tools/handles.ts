@@ -6,7 +6,7 @@ import { asDrawn, asPlaced, isJoint, joinedTo, restretched, toLocal, toWorld } f
 import { withInstruments } from "../model/instruments.ts";
 import { type Drawing, exactly, isRegion, moved, placeOf, rotation, SIDES } from "../model/moves.ts";
 import { riders } from "../model/resting.ts";
-import { type Data, getIn, groupOf, type Scene, setIn } from "../model/scene.ts";
+import { type Data, getIn, groupOf, type Path, type Scene, setIn } from "../model/scene.ts";
 import { instrumentIndex } from "../model/sheet.ts";
 import * as v from "../model/vectors.ts";
 import { amount, degrees } from "../model/words.ts";
@@ -31,7 +31,7 @@ export interface Handle {
 }
 
 const ARM = 20; // pixels from a body to the handle that turns it
-const MOST_VERTICES = 16;
+const MOST_VERTICES = 16, MOST_POINTS = 60;
 
 export function handles(): Handle[] {
   const [id, ...others] = selection.value, now = drawing();
@@ -50,7 +50,7 @@ function turning(now: Drawing, bodies: readonly string[]): Handle {
   const points = now.stage.marks.filter((mark) => bodies.includes(mark.owner)).flatMap((mark) =>
     mark.mark === "Disc"
       ? [v.along(poses.value.point(mark.centre), v.unit(v.add(up, right)), mark.radius)]
-      : mark.mark === "Outline"
+      : mark.mark === "Outline" || mark.mark === "Trace"
       ? poses.value.extent(mark)
       : []
   );
@@ -124,6 +124,15 @@ function shapeHandles({ scene, stage }: Drawing, name: string): Handle[] {
       },
     }));
   }
+  if (shape.points) {
+    return splineHandles(
+      scene,
+      ["bodies", name, "shape", "points"],
+      shape.points,
+      world,
+      (pointer) => local(aim(pointer).at),
+    );
+  }
   if (shape.vertices?.length > MOST_VERTICES) {
     const corner = v.boxAround(shape.vertices).high;
     return [{
@@ -147,12 +156,30 @@ function shapeHandles({ scene, stage }: Drawing, name: string): Handle[] {
       }),
     }));
   }
-  return ["radius", "inner_radius"].filter((field) => shape[field]).map((field, k) => ({
+  return ["radius", "inner_radius", "base_radius"].filter((field) => shape[field]).map((field, k) => ({
     at: world(v.polar(shape[field], (k ? -3 : -1) * Math.PI / 4)),
     drag(pointer) {
       const radius = snapRadius(origin, pointer, name);
       return { scene: reshaped(pointer, { [field]: radius }), caption: `r = ${metres(radius)}` };
     },
+  }));
+}
+
+/** One for each point. The last of a closed curve goes with its first. */
+function splineHandles(
+  scene: Scene,
+  path: Path,
+  points: v.Vec[],
+  world: (point: v.Vec) => v.Vec,
+  aim: (pointer: Pointer) => v.Vec,
+): Handle[] {
+  const last = points.length - 1, isClosed = !v.distance(points[0], points[last]);
+  return (last > MOST_POINTS ? [] : points.slice(0, isClosed ? last : undefined)).map((point, index) => ({
+    at: world(point),
+    drag: (pointer) => ({
+      scene: [index, ...isClosed && !index ? [last] : []]
+        .reduce((next, each) => setIn(next, [...path, each], exactly(aim(pointer))), scene),
+    }),
   }));
 }
 
@@ -182,6 +209,11 @@ function regionHandles({ scene, stage }: Drawing, name: string): Handle[] {
 function elementHandles({ scene, stage }: Drawing, name: string): Handle[] {
   if (isRegion(getIn(stage.values.elements, [name]) ?? {})) return regionHandles({ scene, stage }, name);
   const element = scene.elements![name], known = getIn(stage.values.elements, [name]) ?? {};
+  if (known.path?.points && !known.on_b) {
+    const aim = (pointer: Pointer) => asDrawn(stage, element.b ?? "", snap(pointer, { ignored: [name] }).at);
+    const shown = (point: v.Vec) => asPlaced(stage, element.b ?? "", point);
+    return splineHandles(scene, ["elements", name, "path", "points"], known.path.points, shown, aim);
+  }
   const handle = (at: v.Vec, edit: (to: v.Vec) => Scene): Handle => ({
     at,
     drag(pointer) {

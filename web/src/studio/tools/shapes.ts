@@ -16,6 +16,7 @@ import { commit, scene, select } from "../state/document.ts";
 import { afterwards, drawing } from "../state/engine.ts";
 import { notify } from "../state/notices.ts";
 import { camera } from "../state/viewport.ts";
+import { curveTool } from "./curves.ts";
 import { isFree } from "./ends.ts";
 import { bodiesAt } from "./hits.ts";
 import { outlineTools } from "./outlines.ts";
@@ -64,24 +65,33 @@ function round(name: string, shape: (radius: number) => Data, more: Data = {}): 
   };
 }
 
-const box: Recipe = {
-  hints: ["Drag from corner to corner, or click for one of a handy size."],
-  aim: (pointer) => snap(pointer),
-  sketch({ figure, camera }, points) {
-    figure.box(v.boxAround(points.map(camera.toScreen)), SKETCH);
-    return v.sub(points[1], points[0]).map((side) => metres(Math.abs(side))).join(" × ");
-  },
-  make([start, end], pointer) {
-    const [width, height] = v.sub(end, start).map((side) => exact(Math.abs(side)) || camera.value.grid);
-    addBody("block", { shape: { kind: "box", width, height }, position: exactly(v.middle(start, end)) }, pointer);
-  },
-  stamp: (pointer) =>
-    addBody(
-      "block",
-      { shape: { kind: "box", width: 2 * handy(), height: 2 * handy() }, position: centreAt(pointer) },
-      pointer,
-    ),
-};
+function boxed(name: string, kind: string, aspect: number): Recipe {
+  return {
+    hints: ["Drag from corner to corner, or click for one of a handy size."],
+    aim: (pointer) => snap(pointer),
+    sketch({ figure, camera }, points) {
+      const [start, end] = points.map(camera.toScreen), [a, b] = v.times(v.sub(end, start), 0.5);
+      const oval = v.arc(v.ZERO, 1, 0, 2 * Math.PI).map(([x, y]) => v.add(v.middle(start, end), [a * x, b * y]));
+      kind === "box" ? figure.box(v.boxAround([start, end]), SKETCH) : figure.line(oval, SKETCH);
+      return v.sub(points[1], points[0]).map((side) => metres(Math.abs(side))).join(" × ");
+    },
+    make([start, end], pointer) {
+      const [width, height] = v.sub(end, start).map((side) => exact(Math.abs(side)) || camera.value.grid);
+      addBody(name, { shape: { kind, width, height }, position: exactly(v.middle(start, end)) }, pointer);
+    },
+    stamp(pointer) {
+      const shape = { kind, width: exact(2 * aspect * handy()), height: 2 * handy() };
+      addBody(name, { shape, position: centreAt(pointer) }, pointer);
+    },
+  };
+}
+
+/** It rises, dwells, falls and dwells, under a flat follower. */
+const cam = (radius: number) => ({
+  kind: "cam",
+  base_radius: radius,
+  lift: `${roundStep(radius / 4)} m * (cycloidal(u / 120 deg) - cycloidal((u - 180 deg) / 120 deg))`,
+});
 
 const bar: Recipe = {
   hints: ["Drag from end to end, or click one end.", "Click the other end."],
@@ -160,7 +170,7 @@ function tool(name: string, about: string, recipe: Recipe, key?: string): Tool {
 export function shapeTools(): Tool[] {
   const circle = (radius: number) => ({ kind: "circle", radius });
   const own: Record<string, Tool[]> = {
-    box: [tool("Box", "A rectangular block.", box, "b")],
+    box: [tool("Box", "A rectangular block.", boxed("block", "box", 1), "b")],
     circle: [
       tool("Circle", "A disk, a ball or a wheel.", round("ball", circle), "c"),
       tool("Pulley", "A fixed, smooth wheel for a cable to run over.", round("pulley", circle, { fixed: true }), "u"),
@@ -168,6 +178,9 @@ export function shapeTools(): Tool[] {
     plane: [tool("Ground", "An endless floor, slope or wall.", ground, "g")],
     capsule: [tool("Bar", "A thin link, lever or ladder.", bar, "l")],
     polygon: outlineTools((fields) => addBody("shape", fields)),
+    curve: [curveTool(addBody)],
+    ellipse: [tool("Ellipse", "An oval, which rolls and rocks.", boxed("ellipse", "ellipse", 1.5))],
+    cam: [tool("Cam", "A plate cam, shaped by its follower's lift.", round("cam", cam, { centre_of_mass: v.ZERO }))],
     ring: [
       tool(
         "Ring",
