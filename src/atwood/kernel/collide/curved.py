@@ -71,12 +71,14 @@ def slot_of(index: int, count: int) -> int:
 
 @kernel
 def least_distance(w: World, own: Shape, other: Shape) -> float:
-    """The widest gap between the shapes' shadows on a few axes."""
+    """The widest gap between the shapes' shadows on a few axes. What lies behind a piece may be sunk in it."""
     (origin, rotor), piece = frame(w, own, other), w.model.pieces[own.piece]
     most, along, centre = -math.inf, direction(piece.half), origin + rotor * vertex(w, other, 0).point
     between = direction(centre - piece.middle)
-    across = rotor * left(direction(w.model.pieces[other.piece].half)) if is_piece(other) else between
-    for axis in (along, -along, left(along), -left(along), between, across, -across):
+    between = between if cross(along, between) < 0.0 else along
+    across = rotor * left(direction(w.model.pieces[other.piece].half)) if is_piece(other) else left(along)
+    has_back = is_piece(other) or (piece.thin and not other.curved)
+    for axis in (along, -along, -left(along), between, across if has_back else along):
         if not other.plane:
             most = max(most, dot(axis, origin) - support(w, own, axis) - support(w, other, -into(rotor, axis)))
     for index in range(other.count if other.plane or (other.count > 1 and not other.curved) else 0):

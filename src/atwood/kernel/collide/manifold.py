@@ -224,7 +224,9 @@ def room_in_hole(w: World, ring: Shape, inner: Shape, stride: int) -> float:
 
 @small
 def is_in_hole(w: World, ring: Shape, other: Shape) -> bool:
-    return ring.hollow > 0.0 and not other.plane and room_in_hole(w, ring, other, 1) > ring.hollow - ring.radius
+    """A curve's corner has no size, and so goes by the nearer side of the wall."""
+    wall = (ring.radius - ring.hollow) * (0.5 if other.curved else 1.0)
+    return ring.hollow > 0.0 and not other.plane and room_in_hole(w, ring, other, 1) > -wall
 
 
 @kernel

@@ -141,6 +141,9 @@ def time_of_touching(
     if gap >= -tolerance or is_held(w, island, contact, coordinate):
         return NEVER, 0.0
     floor = floor_under(deepest_overlap(w, island, contact), tolerance)
+    follow_pair(w, coordinate.a, coordinate.b, island.h, 0.0)
+    if not has_run_off(w, coordinate, feature.extent, contact.size):  # pushing out what was there would add energy
+        floor = min(floor, floor_under(value(w, coordinate), tolerance))
     if gap >= floor - tolerance:
         contact.separation = min(contact.separation, floor)
         return NEVER, 0.0
