@@ -13,6 +13,7 @@ from atwood.kinds.elements.drag import Drag
 from atwood.kinds.elements.force import Force
 from atwood.kinds.elements.gears import Gears
 from atwood.kinds.elements.pin import Pin, PinMotor
+from atwood.kinds.elements.point import Point
 from atwood.kinds.elements.pool import Pool
 from atwood.kinds.elements.rack import Rack
 from atwood.kinds.elements.rod import Rod
@@ -37,7 +38,9 @@ from atwood.kinds.stop import Stop
 from atwood.lusine.run.program import Program
 from atwood.scene.assembly.mobility import Mobility, Redundancy
 from atwood.scene.document import Parameter, World
+from atwood.scene.lookups import Lookup
 from atwood.scene.scene import Scene, load
+from atwood.scene.variables import Reset, Variable
 from atwood.simulation.contacts import Contact
 from atwood.simulation.free_bodies import AppliedForce, FreeBody
 from atwood.simulation.impacts import Impact
@@ -50,9 +53,9 @@ from atwood.tables.reading import Table, read_table
 __all__ = [
     "AccuracyWarning", "AppliedForce", "AtwoodError", "Belt", "Body", "Box", "Cable", "Cam", "Capsule", "Circle",
     "Compound", "Contact", "Curve", "Drag", "Ellipse", "Estimate", "Fit", "Force", "FreeBody", "Gears", "Hole",
-    "Impact", "Imported", "InputError", "Material", "Mobility", "Motion", "Pairing", "Parameter", "Path", "Piece",
-    "Pin", "PinMotor", "Plane", "Polygon", "Pool", "Program", "Propagation", "Rack", "Redundancy", "Ring", "Rod",
-    "Rope", "Run", "Scene", "Side", "Simulation", "SimulationError", "Slider", "SliderMotor", "Slot", "Spring", "Stop",
-    "Sweep", "Table", "Torque", "Weld", "World", "fit", "import_file", "load", "propagate", "read_table", "simulate",
-    "sweep",
+    "Impact", "Imported", "InputError", "Lookup", "Material", "Mobility", "Motion", "Pairing", "Parameter", "Path",
+    "Piece", "Pin", "PinMotor", "Plane", "Point", "Polygon", "Pool", "Program", "Propagation", "Rack", "Redundancy",
+    "Reset", "Ring", "Rod", "Rope", "Run", "Scene", "Side", "Simulation", "SimulationError", "Slider", "SliderMotor",
+    "Slot", "Spring", "Stop", "Sweep", "Table", "Torque", "Variable", "Weld", "World", "fit", "import_file", "load",
+    "propagate", "read_table", "simulate", "sweep",
 ]  # fmt: skip

@@ -123,7 +123,10 @@ def test_a_warning_is_one_line(command):
         ("run pendulum.json --until -1", "until: -1 is too small; give at least 0 s"),
         ("run pendulum.json --until 1e999", 'until: Infinity is not a finite number; give a time, such as "2 s"'),
         (f"{FOR_EVER} --every 0", "every: 0 is too small; give more than 0 s"),
-        (f"{FOR_EVER} --measure bob.z", 'measure "bob.z": unknown name "bob.z"; did you mean "bob.x"?'),
+        (
+            f"{FOR_EVER} --measure bob.z",
+            'measure "bob.z": "bob" has no measure "z"; it has ' + ", ".join(atwood.Body().all_measures()),
+        ),
         (f"{FOR_EVER} --set mass", '--set: "mass" is not NAME=VALUE; give both, as in --set "m1=3 kg"'),
         (f"{FOR_EVER} --set mass=1 --set mass=2", '--set: "mass" is set twice; remove one'),
         (f"{FOR_EVER} --set mas=1", 'there is no parameter "mas"; did you mean "mass"?'),

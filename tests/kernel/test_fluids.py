@@ -156,8 +156,7 @@ def test_a_float_without_damping_keeps_its_energy_with_the_water_s(kind, seed):
     water = pool(-9, -9, 9, 0, added_mass=False, coefficient=0, wave_damping=0)
     simulation, energy = start({"format": 1, "bodies": {"it": body}, "elements": {"water": water}}), []
     for _ in range(20):
-        lifts = [each for each in simulation.free_body("it").forces if each.role == "buoyancy"]
-        energy.append(simulation.measure("world.energy") - sum(each.force[1] * each.point[1] for each in lifts))
+        energy.append(simulation.measure("world.energy"))
         simulation.step(24)
     change = max(np.diff(energy)) if kind in HOLLOW else np.ptp(energy)  # swamping loses some
     assert change < 1e-5 * simulation.measure("it.mass") * G * 0.4

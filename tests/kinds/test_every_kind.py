@@ -10,6 +10,7 @@ import pytest
 import atwood
 from atwood.kinds import ELEMENTS, SHAPES
 from atwood.kinds.body import Body
+from atwood.kinds.element import WORK
 from atwood.scene.document import World
 from atwood.schema.declared import keys_of, notes_of
 from atwood.schema.fields import Quantity
@@ -84,7 +85,7 @@ def test_every_measure_is_finite_and_has_its_unit(name):
 @pytest.mark.parametrize("name", ELEMENTS)
 def test_it_lowers_just_the_measures_that_it_declares(name):
     model = atwood.Scene.from_dict(scene_of(name)[0])._model()
-    assert model.elements["it"].measures.keys() == model.document.elements["it"].all_measures().keys()
+    assert model.elements["it"].measures.keys() == model.document.elements["it"].all_measures().keys() - WORK.keys()
 
 
 def assert_unit_refused(data, place):
@@ -136,7 +137,7 @@ def test_forces_sum_to_mass_times_acceleration(name):
                 )
                 assert diagram.net_torque == pytest.approx(diagram.inertia * diagram.angular_acceleration, abs=1e-8)
         simulation.step(11)
-    assert "it" in sources
+    assert ("it" in sources) == (name != "point")
 
 
 @every_kind

@@ -32,7 +32,7 @@ def in_python(text, **values):
 
 
 def test_the_tape_has_every_operation_of_lusine():
-    assert {op.name.lower() for op in Op if op >= Op.ADD} == set(BUILTINS)
+    assert {op.name.lower() for op in Op if op >= Op.ADD} == {*BUILTINS, "table"}
 
 
 @settings(max_examples=500)

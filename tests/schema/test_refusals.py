@@ -89,7 +89,10 @@ CASES = [
         body(position=["1 m/s * t", 0]),
         'bodies.heavy.position[0]: "1 m/s * t" uses "t", which changes during a run; use only parameters here',
     ),
-    (element("torque", torque="1 N * heavy.z"), 'elements.it.torque: unknown name "heavy.z"; did you mean "heavy.x"?'),
+    (
+        element("torque", torque="1 N * heavy.z"),
+        'elements.it.torque: "heavy" has no measure "z"; it has ' + ", ".join(atwood.Body().all_measures()),
+    ),
     # Types
     ([], "scene: [] does not fit; give an object in braces"),
     (body(mass=True), 'bodies.heavy.mass: true is not a number; give a mass, such as "2 kg"'),
@@ -151,8 +154,8 @@ CASES = [
     (scene(bodys={}), 'bodys: unknown field; did you mean "bodies"?'),
     (
         scene(zzz=1),
-        "zzz: unknown field; use one of $schema, format, title, description, parameters, world, materials, pairs, "
-        "bodies, elements, start, state, extra",
+        "zzz: unknown field; use one of $schema, format, title, description, parameters, variables, tables, world, "
+        "materials, pairs, bodies, elements, start, state, extra",
     ),
     (scene(schema="scene-1.json"), 'schema: unknown field; did you mean "$schema"?'),
     (scene(world={"gravty": [0, 0]}), 'world.gravty: unknown field; did you mean "gravity"?'),
@@ -174,8 +177,8 @@ CASES = [
     ),
     (
         element("hinge"),
-        'elements.it.kind: unknown kind "hinge"; use one of pin, weld, slider, rod, spring, cable, rope, gears, '
-        "rack, belt, force, torque, drag, pool",
+        'elements.it.kind: unknown kind "hinge"; use one of pin, weld, slider, slot, rod, spring, cable, rope, '
+        "gears, rack, belt, force, torque, drag, pool, point",
     ),
     (
         body(shape={"radius": 1}),

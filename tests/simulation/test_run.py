@@ -97,7 +97,10 @@ def test_columns_and_their_units():
         ),
         ({"every": 0}, "every: 0 is too small; give more than 0 s"),
         ({"every": 1e-12}, "every: 1e-12 s makes 1e+12 samples, too many to hold; sample less often"),
-        ({"measure": ["bob.xx"]}, 'measure "bob.xx": unknown name "bob.xx"; did you mean "bob.x"?'),
+        (
+            {"measure": ["bob.xx"]},
+            'measure "bob.xx": "bob" has no measure "xx"; it has ' + ", ".join(atwood.Body().all_measures()),
+        ),
         ({"measure": [3]}, '3 is not a measure; give text, such as "ball.y"'),
         ({"measure": [["bob.x"]]}, '["bob.x"] is not a measure; give text, such as "ball.y"'),
     ],

@@ -57,7 +57,7 @@ class Trials:
     ) -> None:
         usual = parameters_of(scene, settings)
         others = {name: value for name, value in (settings or {}).items() if name not in names}
-        plan = planned(scene, [{name: usual.values[name] for name in names}], until, measures, others)
+        plan = planned(scene, [{name: usual.values[name] for name in names}], until, measures, others, stop)
         self.plan = replace(plan, measures=list(measures))
         self.count, self.expected, self.last_failure = 0, 1.0, 0
         self.failures: list[str] = []

@@ -36,6 +36,9 @@ Measures = Annotated[
     ),
 ]
 Until = Annotated[str, typer.Option(metavar="T", help='When to stop: 2.5, or "3 min".')]
+Stop = Annotated[
+    str | None, typer.Option(metavar="CONDITION", help='End sooner, at the first moment that this holds: "ball.y < 0".')
+]
 CsvFile = Annotated[Path | None, typer.Option(metavar="PATH", help="Write CSV there; - is standard output.")]
 PlotFile = Annotated[Path | None, typer.Option(metavar="PATH", help="Plot to a .png or .svg file.")]
 

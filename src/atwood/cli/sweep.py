@@ -9,7 +9,7 @@ from atwood.base.errors import InputError
 from atwood.base.spans import quote
 from atwood.cli.completion import parameter_names
 from atwood.cli.measures import first_measures, note_indeterminate
-from atwood.cli.options import CsvFile, Measures, PlotFile, SceneFile, Settings, parameters, quantity
+from atwood.cli.options import CsvFile, Measures, PlotFile, SceneFile, Settings, Stop, parameters, quantity
 from atwood.cli.output import check_outputs, say, write
 from atwood.cli.progress import progress
 
@@ -34,6 +34,7 @@ def sweep(
     rows: Annotated[
         Path | None, typer.Option(metavar="PATH", help="In place of --vary: a table with a row for each run.")
     ] = None,
+    stop: Stop = None,
     measure: Measures = None,
     settings: Settings = None,
     csv: CsvFile = None,
@@ -57,7 +58,7 @@ def sweep(
         raise InputError('give the values by one of --vary and --rows, as in --vary "m1=1 kg:2 kg:11"')
     varied, scene = rows_in(rows) if rows else ranges(vary or []), load(file)
     names = measure or (None if csv else first_measures(scene._model()))
-    plan = planned(scene, varied, quantity(until), names, parameters(settings))
+    plan = planned(scene, varied, quantity(until), names, parameters(settings), stop)
     if plot:
         plot_format(plot)
         check_sweep_plot(plan.shape, len(plan.measures))
@@ -78,7 +79,7 @@ def sweep(
         if plot:
             result.plot(plot)
         if not (csv or plot):
-            write(table_of(result, given=len(result.varied)))
+            write(table_of(result, len(result.varied), result.failures))
 
     note_indeterminate(result.indeterminate)
     if result.warnings:

@@ -1,7 +1,7 @@
 """Results as plain text tables. A cell is never cut or wrapped to fit the terminal: that could misstate a number."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -21,8 +21,8 @@ def distinct(values: Sequence[float]) -> list[str]:
     return next((cells for cells in spellings if len(set(cells)) == len(set(values))), list(map(repr, values)))
 
 
-def table_of(result: Columns, given: int) -> str:
-    """The first columns are `given`, and the rest measured. Only a run that failed has NaN."""
+def table_of(result: Columns, given: int, failed: Container[int] = ()) -> str:
+    """The first columns are `given`, and the rest measured. NaN is a row that `failed`, or has no value yet."""
     columns, edge = list(result.values()), ROWS_AT_EACH_END
     count = len(columns[0])
     rows = list(range(count)) if count <= MOST_ROWS else [*range(edge), *range(count - edge, count)]
@@ -30,7 +30,8 @@ def table_of(result: Columns, given: int) -> str:
     for column in columns[given:]:
         known = np.nan_to_num(column)
         spelt = numbers(known[rows].tolist(), scale=float(abs(known).max()))
-        cells.append(["failed" if math.isnan(column[row]) else cell for row, cell in zip(rows, spelt, strict=True)])
+        blanks = {row: "failed" if row in failed else "none" for row in rows if math.isnan(column[row])}
+        cells.append([blanks.get(row, cell) for row, cell in zip(rows, spelt, strict=True)])
     lines = lines_of([[heading, *column] for heading, column in zip(headings(result), cells, strict=True)])
     if count > len(rows):
         lines.insert(2 + edge, f"... {count - len(rows)} more rows; --csv writes them all")
@@ -38,12 +39,15 @@ def table_of(result: Columns, given: int) -> str:
 
 
 def rounded_up(bound: float) -> str:
-    return f"{round_up(bound):g}" if bound else "0"
+    return "none" if math.isnan(bound) else f"{round_up(bound):g}" if 0 < bound < math.inf else f"{bound:g}"
 
 
 def errors_table(run: Run) -> str:
     """The bounds of a run that was checked."""
-    last, worst = ([rounded_up(each[span].max()) for each in run.errors.values()] for span in (-1, slice(None)))
+    last, worst = (
+        [rounded_up(np.fmax.reduce(each[span])) for each in run.errors.values()]
+        for span in (slice(-1, None), slice(None))
+    )
     columns = ["error of", *headings(run)[1:]], ["at the end", *last], ["at most", *worst]
     return "\n".join(lines_of(columns, words=1)) + "\n"
 

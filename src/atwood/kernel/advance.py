@@ -3,8 +3,7 @@
 `attempt` moves the island and writes what it finds in `island.trial`. `judge` turns that into one verdict, and is the
 only place that weighs an error or spends a budget. `commit` does whatever happens at an instant.
 
-A new kind of event is found in `events.py` and acted on in `commit`. A new integrated quantity joins the state vector
-in `extrapolation.py`.
+A new kind of event is found in `events.py` and acted on in `commit`. Those of a scene's own are in `summaries/`.
 """
 
 import math
@@ -52,8 +51,11 @@ from atwood.kernel.slots import follow_slots
 from atwood.kernel.stability import bound_skipped, estimate_error, has_dependent_rows, keep_loads
 from atwood.kernel.tangles import slow_down, watch_work
 from atwood.kernel.unilateral import refresh_stops
+from atwood.kernel.variables import has_variables
 from atwood.kernel.vectors import length
 from atwood.kernel.world import Status, World, member
+
+BRINK = 1e-11  # of the time: a formula that fails so soon does fail, and a shorter step might move nothing
 
 
 @kernel
@@ -75,6 +77,8 @@ def advance(w: World, island: Island, span: float) -> None:
             shorten(w, island)
         elif verdict == Verdict.BISECT:
             bisect(control, island.trial.event and island.trial.solved)
+            if island.trial.corner > 0.0 and island.trial.unseen > 1.0:
+                control.bound = control.done + island.trial.corner * (control.end - control.done)
         elif verdict == Verdict.IMPACT:
             take_speed_jump(w, island)
     close_controller(w, island)
@@ -88,7 +92,7 @@ def attempt(w: World, island: Island) -> None:
     take_step(w, island)
     if not may_extrapolate(w, island):
         estimate_error(w, island)
-    elif not is_exact(w, island):
+    elif not is_exact(w, island) or has_variables(island):
         is_smooth = extrapolate(w, island)
         if is_smooth and trial.error <= 1.0:
             examine(w, island)
@@ -142,8 +146,8 @@ def examine(w: World, island: Island) -> None:
 def judge(w: World, island: Island) -> Verdict:
     """Where a budget has run out, the interval is accepted as it is, and that is noted as a lapse."""
     trial, control, may_shrink = island.trial, island.control, not is_shortest(w, island)
-    if w.io.status == Status.BAD_FORMULA and may_shrink:  # the motion may never reach that state
-        w.io.status = Status.DONE
+    if w.io.status == Status.BAD_FORMULA and may_shrink and island.h > BRINK * abs(island.time):
+        w.io.status = Status.DONE  # the motion may never reach that state
         return Verdict.BISECT
     if is_implicit(island) and (trial.rows == 0 or trial.landed or has_arrivals(w, island)):
         leave_implicit(island)  # what is not smooth may start a vibration
@@ -207,6 +211,7 @@ def commit(w: World, island: Island) -> None:
         control.landings -= rounds // ROUNDS_PER_LANDING
         w.state.progress.impacts += rounds > 0
     w.state.progress.events += island.trial.event
+    w.state.progress.unmeasured += island.trial.rows == 0
 
 
 @kernel

@@ -9,6 +9,7 @@ from atwood.kernel.coordinates import is_strand, rate
 from atwood.kernel.declare import kernel
 from atwood.kernel.forces import solve_forces
 from atwood.kernel.islands import island_of
+from atwood.kernel.ledger.booking import book_spring
 from atwood.kernel.limits import STILL
 from atwood.kernel.reactions import tally_cable
 from atwood.kernel.records import NOTHING
@@ -65,6 +66,7 @@ def next_to_break(w: World, island: Island) -> int:
 def break_group(w: World, first: int) -> None:
     """Break a joint's constraints, and let the bodies that nothing joins any more meet again."""
     for i in range(first, w.state.constraints[first].breakable.end):
+        book_spring(w, w.state.constraints[i], False)
         release(w.state.constraints[i].state)
         w.state.constraints[i].state.broken = True
     find_clusters(w)

@@ -6,8 +6,8 @@ from atwood.kernel.collide.contacts import constraint_count
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import find_forces
 from atwood.kernel.reactions import tally
-from atwood.kernel.records import Formula, Instruction, Op
-from atwood.kernel.tape import evaluate, look_up, operate
+from atwood.kernel.records import NOTHING, Formula, Instruction, Op
+from atwood.kernel.tape import compute, evaluate, look_up, operate
 from atwood.kernel.world import World
 
 CANCELLED = 1e-3  # two changes cancel if they leave less than this share of what each does alone
@@ -20,11 +20,14 @@ def read_columns(w: World, with_forces: bool) -> None:
         find_forces(w, True)
     first = w.io.sampled * len(w.io.columns)
     for i in range(len(w.io.columns)):
-        w.io.samples[first + i] = evaluate(w, w.io.columns[i].formula)
+        column = w.io.columns[i]
+        is_known = column.known == NOTHING or evaluate(w, column.known) != 0.0
+        w.io.samples[first + i] = evaluate(w, column.formula) if is_known else math.nan
     least = add_null_space(w) if with_forces else math.inf
     for i in range(len(w.io.columns) if least < math.inf else 0):
         column = w.io.columns[i]
-        column.indeterminate = column.indeterminate or is_indeterminate(w, w.model.formulas[column.formula], least)
+        if not (column.indeterminate or math.isnan(w.io.samples[first + i])):
+            column.indeterminate = is_indeterminate(w, w.model.formulas[column.formula], least)
 
 
 @small
@@ -54,7 +57,8 @@ def is_indeterminate(w: World, formula: Formula, least: float) -> bool:
         step, other = w.model.tape[i], w.scratch.alternatives[i]
         other.value, other.differs = step.value, False
         if step.op >= Op.ADD:
-            other.value = operate(
+            other.value = compute(
+                w,
                 step.op,
                 w.scratch.alternatives[step.a].value,
                 w.scratch.alternatives[step.b].value,
@@ -62,7 +66,7 @@ def is_indeterminate(w: World, formula: Formula, least: float) -> bool:
             )
             other.differs = inherits(w, step, other.value)
             other.value = other.value if other.differs else step.value
-        elif step.op >= Op.AX:
+        elif step.op >= Op.AX and step.op != Op.FLOW:
             value = look_up(w, step)
             other.differs = abs(value - step.value) > (0.0 if step.op <= Op.ANGULAR_ACCELERATION else least)
             other.value = value if other.differs else step.value
@@ -76,7 +80,9 @@ def inherits(w: World, step: Instruction, changed: float) -> bool:
     first, second = w.scratch.alternatives[step.a], w.scratch.alternatives[step.b]
     if step.op == Op.SELECT:
         return first.differs or w.scratch.alternatives[step.b if a != 0.0 else step.c].differs
-    if first.differs and second.differs and step.a != step.b:  # as in a sum of reactions, or friction over load
+    if (
+        first.differs and second.differs and step.a != step.b and step.op != Op.TABLE
+    ):  # as in a sum of reactions, or friction over load
         alone = abs(operate(step.op, first.value, b, 0.0) - step.value)
         alone += abs(operate(step.op, a, second.value, 0.0) - step.value)
         return not abs(changed - step.value) < CANCELLED * alone

@@ -12,7 +12,7 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.records import Constraint, Coordinate, CoordinateKind, Motion, Wrench
 from atwood.kernel.tangency import arcs_of, motion_at, tangency, travel_on_a, turning_shares
-from atwood.kernel.vectors import Vec, cross, direction, dot, left, length, scaled, taxicab
+from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length, scaled, taxicab
 from atwood.kernel.world import World
 
 
@@ -250,3 +250,11 @@ def describe(w: World, constraint: Constraint, amount: float, wrench: Wrench) ->
         wrench.point_b, wrench.couple, wrench.couple_b = wrench.point, 0.0, 0.0
     elif constraint.skin != 0.0:
         wrench.point_b = wrench.point = wrench.point - scaled(jacobian.along, constraint.skin)
+
+
+@kernel
+def take_hold(w: World, coordinate: Coordinate) -> None:
+    """Make a coordinate zero where its bodies are. Along a fixed axis b's anchor moves, so that a pin stays a point."""
+    if coordinate.kind == CoordinateKind.WORLD_AXIS:
+        coordinate.anchor_b += into(w.state.bodies[coordinate.b].now.rotor, arms(w, coordinate)[2])
+    coordinate.offset += value(w, coordinate)

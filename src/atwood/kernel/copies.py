@@ -6,7 +6,7 @@ from atwood.kernel.heaps.records import AHEAD, BODY_BYTES
 from atwood.kernel.lanes import prefetch
 from atwood.kernel.parallel import MEDIUM, parallel_for
 from atwood.kernel.paths import drive_island
-from atwood.kernel.records import Body, BodyType
+from atwood.kernel.records import NOTHING, Body, BodyType
 from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island
 from atwood.kernel.state import State
@@ -51,6 +51,11 @@ def copy_tables(w: World, source: State, target: State) -> None:
         target.contacts[i] = source.contacts[i]
     for i in range(len(source.waypoints)):
         target.waypoints[i] = source.waypoints[i]
+    for i in range(len(source.variables)):
+        variable, other = target.variables[i], source.variables[i]
+        variable.value, variable.low, variable.high = other.value, other.low, other.high
+    for i in range(len(source.accounts)):
+        target.accounts[i].booked = source.accounts[i].booked
 
 
 @small
@@ -93,3 +98,8 @@ def copy_island(w: World, island: Island, source: State, target: State) -> None:
     for i in range(island.first_contact, island.end_contact):
         index = w.scratch.island_contacts[i]
         target.contacts[index] = source.contacts[index]
+    index = island.first_variable
+    while index != NOTHING:
+        variable = w.state.variables[index]
+        target.variables[index].value = variable.start = value = source.variables[index].value
+        variable.low, variable.high, index = min(variable.low, value), max(variable.high, value), variable.next

@@ -13,6 +13,7 @@ from atwood.kernel.coordinates import jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.crossing import may_skip_pool
 from atwood.kernel.gravitation import unseen_encounter
+from atwood.kernel.interpolants import first_corner, on_piece, piece_at, stray_of
 from atwood.kernel.limits import FINE, ROUND_OFF, SLOW, TINY
 from atwood.kernel.paths import drive_island, first_driven, interpolate
 from atwood.kernel.ranges import ENDLESS, Range, difference, hull, image, is_branch, is_resolved, is_smooth
@@ -20,6 +21,7 @@ from atwood.kernel.records import NOTHING, BodyType, Constraint, Law, Op
 from atwood.kernel.scratch import Enclosure, Island
 from atwood.kernel.stability import usual_phase
 from atwood.kernel.tape import run
+from atwood.kernel.variables import has_variables, place_variables, range_of_variable
 from atwood.kernel.vectors import taxicab
 from atwood.kernel.world import World, constraint_at, member
 
@@ -32,7 +34,7 @@ START, INNER, END = 0, 1, 2
 def bound_unseen(w: World, island: Island) -> None:
     """Set the trial's `unseen` error, in tolerances, what the formulas that cause it switch on, and its `longest`."""
     trial = island.trial
-    trial.by_state, trial.speed_jumps, trial.longest = False, False, math.inf
+    trial.by_state, trial.speed_jumps, trial.longest, trial.corner = False, False, math.inf, 0.0
     unseen = bound_formulas(w, island) if island.nonlinear else 0.0
     if trial.by_state and trial.is_still:  # the poses have no digits left to locate a switch by
         unseen = 0.0
@@ -43,6 +45,22 @@ def bound_unseen(w: World, island: Island) -> None:
     trial.unseen = unseen / (
         min(w.model.tolerance, FINE) * trial.scale + trial.residual + ROUND_OFF * trial.speed + TINY
     )
+    if island.nonlinear and has_variables(island):
+        trial.unseen = max(trial.unseen, bound_rates(w, island))
+
+
+@kernel
+def bound_rates(w: World, island: Island) -> float:
+    """The most that any variable may have gained or lost unseen, in tolerances."""
+    index, unseen, rounding = island.first_variable, 0.0, island.trial.rounding
+    while index != NOTHING:
+        variable = w.state.variables[index]
+        spread = enclose(w, island, variable.formula, False, 1.0)
+        scale = range_of_variable(variable) + spread * w.model.substep
+        allowed = min(w.model.tolerance, FINE) * scale + island.h * variable.noise + ROUND_OFF * abs(variable.value)
+        unseen, index = max(unseen, island.h * spread / (allowed + TINY)), variable.next
+    island.trial.rounding = rounding
+    return unseen
 
 
 @kernel
@@ -118,6 +136,12 @@ def read_formulas(w: World, island: Island) -> None:
                 interpolate(body, end, island.h, INSIDE)
             else:
                 body.now = end if moment == END else body.start
+        index = island.first_variable
+        if index != NOTHING:
+            place_variables(w, island, 1.0 if moment == END else moment * INSIDE)
+        while index != NOTHING:
+            read_formula(w, w.state.variables[index].formula, moment)
+            index = w.state.variables[index].next
         for i in range(island.first_constraint, island.end_joint):
             constraint = constraint_at(w, i)
             if constraint.varies:
@@ -170,6 +194,20 @@ def gap_between(a: Enclosure, b: Enclosure) -> Range:
     return difference(range_of(a), range_of(b))
 
 
+@kernel
+def table_range(w: World, island: Island, index: int, order: int, argument: Enclosure) -> Range:
+    """Its inner value, give or take how far it strays from that piece's polynomial. Sets the trial's `corner`."""
+    table, values, reach = w.model.interpolants[index], argument.values, range_of(argument)
+    stray = min(stray_of(w, table, order, reach.low, reach.high, values[INNER]), ENDLESS)
+    share = first_corner(w, table, values[START], values[END]) if 0.0 < stray < ENDLESS else 0.0
+    if share > 0.0 and not 0.0 < island.trial.corner < share:
+        island.trial.corner = share
+    span, piece = Range(math.nan, math.nan), piece_at(w, table, values[INNER] if math.isfinite(values[INNER]) else 0.0)
+    for x in (argument.low, argument.high):
+        span = hull(span, on_piece(w, table, piece, x, order))
+    return Range(span.low - stray, span.high + stray)
+
+
 @small
 def gross_of(op: Op, node: Enclosure, a: Enclosure, b: Enclosure, c: Enclosure) -> float:
     """The size that a value would have if nothing in it cancelled, which sets its round-off.
@@ -208,6 +246,9 @@ def enclose(w: World, island: Island, index: int, is_speed: bool, lever: float) 
             span = Range(taken.low, taken.high)
             if a.low != a.high:
                 span = hull(hull(range_of(b), range_of(c).low), range_of(c).high)
+        elif step.op == Op.TABLE:
+            span = table_range(w, island, int(b.low), int(c.low), a)
+            by_state, switches = by_state or (node.moves and span.low < span.high), switches or span.low < span.high
         elif step.op > Op.MUL and not is_resolved(step.op, range_of(a), range_of(b), gap_between(a, b)):
             span = image(step.op, range_of(a), range_of(b))
             by_state, switches = by_state or (node.moves and not is_smooth(step.op)), switches or is_branch(step.op)

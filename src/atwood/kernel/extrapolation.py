@@ -21,6 +21,7 @@ from atwood.kernel.records import NOTHING, Constraint, Law
 from atwood.kernel.report import time_at
 from atwood.kernel.rows import store_warm_start
 from atwood.kernel.scratch import Island
+from atwood.kernel.variables import extrapolate_variables, has_variables, restart_variables
 from atwood.kernel.vectors import Vec
 from atwood.kernel.world import World, constraint_at, member
 
@@ -78,22 +79,29 @@ def state_length(island: Island) -> int:
 def extrapolate(w: World, island: Island) -> bool:
     """Add rows until the error is within the tolerance, or plainly will not be. False: one of them was not smooth."""
     trial, most, interval = island.trial, most_rows(w, island), island.h
-    correction = math.inf
+    correction = share = math.inf
+    power = 2.0 if is_symmetric(island) else 1.0
     add_means(w, island, 0)
     add_row(w, island, 1)
+    if has_variables(island):
+        extrapolate_variables(w, island, 1, power)
     for rows in range(2, most + 1):
         if not cross_in_steps(w, island, rows):
             return False
         add_row(w, island, rows)
         last, correction = correction, last_correction(w, island, rows)
         trial.rows, trial.error = rows, correction / allowance(island, tolerance_at(w, island, rows))
-        trial.stalled = STALL * last < correction < SLIGHT * trial.scale
+        trial.stalled, gain = STALL * last < correction < SLIGHT * trial.scale, correction / last
+        if has_variables(island):
+            earlier, share = share, extrapolate_variables(w, island, rows, power)
+            if share > trial.error * tolerance_at(w, island, rows):
+                trial.error, trial.stalled, gain = share / tolerance_at(w, island, rows), False, share / earlier
         if trial.error <= 1.0:
             break
-        if not correction < UNSTABLE * trial.scale:
+        if not (correction <= UNSTABLE * trial.scale and trial.error < math.inf):
             trial.error = math.inf
             break
-        forecast = trial.error * math.pow(0.7 * correction / last, most - rows) if rows > 2 else 0.0
+        forecast = trial.error * math.pow(0.7 * gain, most - rows) if rows > 2 else 0.0
         if forecast > 1.0:
             trial.error, trial.rows = forecast, most
             break
@@ -117,6 +125,7 @@ def cross_in_steps(w: World, island: Island, count: int) -> bool:
             drive_island(w, island, island.time)
             for i in range(island.first_member, island.end_member):
                 member(w, i).start = member(w, i).now
+            restart_variables(w, island)
         # Unless forces depend on velocity, a kick and the next drift are one drift of twice the impulse.
         island.merged = number > 0 and not island.velocity_dependent
         solved = drift(w, island)

@@ -4,7 +4,9 @@ from atwood.kernel.cables.geometry import arriving, leaving
 from atwood.kernel.cables.strands import onward
 from atwood.kernel.coordinates import describe, is_strand
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.ledger.booking import book_impact
 from atwood.kernel.records import CONTACT_CONSTRAINTS, Constraint, Impulse
+from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island
 from atwood.kernel.vectors import scaled
 from atwood.kernel.world import World, constraint_at
@@ -12,7 +14,11 @@ from atwood.kernel.world import World, constraint_at
 
 @kernel
 def log_impulses(w: World, island: Island) -> None:
-    """Add an entry to `impulses` for each constraint that took interval in the impact."""
+    """Add an entry to `impulses` for each constraint that took part in the impact, and book its work."""
+    book_impact(w, island)
+    if w.watch.records_instants and w.watch.instant_count < len(w.watch.instants):
+        w.watch.instants[w.watch.instant_count] = (island.time - time_at(w, 0.0)) / w.model.substep
+        w.watch.instant_count += 1
     largest = 0.0
     for i in range(island.first_constraint, island.end_constraint):
         largest = max(largest, abs(constraint_at(w, i).impulse))

@@ -66,6 +66,8 @@ def find_islands(w: World) -> bool:
         if not order_nodes(w, w.scratch.islands[i]):
             return False
         describe_island(w, w.scratch.islands[i])
+    for i in range(len(w.state.variables) - 1, -1, -1):
+        enlist_variable(w, i)
     w.scratch.islands_valid = True
     w.io.effort += 10 * constraints
     return True
@@ -122,7 +124,8 @@ def number_islands(w: World, constraints: int) -> None:
         if is_joiner(w, i) and root_of(w, i) == i:
             island = w.scratch.islands[w.scratch.island_count]
             island.end_node = island.end_constraint = island.end_contact = island.end_row = 0
-            island.first_cable, island.attracts = NOTHING, False
+            island.first_cable = island.first_variable = NOTHING
+            island.attracts = island.rates_read_forces = False
             w.scratch.per_body[i].island = w.scratch.island_count
             w.scratch.island_count += 1
         elif is_joiner(w, i):
@@ -267,6 +270,19 @@ def describe_constraint(w: World, island: Island, constraint: Constraint) -> Non
         describe_formula(
             island, w.model.formulas[constraint.formula if constraint.bound == NOTHING else constraint.bound]
         )
+
+
+@small
+def enlist_variable(w: World, index: int) -> None:
+    """Put a variable that has a rate in its hub's island. Every step then needs its kick."""
+    variable = w.state.variables[index]
+    if variable.formula != NOTHING:
+        island = w.scratch.islands[w.scratch.per_body[variable.hub].island]
+        variable.next, island.first_variable = island.first_variable, index
+        island.has_formulas, island.velocity_dependent, island.passive = True, True, False
+        island.rates_read_forces = island.rates_read_forces or variable.reads_forces
+        island.symmetric = island.symmetric and not variable.sets_speed  # the kick reads a forecast of it
+        describe_formula(island, w.model.formulas[variable.formula])
 
 
 @small

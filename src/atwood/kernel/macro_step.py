@@ -70,24 +70,38 @@ def macro_step(w: World, span: float, is_bounded: bool) -> Status:
     return w.io.status
 
 
+@small
+def next_span(w: World) -> float:
+    """As planned; or the rest of that, after an event has cut a macro step short."""
+    progress = w.state.progress
+    return progress.span - progress.fraction % progress.span if progress.fraction > 0.0 else progress.span
+
+
 @kernel
 def step_on(w: World) -> Status:
-    """Take the next macro step and move the clock, or find that it must be shorter. Sets the next one's span."""
-    progress = w.state.progress
-    status = macro_step(w, progress.span, True)
+    """Take the next macro step and move the clock, or find that it must be shorter."""
+    span = next_span(w)
+    status = macro_step(w, span, True)
     if status == Status.BUSY:
         return shorten_span(w)
     if status == Status.DONE:
-        done = progress.fraction + progress.span
-        progress.substeps, progress.fraction = progress.substeps + int(done), done % 1.0
-        w.io.effort += 10 + len(w.state.bodies)
-        has_room = 4 * w.scratch.most_intervals <= w.scratch.interval_budget
-        if progress.span < 1.0:
-            progress.span *= 2.0 if has_room and progress.fraction % (2.0 * progress.span) == 0.0 else 1.0
-        else:
-            spans_step = (has_room or progress.span > 1.0) and w.model.stride > 1 and not is_eventful(w)
-            progress.span = w.model.stride - progress.substeps % w.model.stride if spans_step else 1
+        move_clock(w, span)
     return status
+
+
+@small
+def move_clock(w: World, span: float) -> None:
+    """After a macro step. Plans the next one's span."""
+    progress = w.state.progress
+    done = progress.fraction + span
+    progress.substeps, progress.fraction = progress.substeps + int(done), done % 1.0
+    w.io.effort += 10 + len(w.state.bodies)
+    has_room = 4 * w.scratch.most_intervals <= w.scratch.interval_budget
+    if progress.span < 1.0:
+        progress.span *= 2.0 if has_room and progress.fraction % (2.0 * progress.span) == 0.0 else 1.0
+    else:
+        spans_step = (has_room or progress.span > 1.0) and w.model.stride > 1 and not is_eventful(w)
+        progress.span = w.model.stride - progress.substeps % w.model.stride if spans_step else 1
 
 
 @kernel

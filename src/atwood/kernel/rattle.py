@@ -10,10 +10,12 @@ from atwood.kernel.jacobians import duration_of, is_implicit
 from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.paths import drive_island, first_driven, place
+from atwood.kernel.rates import close_variables, lead_speeds, open_variables
 from atwood.kernel.records import Body, Motion
 from atwood.kernel.rows import load_rows, load_velocities, store_velocities, store_warm_start
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.solve.passes import solve
+from atwood.kernel.variables import has_variables
 from atwood.kernel.vectors import length, scaled, taxicab
 from atwood.kernel.world import World, member
 
@@ -21,6 +23,8 @@ from atwood.kernel.world import World, member
 @kernel
 def drift(w: World, island: Island) -> bool:
     """Take the bodies from `start` to the end of the interval, and leave them there with their mean velocities."""
+    if has_variables(island):
+        open_variables(w, island)
     island.stage = Stage.DRIFT
     drive_island(w, island, island.end_time)
     for i in range(island.first_member, island.end_member):
@@ -65,8 +69,10 @@ def solve_kick(w: World, island: Island) -> bool:
     load_velocities(w, island)
     apply_loads(w, island, 0.5 * island.h)
     drive_island(w, island, island.end_time)
+    lead_speeds(w, island, True)
     load_rows(w, island)
     solved = solve(w, island)
+    lead_speeds(w, island, False)
     store_velocities(w, island)
     return solved
 
@@ -88,4 +94,6 @@ def kick(w: World, island: Island, learn: bool) -> bool:
             )
             body.state.warm_acceleration = scaled(body.now.velocity - velocity, per_time)
             body.state.warm_angular_acceleration = (body.now.spin - spin) / duration_of(island)
+    if has_variables(island):
+        close_variables(w, island)
     return solved

@@ -150,6 +150,7 @@ class Trial(Record):
     rows: int  # of the tableau that measured its error; 1: it is exact; 0: the error is only estimated
     error: float  # in tolerances
     unseen: float  # the same, for what formulas may have done between their readings
+    corner: float  # the share of the interval at which a table has one, or 0
     by_state: bool  # that may be a switch on the motion, which could flip without end
     speed_jumps: bool  # that is a switch in a driven speed
     jumper: int  # a driven body whose position jumps while it holds or pushes another
@@ -184,6 +185,7 @@ class Enclosure(Record):
     low: float  # both are the inner value, unless that cannot stand for all of it
     high: float
     gross: float  # its size if nothing in it cancelled
+    noise: float  # see noise.py
     moves: bool  # it depends on the motion
 
 
@@ -204,6 +206,8 @@ class Island(Record):
     end_row: int
     first_jacobian: int
     first_cable: int  # a linked list
+    first_variable: int  # and one of those with a rate
+    rates_read_forces: bool
     heaviest: float
     size: float
     has_drivers: bool

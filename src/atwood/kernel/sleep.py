@@ -19,6 +19,8 @@ def sleep_through(w: World, island: Island, span: float) -> bool:
         if member(w, i).state.sleep_time < max(SLEEP_TIME, SLEEP_STEPS * w.model.substep):
             return False
     island.time, island.end_time, island.h = time_at(w, 0.0), time_at(w, span), span * w.model.substep
+    if island.first_variable != NOTHING:
+        return False
     if island.attracts or island.feedback or is_driven(w, island) or is_loaded(w, island) or may_pulse(w, island):
         return False
     for i in range(island.first_member, first_driven(island)):

@@ -20,6 +20,7 @@ from atwood.kernel.scratch import Island
 from atwood.kernel.solve.factor import factor, substitute
 from atwood.kernel.solve.newton import along_step
 from atwood.kernel.tangency import motion_at, tangency
+from atwood.kernel.variables import change_of_rates, has_variables
 from atwood.kernel.vectors import Vec, cross, dot, left, length, scatter, taxicab
 from atwood.kernel.world import World, constraint_at
 
@@ -57,6 +58,8 @@ def estimate_error(w: World, island: Island) -> None:
     if island.has_loads:
         allowed = allowance(island, fraction) + fraction * SLOW * island.size
         trial.error = max(change_of_loads(w, island) / allowed, trial.error)
+    if has_variables(island):
+        trial.error = max(change_of_rates(w, island, fraction), trial.error)
 
 
 @kernel

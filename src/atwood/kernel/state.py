@@ -7,7 +7,8 @@ it its copies, and needs a line in `copy_tables` (copies.py).
 
 from atwood.kernel.cables.records import Waypoint
 from atwood.kernel.declare import Record, Table
-from atwood.kernel.records import Body, Constraint, Contact
+from atwood.kernel.ledger.records import Account
+from atwood.kernel.records import Body, Constraint, Contact, Variable
 
 
 class Lapse(Record):
@@ -23,6 +24,7 @@ class Lapses(Record):
     landings: Lapse  # not located in time, so without their bounce
     changes: Lapse  # of friction or support, not located in time
     chatter: Lapse  # a formula kept switching
+    summaries: Lapse  # ran out of side trips
     rounds: Lapse  # impacts cut short
     catches: Lapse  # a cable met more than it could catch on
     reaches: Lapse  # a body may have passed through another
@@ -44,6 +46,7 @@ class Progress(Record):
     parity: int  # which of the two lists of soft contacts is the present one
     impacts: int  # since this memory was made
     events: int  # the same, of other kinds
+    unmeasured: int  # the same, of intervals whose error was only estimated
     impulses: int  # may exceed its table, which keeps the first ones
     lapses: Lapses
 
@@ -54,3 +57,5 @@ class State(Record):
     constraints: Table[Constraint]
     contacts: Table[Contact]
     waypoints: Table[Waypoint]
+    variables: Table[Variable]
+    accounts: Table[Account]

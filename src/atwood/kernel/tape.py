@@ -4,8 +4,10 @@ import math
 
 from atwood.kernel.cables.geometry import path_length
 from atwood.kernel.declare import entry, kernel, small
-from atwood.kernel.energy import energy
+from atwood.kernel.energy import total_of
 from atwood.kernel.fluids.records import Immersion
+from atwood.kernel.interpolants import read_table
+from atwood.kernel.ledger.flows import flow_of
 from atwood.kernel.records import NOTHING, Body, Constraint, Instruction, Op
 from atwood.kernel.report import fail
 from atwood.kernel.vectors import length
@@ -29,8 +31,8 @@ def run(w: World, index: int) -> float:
     for i in range(formula.first, formula.end):
         step = w.model.tape[i]
         if step.op >= Op.ADD:
-            step.value = operate(
-                step.op, w.model.tape[step.a].value, w.model.tape[step.b].value, w.model.tape[step.c].value
+            step.value = compute(
+                w, step.op, w.model.tape[step.a].value, w.model.tape[step.b].value, w.model.tape[step.c].value
             )
         elif step.op != Op.CONSTANT:
             step.value = look_up(w, step)
@@ -43,10 +45,8 @@ def look_up(w: World, step: Instruction) -> float:
         return w.scratch.time
     if step.op == Op.INPUT:
         return w.model.inputs[step.a]
-    if step.op == Op.ENERGY:
-        return energy(w)
-    if step.op == Op.LENGTH or step.op == Op.WOUND:
-        return path_length(w, w.model.cables[step.a], step.op == Op.WOUND)
+    if Op.TOTAL <= step.op < Op.X or step.op == Op.FLOW:
+        return of_world(w, step)
     if step.op >= Op.DRAG_X:
         return of_immersion(step.op, w.model.immersions[step.a])
     if step.op >= Op.TENSION_IN:
@@ -60,7 +60,27 @@ def look_up(w: World, step: Instruction) -> float:
     )
 
 
+@small
+def compute(w: World, op: Op, a: float, b: float, c: float) -> float:
+    """A table's operands are its argument, its number and the order of its derivative."""
+    return read_table(w, int(b), a, int(c)) if op == Op.TABLE else operate(op, a, b, c)
+
+
 # fmt: off
+@kernel
+def of_world(w: World, step: Instruction) -> float:
+    op = step.op
+    return (
+        w.state.variables[step.a].value if op == Op.VARIABLE else
+        w.watch.summaries[step.a].now.value if op == Op.SUMMARY else
+        w.watch.summaries[step.a].now.extent if op == Op.EXTENT else
+        w.state.accounts[step.a].booked if op == Op.ACCOUNT else
+        flow_of(w, w.state.accounts[step.a]) if op == Op.FLOW else
+        total_of(w, step.a) if op == Op.TOTAL else
+        path_length(w, w.model.cables[step.a], op == Op.WOUND)
+    )
+
+
 @small
 def of_body(op: Op, body: Body) -> float:
     return (

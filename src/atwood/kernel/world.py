@@ -7,10 +7,12 @@ from atwood.kernel.cables.records import Cable
 from atwood.kernel.declare import Job, Record, Table, small
 from atwood.kernel.fluids.records import Arc, Immersion
 from atwood.kernel.heaps.records import Heap
+from atwood.kernel.ledger.records import Account
 from atwood.kernel.records import (
     Attractor,
     Body,
     Bond,
+    Breakpoint,
     Constraint,
     Contact,
     CurvePiece,
@@ -18,6 +20,7 @@ from atwood.kernel.records import (
     Formula,
     Impulse,
     Instruction,
+    Interpolant,
     Override,
     Shape,
     Surface,
@@ -40,6 +43,7 @@ from atwood.kernel.scratch import (
 )
 from atwood.kernel.solve.ladder import Rung
 from atwood.kernel.state import State
+from atwood.kernel.summaries.records import Watch
 from atwood.kernel.vectors import Vec
 
 
@@ -59,6 +63,7 @@ class Status(IntEnum):
     JUMPED = 11
     FLAT = 12  # a body without a thickness is in a pool
     LOOP = 13  # a formula that reads its own effect has no solution
+    CASCADE = 14  # events set each other off without end
 
 
 class Capacities(Record):
@@ -90,6 +95,7 @@ class Capacities(Record):
 
 class Column(Record):
     formula: int
+    known: int  # the formula of whether it has a value yet, or NOTHING if it always has
     indeterminate: bool  # at some sample its value was one of many that balance
 
 
@@ -141,6 +147,8 @@ class Model(Record):
     tape: Table[Instruction]
     formulas: Table[Formula]
     inputs: Table[float]
+    interpolants: Table[Interpolant]
+    breakpoints: Table[Breakpoint]
     ladder: Table[Rung]
 
 
@@ -152,6 +160,8 @@ class Exchange(Record):
     other_culprit: int  # the second body of a contact
     fault_time: float
     fault_value: float
+    stray_table: int  # the last that was read outside its ends, counting from 1,
+    stray_argument: float  # and where
     required: Capacities
     effort: int  # grows with the work done
     unjoined: bool  # an edit may have just taken joints away
@@ -215,6 +225,7 @@ class Scratch(Record):
     most_intervals: float  # that any has taken
     reached: float  # by the one that ran out
     alternatives: Table[Alternative]
+    account: Account
 
 
 class World(Record):
@@ -225,6 +236,7 @@ class World(Record):
     io: Exchange
     scratch: Scratch
     heap: Heap
+    watch: Watch
 
 
 @small

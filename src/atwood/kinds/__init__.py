@@ -27,7 +27,7 @@ from atwood.schema.spelling import KIND_IN_ANY_CASE
 
 Shapes = Circle | Ring | Box | Capsule | Polygon | Ellipse | Curve | Cam | Compound | Plane
 # The order of the reference and of the studio's tools. A kind that is not listed comes after these.
-ORDER = "pin weld slider slot rod spring cable rope gears rack belt force torque drag pool"
+ORDER = "pin weld slider slot rod spring cable rope gears rack belt force torque drag pool point"
 
 
 def name_of(kind: type[Declared]) -> str:

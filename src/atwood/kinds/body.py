@@ -14,12 +14,18 @@ from atwood.kinds import AnyShape
 from atwood.kinds.material import Friction, KineticFriction, Restitution, RollingResistance, Stuff, stuff_named
 from atwood.kinds.shape import ROLES, Geometry
 from atwood.lowering.expressions import ZERO, Expr, Vector, apply, expr
+from atwood.lowering.ledger import driver_measure
 from atwood.lowering.parts import Hull, Part, Pose, Solid, Tags
 from atwood.lowering.scene import LoweredScene
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, MaterialRef, Measure, Number, Pair, Point, Quantity, Ref, vector
 from atwood.schema.problems import FieldError, within
 from atwood.schema.values import EXTREME
+
+DRIVING = {
+    "power": Measure("W", "The rate at which it does work on the rest."),
+    "work": Measure("J", "What it has done on the rest since the start."),
+}
 
 
 class Motion(Declared):
@@ -75,6 +81,11 @@ class Body(Declared):
         "ax": Measure("m/s2", "Acceleration to the right."),
         "ay": Measure("m/s2", "Acceleration upwards."),
         "angular_acceleration": Measure("rad/s2", "The rate of its spin."),
+        "px": Measure("kg*m/s", "Momentum to the right."),
+        "py": Measure("kg*m/s", "Momentum upwards."),
+        "angular_momentum": Measure("kg*m2/s", "About the origin, counter-clockwise."),
+        "kinetic_energy": Measure("J", "Of moving and of turning."),
+        "potential_energy": Measure("J", "Of its weight. It is zero at the origin."),
         "mass": Measure("kg", "Given, or worked out from the density."),
         "inertia": Measure("kg*m2", "About its centre of mass."),
         "normal_force": Measure("N", "The sum of the sizes of its contacts' normal forces."),
@@ -83,8 +94,22 @@ class Body(Declared):
         "asleep": Measure("", "1 while it sleeps, else 0."),
     }
 
+    def all_measures(self) -> Mapping[str, Measure]:
+        return {**self.measures, **DRIVING} if self.motion else self.measures
+
     @staticmethod
     def measure(lowered: LoweredScene, part: Part, name: str) -> Expr:
+        position, velocity, spin = part.point(0j), Vector(part.read(Op.VX), part.read(Op.VY)), part.read(Op.SPIN)
+        if name in DRIVING:
+            return driver_measure(part, name)
+        if name in ("px", "py"):
+            return (velocity.x if name == "px" else velocity.y) * part.mass
+        if name == "angular_momentum":
+            return position.cross(velocity) * part.mass + spin * part.inertia
+        if name == "kinetic_energy":
+            return velocity.dot(velocity) * (part.mass / 2) + spin * spin * (part.inertia / 2)
+        if name == "potential_energy":
+            return position.dot(Vector.of(-part.mass * lowered.gravity))
         if name == "buoyancy":
             immersions = (lowered.immersions[index] for index in part.immersions)
             displaced = sum(
@@ -92,7 +117,7 @@ class Body(Declared):
             )
             return displaced * abs(lowered.gravity)
         if name == "speed":
-            return Vector(part.read(Op.VX), part.read(Op.VY)).length()
+            return velocity.length()
         if name in ("mass", "inertia"):
             return expr(part.mass if name == "mass" else part.inertia)
         return part.read(Op[name.upper()])

@@ -14,13 +14,23 @@ from atwood.lowering.constraints import Coordinate
 from atwood.lowering.expressions import Expr
 from atwood.lowering.parts import End, Part, Solid
 from atwood.schema.declared import Declared
-from atwood.schema.fields import BodyRef, Measure, Pair, Point, vector
+from atwood.schema.fields import BodyRef, Condition, Measure, Pair, Point, vector
 from atwood.schema.problems import FieldError
 
 TOTALS = {
     "fx": Measure("N", "All that it applies to `a`, to the right."),
     "fy": Measure("N", "All that it applies to `a`, upwards."),
     "torque": Measure("N*m", "All that it applies to `a`, about `at`."),
+}
+
+
+WORK = {
+    "power": Measure("W", "The rate at which it does work on its bodies."),
+    "work": Measure("J", "What it has done on its bodies since the start, in impacts too."),
+}
+MOTOR_WORK = {
+    "motor_power": Measure("W", "Of its motor alone."),
+    "motor_work": Measure("J", "Of its motor alone."),
 }
 
 
@@ -44,6 +54,18 @@ class Element(Declared):
 
     fitted: ClassVar[bool] = False
     """It takes its shape from where its bodies stand, and so is mounted on them once they are assembled."""
+
+    release_when: Annotated[str | None, Condition("From the first moment that this holds, it lets go for good.")] = None
+    active_when: Annotated[
+        str | None, Condition("It acts only while this holds. A joint takes hold again where its bodies then are.")
+    ] = None
+
+    def all_measures(self) -> Mapping[str, Measure]:
+        if not (motor := getattr(self, "motor", None)):
+            return {**self.measures, **WORK}
+        effort, unit = ("torque", "N*m") if hasattr(motor, "max_torque") else ("force", "N")
+        own = Measure(unit, "Of its motor alone, without its spring, friction and limits.")
+        return {**self.measures, **WORK, f"motor_{effort}": own, **MOTOR_WORK}
 
     @abstractmethod
     def bodies(self) -> dict[str, str | None]:

@@ -35,6 +35,9 @@ class ElementBuilder:
     route: Route | None = None
     saved_pieces: int = 0  # how many parts it has in the state that the scene starts from
     zero: float = 0.0  # where its angle or offset is counted from, if `start` has overruled the drawing
+    releases: bool = False  # it may let go, and its bodies are then to collide
+    exclusions: list[tuple[int, int]] = field(default_factory=list)  # that last only until then,
+    welds: list[tuple[int, int]] = field(default_factory=list)  # and the same of welds
 
     @property
     def a(self) -> End:
@@ -48,6 +51,12 @@ class ElementBuilder:
     def breakable(self) -> list[Constraint]:
         """The first constraint of each group that can break."""
         return [constraint for constraint in self.constraints if constraint.is_breakable]
+
+    @property
+    def switched(self) -> list[Constraint]:
+        """Those that let go when it does. A rope stays whole, and only leaves what it was tied to."""
+        own = set() if self.route else {part.index for part in self.parts}
+        return [each for each in self.constraints if not {each.coordinate.a.index, each.coordinate.b.index} <= own]
 
     def between(self, a: End, b: End) -> "ElementBuilder":
         """The same element's builder at two other bodies."""
@@ -146,7 +155,9 @@ class ElementBuilder:
         }
 
     def never_collide(self) -> None:
-        self.lowered.exclusions.add((self.a.part.index, self.b.part.index))
+        (self.exclusions.append if self.releases else self.lowered.exclusions.add)(
+            (self.a.part.index, self.b.part.index)
+        )
 
     def collide_once_broken(self, rigid: bool = False) -> None:
         """As `never_collide`, and if `rigid` as `weld`, but only until the element breaks."""
@@ -154,7 +165,14 @@ class ElementBuilder:
 
     def weld(self) -> None:
         """Count the two as one rigid body for good, so that nothing fused to either collides with the other."""
-        self.lowered.welded.append((self.a.part.index, self.b.part.index))
+        (self.welds if self.releases else self.lowered.welded).append((self.a.part.index, self.b.part.index))
+
+    def collide_once_released(self) -> None:
+        """Only a plain joint's bodies do. Gears and their like always pass through each other."""
+        if self.parts or any(each.is_mesh for each in self.constraints):
+            self.lowered.exclusions.update(self.exclusions)
+        elif self.exclusions:
+            self.lowered.bonds.append((self.constraints[0], bool(self.welds)))
 
     def force(self) -> Vector:
         """The sum of all that the constraints apply to a."""

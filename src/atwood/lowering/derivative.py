@@ -56,6 +56,9 @@ def leaf_rate(leaf: Expr) -> Expr:
         return -Expr(Op.SPIN, index=leaf.index) * Expr(Op.ROTOR_Y, index=leaf.index)
     if leaf.op == Op.ROTOR_Y:
         return Expr(Op.SPIN, index=leaf.index) * Expr(Op.ROTOR_X, index=leaf.index)
+    if leaf.op == Op.VARIABLE:
+        rate: Expr = leaf.source.rate or ZERO
+        return rate
     return ONE if leaf.op == Op.TIME else ZERO
 
 
@@ -64,6 +67,8 @@ def chain(f: Expr, rates: list[Expr]) -> Expr:
         return SLOPES[f.op](f.operands[0], f) * rates[0] if f.op in SLOPES else ZERO
     if f.op == Op.SELECT:
         return apply(Op.SELECT, f.operands[0], rates[1], rates[2])
+    if f.op == Op.TABLE:
+        return apply(Op.TABLE, *f.operands[:2], f.operands[2].value + 1) * rates[0]
     (x, y), (dx, dy) = f.operands, rates
     match f.op:
         case Op.ADD:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from atwood.kernel.records import Op
 from atwood.lusine import ir
 
 FORCE_READS = frozenset(op for op in Op if Op.AX <= op < Op.ADD and op not in (Op.ASLEEP, Op.BROKEN, Op.ENGAGED))
-VELOCITY_READS = frozenset((Op.VX, Op.VY, Op.SPIN, Op.ENERGY))
+VELOCITY_READS = frozenset((Op.VX, Op.VY, Op.SPIN, Op.TOTAL))
 MOTION_READS = frozenset(op for op in Op if Op.X <= op < Op.AX)
 
 
@@ -18,6 +19,7 @@ class Expr:
     value: float = 0.0
     index: int = 0  # of the body, constraint or slot that it reads
     name: str = ""
+    source: Any = None  # the call that a name stands for, or the summary, account or variable that it reads
 
     def equals(self, value: float) -> bool:
         return self.op == Op.CONSTANT and self.value == value
@@ -49,6 +51,17 @@ def expr(value: Expr | float) -> Expr:
 
 def apply(op: Op, *operands: Expr | float) -> Expr:
     return Expr(op, tuple(map(expr, operands)))
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    function: str
+    arguments: tuple[Expr, ...]
+
+
+def called(function: str, key: str, *arguments: Expr) -> Expr:
+    """A summary. Like a name it is looked up later, by a key that says what it is."""
+    return Expr(None, name=key, source=Call(function, arguments))
 
 
 ZERO, ONE, TIME = expr(0.0), expr(1.0), Expr(Op.TIME)
@@ -94,6 +107,8 @@ def from_lusine(expression: ir.Expression) -> Expr:
             return expr(value)
         case ir.Variable(name):
             return Expr(None, name=name)
+        case ir.Call(op=function, operands=operands, text=text) if text:
+            return called(function, text, *map(from_lusine, operands))
     return Expr(Op[expression.op.upper()], tuple(map(from_lusine, expression.operands)))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atwood.base.errors import InputError
-from atwood.kernel.records import BodyType
+from atwood.kernel.records import Beyond, BodyType
 from atwood.lowering.constraints import Constraint, Mesh
 from atwood.lowering.expressions import Expr, expr, from_lusine
 from atwood.lowering.fluids import Immersion
@@ -14,6 +14,7 @@ from atwood.lowering.overrides import Override
 from atwood.lowering.parts import Part
 from atwood.lowering.routes import Route
 from atwood.lowering.rows import Fields
+from atwood.lowering.summaries import Event, Variable
 from atwood.lusine.evaluate import evaluate
 from atwood.schema.values import TIME, Values
 
@@ -42,6 +43,9 @@ class LoweredScene:
     immersions: list[Immersion] = field(default_factory=list)
     pools: dict[str, tuple[complex, complex]] = field(default_factory=dict)  # the low and high corner of each
     overrides: list[Override] = field(default_factory=list)
+    variables: list[Variable] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    interpolants: list[tuple[Beyond, NDArray[np.float64]]] = field(default_factory=list)  # a row for each breakpoint
     warnings: dict[str, str] = field(default_factory=dict)  # what is odd about the drawing, by element
     teeth: dict[tuple[int, float], tuple[int, float]] = field(default_factory=dict)
     """For each gear's body and pitch radius: how many teeth are drawn, and the angle of one."""

@@ -1,7 +1,7 @@
 """Lays a lowered scene out as the kernel's tables."""
 
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,17 +12,20 @@ from atwood.kernel.records import NOTHING, BodyType, CoordinateKind, Law, Op, Re
 from atwood.lowering.bodies import body_tables
 from atwood.lowering.constraints import Constraint, Coordinate
 from atwood.lowering.derivative import derivative
-from atwood.lowering.expressions import FORCE_READS, MOTION_READS, VELOCITY_READS, Expr, walk, with_leaves
+from atwood.lowering.expressions import FORCE_READS, MOTION_READS, ONE, VELOCITY_READS, ZERO, Expr, walk
 from atwood.lowering.motors import force_for
 from atwood.lowering.mounts import give_clearance, root_wheels
 from atwood.lowering.particles import lend_inertia
 from atwood.lowering.parts import Part
+from atwood.lowering.resolving import Resolver, Use
 from atwood.lowering.routes import Route
 from atwood.lowering.rows import Fields, table
 from atwood.lowering.scene import LoweredScene
 from atwood.lowering.sliding import find_sliding_modes
 from atwood.lowering.stiffness import stiffness_and_damping
+from atwood.lowering.summaries import Event, Variable
 from atwood.lowering.tape import Tape
+from atwood.native.memory import ITEMS
 
 CONSTRAINT_READS = (Op.BROKEN, Op.ENGAGED, Op.REACTION, Op.FX, Op.FY)
 FLUID_READS = (Op.DRAG_X, Op.DRAG_Y, Op.DRAG_TORQUE, Op.DISPLACED)
@@ -31,10 +34,8 @@ SUMMED_READS = (Op.NORMAL_FORCE, Op.FRICTION_FORCE, Op.REACTION, Op.FX, Op.FY)  
 
 @dataclass
 class Tables:
-    """`look_up` gives the expression that a scene's name stands for."""
-
     lowered: LoweredScene
-    look_up: Callable[[str], Expr]
+    resolver: Resolver
     tape: Tape = field(default_factory=Tape)
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
     steering: set[int] = field(default_factory=set)  # inputs that set a speed, and so act by an impulse
@@ -49,6 +50,14 @@ class Tables:
             constraint.formula = constraint.formula and self.named(constraint.formula)
         find_sliding_modes(constraints)
         formulas = [self._formula_of(constraint) for constraint in list(constraints)]
+        if self.lowered.variables:
+            self.arrays["variables"] = table("variables", list(map(self._variable_of, self.lowered.variables)))
+        if self.lowered.events:
+            self.arrays["actions"] = table(
+                "actions", [row for each in self.lowered.events for row in self._actions_of(each)]
+            )
+        if self.lowered.interpolants:
+            self.arrays |= interpolant_tables(self.lowered)
         formulas += [{"formula": NOTHING}] * (len(constraints) - len(formulas))
         self.arrays["constraints"] = table(
             "constraints", (constraint_fields(a) | b for a, b in zip(constraints, formulas, strict=True))
@@ -60,7 +69,31 @@ class Tables:
         self.arrays["exclusions"], self.arrays["bonds"] = exclusion_keys(self.lowered), bond_table(self.lowered)
 
     def named(self, root: Expr) -> Expr:
-        return with_leaves(root, lambda leaf: self.look_up(leaf.name) if leaf.op is None else leaf)
+        """For a formula that is read within each step."""
+        return self.resolver.resolve(root, Use.FORCE).whole
+
+    def _variable_of(self, variable: Variable) -> Fields:
+        fields = dict.fromkeys(("value", "low", "high"), variable.start) | {"formula": NOTHING}
+        if not (variable.rate and variable.hub):
+            return fields
+        leaves, label = (
+            [leaf for leaf in walk(variable.rate) if not leaf.operands],
+            f"variables.{variable.name}: its rate",
+        )
+        self._tie(variable.name, variable.hub, leaves)
+        fields |= {"formula": self.tape.add(variable.rate, label), "hub": variable.hub.index}
+        self.tape.add(derivative(variable.rate, lambda leaf: ONE if leaf.source is variable else ZERO), label)
+        return fields | {"reads_forces": max(map(reads_of, leaves)) == Reads.FORCES, "sets_speed": variable.sets_speed}
+
+    def _actions_of(self, event: Event) -> list[Fields]:
+        common = dict.fromkeys(("variable", "constraint", "immersion"), NOTHING)
+        common["summary"] = self.tape.place_of(event.summary)
+        if event.variable:
+            return [
+                common | {"variable": event.variable.index, "formula": self.tape.add(event.to, event.summary.label)}
+            ]
+        switched = ("constraint", event.constraints), ("immersion", event.immersions)
+        return [common | {what: index} for what, indices in switched for index in indices]
 
     def _formula_of(self, constraint: Constraint) -> Fields:
         if constraint.formula is None:
@@ -69,6 +102,9 @@ class Tables:
         if constraint.law == Law.VELOCITY and (force := force_for(self.lowered, constraint, formula)):
             formula, constraint.law, constraint.settings["limit"] = force, Law.FORCE, 0.0
         leaves = [leaf for root in (formula, constraint.bound or formula) for leaf in walk(root) if not leaf.operands]
+        for variable in [leaf.source for leaf in leaves if leaf.op == Op.VARIABLE and constraint.law == Law.VELOCITY]:
+            variable.sets_speed = True
+            leaves += [leaf for leaf in walk(variable.rate or ZERO) if leaf.op in FORCE_READS]  # its acceleration's
         if constraint.follows:
             self.tape.add(formula, label)
             formula, label = derivative(formula), f"{label}'s rate of change"
@@ -81,12 +117,12 @@ class Tables:
                 self.tape.add(slope, label)
         bound = self.tape.add(constraint.bound, label) if constraint.bound else NOTHING
         if moved := next((end for end in ends(constraint) if end.free), None):
-            self._tie(constraint, moved, leaves)
+            self._tie(constraint.owner, moved, leaves)
             if constraint.law == Law.FORCE and reads == Reads.FORCES:
                 constraint.law = Law.FEEDBACK
         return {"formula": index, "bound": bound, "reads": reads, "varies": reads != Reads.NOTHING}
 
-    def _tie(self, constraint: Constraint, moved: Part, leaves: list[Expr]) -> None:
+    def _tie(self, owner: str, moved: Part, leaves: list[Expr]) -> None:
         """Make the bodies that a formula reads step together with the one that it acts on."""
         constraints = self.lowered.constraints
         read = {part.index: part for leaf in leaves for part in self._bodies_behind(leaf)}
@@ -96,7 +132,7 @@ class Tables:
                     Constraint(
                         Coordinate(CoordinateKind.ANGLE, moved, part),
                         Law.ISLAND_EDGE,
-                        constraint.owner,
+                        owner,
                         "",
                         len(constraints),
                     )
@@ -105,8 +141,12 @@ class Tables:
     def _bodies_behind(self, leaf: Expr) -> Sequence[Part]:
         """The bodies whose motion or forces a leaf depends on. Marks one that is not free if forces on it are read."""
         lowered = self.lowered
-        if leaf.op == Op.ENERGY:
+        if leaf.op == Op.TOTAL:
             return lowered.parts
+        if leaf.op in (Op.FLOW, Op.ACCOUNT):
+            return leaf.source.parts or lowered.parts
+        if leaf.op == Op.VARIABLE:
+            return [leaf.source.hub] if leaf.source.hub else []
         if leaf.op in (Op.LENGTH, Op.WOUND):
             return [lowered.routes[leaf.index].hub]
         if leaf.op in (Op.TENSION_IN, Op.TENSION_OUT):
@@ -131,6 +171,15 @@ class Tables:
                 self.tape.add(path, f"bodies.{part.name}.motion: its {order}")
                 path = derivative(path)
         return {"body": part.index, "formula": first}
+
+
+def interpolant_tables(lowered: LoweredScene) -> dict[str, NDArray[Any]]:
+    rows, first = [], 0
+    for beyond, points in lowered.interpolants:
+        rows.append({"first": first, "pieces": len(points) - 1, "beyond": beyond, "height": abs(points[:, 1]).max()})
+        first += len(points)
+    breakpoints = np.concatenate([points for _, points in lowered.interpolants]).ravel().view(ITEMS["breakpoints"])
+    return {"interpolants": table("interpolants", rows), "breakpoints": breakpoints}
 
 
 def reads_of(leaf: Expr) -> Reads:

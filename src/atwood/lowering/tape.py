@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from atwood.kernel.records import Op
 from atwood.lowering.expressions import Expr, is_nonlinear, walk
+from atwood.lowering.summaries import Account, Summary
+
+ENTERED = frozenset((Op.SUMMARY, Op.EXTENT, Op.ACCOUNT, Op.FLOW))
 
 
 @dataclass
@@ -11,13 +14,29 @@ class Tape:
     instructions: list[tuple[int, int, int, int, float]] = field(default_factory=list)
     formulas: list[tuple[int, int, bool, bool]] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)  # what to call each formula if it has no value
+    # By key: each one's place in the kernel's table, after any that it reads; and a summary's formula.
+    summaries: dict[str, tuple[int, Summary, int]] = field(default_factory=dict)
+    accounts: dict[str, tuple[int, Account]] = field(default_factory=dict)
+
+    def place_of(self, source: Summary | Account) -> int:
+        """Enters it, if it is new."""
+        if isinstance(source, Account):
+            return self.accounts.setdefault(source.key, (len(self.accounts), source))[0]
+        if source.key not in self.summaries:
+            formula = self.add(source.formula, source.label)
+            self.summaries[source.key] = len(self.summaries), source, formula
+        return self.summaries[source.key][0]
 
     def add(self, root: Expr, label: str) -> int:
+        exprs = list(walk(root))
+        entered = {expr: self.place_of(expr.source) for expr in exprs if expr.op in ENTERED}
         first = len(self.instructions)
         places: dict[Expr, int] = {}
-        for expr in walk(root):
+        for expr in exprs:
             assert expr.op is not None, "names are looked up before a term is written"
-            operands = [places[operand] for operand in expr.operands] if expr.op >= Op.ADD else [expr.index]
+            operands = (
+                [places[operand] for operand in expr.operands] if expr.op >= Op.ADD else [entered.get(expr, expr.index)]
+            )
             a, b, c = (operands * 3)[:3]
             places[expr] = len(self.instructions)
             self.instructions.append((expr.op, a, b, c, expr.value))
@@ -27,4 +46,6 @@ class Tape:
         return len(self.formulas) - 1
 
     def copy(self) -> "Tape":
-        return Tape(list(self.instructions), list(self.formulas), list(self.labels))
+        return Tape(
+            list(self.instructions), list(self.formulas), list(self.labels), dict(self.summaries), dict(self.accounts)
+        )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from atwood.base.errors import InputError
 from atwood.lusine.builtins import BUILTINS, Builtin
-from atwood.lusine.ir import Constant, Expression, Operation, Variable
+from atwood.lusine.ir import Call, Constant, Expression, Operation, Variable
 
 
 def evaluate(expression: Expression, values: Mapping[str, float]) -> float:
@@ -15,6 +15,8 @@ def evaluate(expression: Expression, values: Mapping[str, float]) -> float:
             return float(value)
         case Variable(name):
             return _read(name, values)
+        case Call(operands=operands, value=function) if function:
+            return function(*(evaluate(operand, values) for operand in operands))
         case Operation("select", (condition, if_true, if_false)):
             return evaluate(if_true if evaluate(condition, values) else if_false, values)
         case Operation("and", (left, right)):

@@ -43,6 +43,14 @@ class Operation:
     kind: Kind = Kind.FLOAT
 
 
+@dataclass(frozen=True, slots=True)
+class Call(Operation):
+    """In a scene, of a function that the scene itself adds."""
+
+    text: str = ""  # as it was written
+    value: Callable[..., float] | None = None  # of constant operands, if it has one
+
+
 Expression = Constant | Variable | Operation
 
 

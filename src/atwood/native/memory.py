@@ -35,6 +35,7 @@ class Memory:
         self.words = self.bytes.cast("q")  # the world again, for what is read or set too often to go through NumPy
         self._tables = dict(EMPTY)
         self.model, self.io, self.scratch = (self._header[0][part] for part in ("model", "io", "scratch"))
+        self.watch = self._header[0]["watch"]
         self.progress = self._header[0]["state"]["progress"]
 
     def __getitem__(self, name: str) -> NDArray[Any]:

@@ -10,6 +10,8 @@ from atwood.kinds import AnyElement
 from atwood.kinds.body import Body
 from atwood.kinds.material import Material, Pairing
 from atwood.scene.limits import MOST_MEMBERS, check_count
+from atwood.scene.lookups import MOST_TABLES, Lookup
+from atwood.scene.variables import MOST_VARIABLES, AnyVariable
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, FreeForm, Measure, Number, Pair, Quantity, listed, number, pair, shown
 from atwood.schema.spelling import ANY_CASE, BY_NAME, Name
@@ -94,11 +96,28 @@ class World(Declared):
     ] = None
 
     measures: ClassVar[Mapping[str, Measure]] = {
-        "energy": Measure(
+        "energy": Measure("J", "Kinetic and potential."),
+        "kinetic_energy": Measure("J", "Of the free bodies, of ropes and heavy cables, and of a liquid's added mass."),
+        "potential_energy": Measure(
             "J",
-            "Kinetic energy, plus that of springs, cables, ropes, gravitation and charges. That of gravity and of the "
-            "electric field is zero at the origin.",
-        )
+            "Of springs, cables, ropes, pools, gravitation and charges. That of gravity and of the electric field is "
+            "zero at the origin.",
+        ),
+        "px": Measure("kg*m/s", "The free bodies' momentum to the right."),
+        "py": Measure("kg*m/s", "Their momentum upwards."),
+        "angular_momentum": Measure("kg*m2/s", "Theirs about the origin, counter-clockwise."),
+        "x": Measure("m", "Of their centre of mass."),
+        "y": Measure("m", "Of their centre of mass."),
+        "power": Measure("W", "The rate of its `work`."),
+        "work": Measure("J", "Put in since the start, by all motors, forces, torques and driven bodies."),
+        "dissipated": Measure("J", "Lost since the start: the sum of the seven below."),
+        "lost_to_friction": Measure("J", "In sliding and rolling contacts, and in joints."),
+        "lost_to_impacts": Measure("J", "In collisions, and at joints' limits."),
+        "lost_to_dampers": Measure("J", "In the damping of springs, pins and ropes."),
+        "lost_to_drag": Measure("J", "To the air and to pools, less what a wind has given."),
+        "lost_to_cables": Measure("J", "As they snap taut, slip, damp or part."),
+        "lost_to_breaks": Measure("J", "What springs held when they let go."),
+        "lost_otherwise": Measure("J", "In sandbox mode, heaps and ropes, whose steps cannot tell the cause."),
     }
 
 
@@ -122,6 +141,10 @@ class Bend(Declared):
 
 class ElementState(Declared):
     broken: StrictBool = False
+    off: Annotated[StrictBool, About("It has been released, or is switched off.")] = False
+    held: Annotated[
+        list[tuple[Plain, Plain, Plain]], About("Where each of its constraints took hold when it was switched on.")
+    ] = Field(default=[])
     parted: Annotated[list[Annotated[int, Field(strict=True, ge=0)]], About("A rope's broken joints.")] = Field(
         default=[]
     )
@@ -147,6 +170,10 @@ class State(Declared):
     assembled: Annotated[
         dict[str, tuple[Plain, Plain, Plain]], BY_NAME, About("The x, y and angle that assembly gave these bodies.")
     ] = Field(default={})
+    variables: Annotated[dict[str, Plain], BY_NAME, About("The value of each state.")] = Field(default={})
+    asked: Annotated[list[str], About("The measures whose summaries it follows.")] = Field(default=[])
+    summaries: Annotated[dict[str, list[float | None]], About("How far each of those has got.")] = Field(default={})
+    unedited: Annotated[StrictBool, About("Nothing was set, added or removed on the way.")] = False
     warnings: Annotated[dict[str, str], About("Where it had given up accuracy, by kind.")] = Field(default={})
     solver: Annotated[
         FreeForm, About("What the same version needs to go on bit for bit. Other versions go on without it.")
@@ -161,6 +188,12 @@ class Document(Declared):
     title: Annotated[str, About("A name for the scene.")] = ""
     description: Annotated[str, About("What it shows.")] = ""
     parameters: Annotated[dict[str, AnyParameter], BY_NAME, About("Values or parameter objects, by name.")] = Field(
+        default={}
+    )
+    variables: Annotated[dict[str, AnyVariable], BY_NAME, About("Expressions or variable objects, by name.")] = Field(
+        default={}
+    )
+    tables: Annotated[dict[str, Lookup], BY_NAME, About("Functions that are given by points, by name.")] = Field(
         default={}
     )
     world: Annotated[World, About("Gravity, the air and the step.")] = Field(default_factory=World)
@@ -189,4 +222,7 @@ class Document(Declared):
         for group in ("parameters", "materials", "bodies", "elements", "start"):
             if isinstance(members := data.get(group), Mapping):
                 check_count(group, len(members), MOST_MEMBERS)
+        for group, most in (("variables", MOST_VARIABLES), ("tables", MOST_TABLES)):
+            if isinstance(members := data.get(group), Mapping):
+                check_count(group, len(members), most)
         return data

@@ -8,7 +8,9 @@ from atwood.kinds.presets import preset_named
 from atwood.lusine.front import names_in
 from atwood.scene.document import Document
 from atwood.scene.limits import MOST_MEMBERS, check_count
+from atwood.scene.lookups import MOST_TABLES, Lookup
 from atwood.scene.names import check_name
+from atwood.scene.variables import MOST_VARIABLES, Variable
 from atwood.schema.fields import shown
 from atwood.schema.problems import FieldError, choices
 
@@ -32,6 +34,16 @@ def add_item(document: Document, name: str, item: Body | Element) -> None:
     if name in getattr(document, group):
         raise FieldError((group, name), "this name is taken; choose another, or remove that one first")
     getattr(document, group)[name] = item
+    document.model_fields_set.add(group)
+
+
+def add_named(document: Document, name: str, item: Variable | Lookup) -> None:
+    group, most = ("variables", MOST_VARIABLES) if isinstance(item, Variable) else ("tables", MOST_TABLES)
+    check_name(document, group, name := plain_name(name))
+    check_count(group, len(getattr(document, group)) + 1, most)
+    if name in getattr(document, group):
+        raise FieldError((group, name), "this name is taken; choose another")
+    vars(document)[group] = getattr(document, group) | {name: item}
     document.model_fields_set.add(group)
 
 

@@ -1,6 +1,7 @@
 """A scene with its parameters worked out, lowered to the kernel's tables. Building one checks the whole scene."""
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +17,9 @@ from atwood.kinds.element import Element
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.expressions import TIME as TIME_EXPR
 from atwood.lowering.expressions import Expr, expr, from_lusine
+from atwood.lowering.ledger import element_measure, impulse, world_measure
 from atwood.lowering.parts import End, Part, Pose
+from atwood.lowering.resolving import Partial, Resolver, Use
 from atwood.lowering.routes import Path, Waypoint
 from atwood.lowering.scene import LoweredScene
 from atwood.lowering.tables import Tables
@@ -26,11 +29,13 @@ from atwood.scene.assembly.starting import Assembly, assemble, conditions_of
 from atwood.scene.bodies import lower_bodies
 from atwood.scene.document import MODES, BodyState, Document, State
 from atwood.scene.limits import MOST_HIDDEN, check_count
+from atwood.scene.lookups import interpolants_of
 from atwood.scene.mounting import carried, mounting_order, nearest_link
 from atwood.scene.names import GROUPS, WORLD, Scope, check_name
 from atwood.scene.pairs import materials_of, overrides_of
 from atwood.scene.parameters import Parameters, Settings
 from atwood.scene.routes import fit_slack, saved_points
+from atwood.scene.states import condition_of, declare_states, lower_states, lower_switch, type_variables
 from atwood.schema.fields import shown, vector, whole
 from atwood.schema.problems import FieldError, choices, within
 from atwood.schema.values import TIME, Values
@@ -63,10 +68,13 @@ class Model:
             like.parameters.under(settings) if like else Parameters(document.parameters, settings)
         )
         self.inputs = {name: index for index, name in enumerate(self.parameters.values)}
-        self.scope = Scope(document, self.parameters.types)
+        self.scope: Scope = Scope(document, self.parameters.types, like.scope.variables if like else {})
+        interpolants = list(interpolants_of(document.tables))
+        if document.variables and not like:
+            type_variables(self.scope)
         values = self.parameters.values
         self.values: Values = like.values.rebound(values) if like else Values(self.scope, values)
-        self.lowered = LoweredScene(self.values)
+        self.lowered = LoweredScene(self.values, interpolants=interpolants)
         with within("world"):
             self._read_world()
         self.materials = materials_of(document, self.values)
@@ -86,8 +94,14 @@ class Model:
                     self.elements[name] = self._mount(name, element)
         if not as_drawn:
             self.lowered.overrides = overrides_of(document, self.values, self.materials, self.lowered.parts)
+        self.resolver, self.states = Resolver(self.lowered, self._look_up), declare_states(self.scope, self.lowered)
+        lower_states(self.scope, self.states, self.resolver)
+        for name, mounted in self.elements.items():
+            if mounted.element.release_when is not None or mounted.element.active_when is not None:
+                with within("elements", name):
+                    lower_switch(mounted.element, mounted.builder, self.resolver)
+        self.tables = Tables(self.lowered, self.resolver)
         self.parts = {part.name: part for part in self.lowered.parts}
-        self.tables = Tables(self.lowered, self._look_up)
         self._check_state()
 
     def part(self, name: str) -> Part:
@@ -103,19 +117,29 @@ class Model:
             values.resolve(body).lower(LoweredScene(values), name, self.materials)
 
     def measure(self, text: str) -> tuple[Expr, str]:
-        """The expression for an expression, and its unit."""
+        """The expression for a text, and its unit."""
+        found, unit = self.partial(text)
+        return found.whole, unit
+
+    def condition(self, text: str) -> Expr:
+        if not isinstance(text, str):
+            raise InputError(f'{shown(text)} is not a condition; give text, such as "ball.y < 0"')
+        return self.resolver.resolve(condition_of(self.lowered, plain_name(text)), Use.MEASURE).value
+
+    def partial(self, text: str) -> tuple[Partial, str]:
+        """The same, for what may have no value yet."""
         if not isinstance(text, str):
             raise InputError(f'{shown(text)} is not a measure; give text, such as "ball.y"')
         text = plain_name(text)
         if declared := self.scope.measure(text.strip()):  # this also finds names that expressions cannot spell
-            return self._look_up(text.strip()), declared.unit
+            return self.resolver.resolve(self._look_up(text.strip()), Use.MEASURE), declared.unit
         with within(f"measure {shown(text)}"):
             checked = self.values.check(text)
         unit = checked.type.dimension.symbol
         read = {declared.unit for declared in map(self.scope.measure, checked.names) if declared}
         if unit == "J" and "N*m" in read and "J" not in read:  # the same dimension, but a torque is not read in joules
             unit = "N*m"
-        return self.tables.named(from_lusine(checked.expression)), unit
+        return self.resolver.resolve(from_lusine(checked.expression), Use.MEASURE), unit
 
     def motions(self, state: State | None) -> dict[int, BodyState]:
         """What a state says of each body and hidden part, by index."""
@@ -151,7 +175,7 @@ class Model:
             builder = mounted.builder
             if builder.route:
                 builder = replace(builder, route=replace(builder.route, points=self.route(name, state, posed)[0]))
-            if not (state and name in state.elements and state.elements[name].broken):
+            if not (state and name in state.elements and (state.elements[name].broken or state.elements[name].off)):
                 marks += mounted.element.draw(builder)
         poses = {part.name: (pose.centre, pose.angle) for part, pose in zip(self.lowered.parts, posed, strict=True)}
         return marks, poses
@@ -227,6 +251,7 @@ class Model:
             raise FieldError("b", reason)
         builder = ElementBuilder(self.lowered, name, ends, saved_pieces=len(state.pieces) if state else 0)
         builder.zero = self.assembly.zeros.get(name, 0.0)
+        builder.releases = element.release_when is not None
         return Mounted(element, builder, element.lower(builder))
 
     def _look_up(self, name: str) -> Expr:
@@ -234,15 +259,25 @@ class Model:
             return Expr(Op.INPUT, index=self.inputs[name])
         if name == TIME:
             return TIME_EXPR
+        if name in self.document.variables:
+            value = self.document.variables[name].value
+            return self.states[name].value if value is None else self.lowered.expr(value)
         owner, _, measure = name.rpartition(".")
+        if not owner:  # "impulse_x(ball,wall)"
+            function, on, source, _ = re.split("[(,)]", name)
+            return impulse(
+                function[-1], self.part(on), self.lowered.parts[GROUND] if source == WORLD else self.part(source)
+            )
         if owner == WORLD:
-            return Expr(Op[measure.upper()])
+            return world_measure(measure)
         if owner in self.bodies:
             return Body.measure(self.lowered, self.part(owner), measure)
-        return self.elements[owner].measures[measure] if owner in self.elements else expr(math.nan)  # it was left out
+        if not (mounted := self.elements.get(owner)):
+            return expr(math.nan)  # it was left out
+        return mounted.measures.get(measure) or element_measure(mounted.builder, measure)
 
     def _check_state(self) -> None:
-        for group in ("bodies", "elements") if self.document.state else ():
+        for group in ("bodies", "elements", "variables") if self.document.state else ():
             known = getattr(self.document, group)
             for name in getattr(self.document.state, group):
                 if name not in known:

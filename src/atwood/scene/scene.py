@@ -13,11 +13,13 @@ from atwood.kinds.element import Element
 from atwood.kinds.material import Material, Pairing
 from atwood.scene.assembly.mobility import Mobility
 from atwood.scene.document import FORMAT, Document, Parameter, World
-from atwood.scene.editing import add_item, copied, remove_item
+from atwood.scene.editing import add_item, add_named, copied, remove_item
 from atwood.scene.files import read_json, write_json
+from atwood.scene.lookups import Lookup
 from atwood.scene.model import Model
 from atwood.scene.parameters import Parameters, Settings
 from atwood.scene.slicing import Place, sliced
+from atwood.scene.variables import Variable
 
 
 class Scene:
@@ -32,6 +34,8 @@ class Scene:
         *,
         title: str = "",
         parameters: Mapping[str, float | str | Parameter] | None = None,
+        variables: Mapping[str, float | str | Variable] | None = None,
+        tables: Mapping[str, Lookup] | None = None,
         world: World | None = None,
         materials: Mapping[str, Material] | None = None,
         pairs: Sequence[Pairing] | None = None,
@@ -43,6 +47,7 @@ class Scene:
             "parameters": parameters,
             "world": world,
         }
+        fields |= {"variables": variables, "tables": tables}
         fields |= {"materials": materials, "pairs": pairs, "start": start}
         self._document = Document.read({name: value for name, value in fields.items() if value is not None})
         self._checked: Model | None = None
@@ -75,6 +80,14 @@ class Scene:
         return MappingProxyType(self._document.elements)
 
     @property
+    def variables(self) -> Mapping[str, Variable]:
+        return MappingProxyType(self._document.variables)
+
+    @property
+    def tables(self) -> Mapping[str, Lookup]:
+        return MappingProxyType(self._document.tables)
+
+    @property
     def parameters(self) -> Mapping[str, float]:
         """The value of each, in SI."""
         state = self._document.state
@@ -85,10 +98,13 @@ class Scene:
         """For each element that uses a model and not an exact law, what that leaves out."""
         return {name: notes for name, element in self.elements.items() if (notes := element.approximations())}
 
-    def add(self, name: str, item: Body | Element) -> None:
-        """Add a body or an element. Its units and references are checked when the scene is next run or drawn."""
+    def add(self, name: str, item: Body | Element | Variable | Lookup) -> None:
+        """Add a body, an element, a variable or a table. It is checked when the scene is next run or drawn."""
         self._own()
-        add_item(self._document, name, item)
+        if isinstance(item, Variable | Lookup):
+            add_named(self._document, name, item)
+        else:
+            add_item(self._document, name, item)
 
     def remove(self, name: str) -> list[str]:
         """Remove an element, or a body with the elements on it. Returns the names of all that went."""

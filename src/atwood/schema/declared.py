@@ -99,7 +99,7 @@ def as_data(value: Any) -> Any:
 @cache
 def keys_of(kind: type[Declared]) -> dict[str, str]:
     """Each field's key in a file, in the order in which they are written."""
-    names = sorted(kind.model_fields, key=lambda name: (name != "kind", name == "extra"))
+    names = sorted(kind.model_fields, key=lambda name: (name != "kind", name == "extra", name.endswith("_when")))
     return {name: kind.model_fields[name].alias or name for name in names}
 
 

@@ -195,6 +195,14 @@ class LocalPoint(Quantity):
 
 
 @dataclass(frozen=True)
+class Condition(About):
+    """It holds a condition over measures."""
+
+    def facts(self) -> dict[str, Any]:
+        return super().facts() | {"x-reads": "measures", "x-pick": "condition"}
+
+
+@dataclass(frozen=True)
 class Ref(About):
     """It holds a name."""
 

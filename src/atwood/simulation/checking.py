@@ -63,8 +63,10 @@ def error_bounds(engine: Engine, unit: str, coarse: Series, fine: Series) -> Ser
     """For each sample. The largest difference so far counts, since the two runs may cross.
 
     One sample alone does not raise that: it may have fallen before an impact in one run, and after it in the other.
+    One that has no value has no bound, and one that has a value only in the first run cannot be trusted at all.
     """
-    difference = abs(coarse - fine)
+    difference = np.nan_to_num(abs(coarse - fine))
     lasting = np.minimum(difference, np.append(difference[1:], np.inf))
     bounds: Series = MARGIN * np.maximum(difference, np.maximum.accumulate(lasting))
-    return bounds + least_error(engine, unit, float(abs(coarse).max(initial=0.0)))
+    bounds += least_error(engine, unit, float(np.nan_to_num(abs(coarse)).max(initial=0.0)))
+    return np.where(np.isnan(coarse), np.nan, np.where(np.isnan(fine), np.inf, bounds))

@@ -18,6 +18,11 @@ def meant(value: float) -> Fraction:
     return simple if float(simple) == value else Fraction(repr(value))
 
 
+def check_samples(count: int, columns: int) -> None:
+    if count * (columns + 1) > MOST_SAMPLES:
+        raise InputError(f"times: {count:,} samples of {columns} measures are too many to hold; give fewer")
+
+
 def sample_times(start: float, until: float, every: float, columns: int) -> NDArray[np.float64]:
     """start, start + every, ... and `until` itself as the last."""
     intervals = (until - start) / every

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -50,8 +51,9 @@ class Columns(Mapping[str, NDArray[np.float64]]):
         return len(self._columns)
 
     def csv(self) -> str:
-        """One header row, then numbers that read back exactly."""
-        return csv_text(headings(self), rows_of(self))
+        """One header row, then numbers that read back exactly. What has no value is left blank."""
+        has_blanks = any(np.isnan(column).any() for column in self.values())
+        return csv_text(headings(self), map(blanked, rows_of(self)) if has_blanks else rows_of(self))
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A copy with the same columns, in SI. Their units are in its `attrs["units"]`."""
@@ -73,6 +75,10 @@ def headings(columns: Columns) -> list[str]:
 def rows_of(columns: Columns) -> Iterator[tuple[float, ...]]:
     for first in range(0, len(next(iter(columns.values()))), ROWS_AT_ONCE):
         yield from zip(*(column[first : first + ROWS_AT_ONCE].tolist() for column in columns.values()), strict=True)
+
+
+def blanked(row: Iterable[float]) -> list[float | str]:
+    return ["" if math.isnan(value) else value for value in row]
 
 
 def as_text(cell: str) -> str:

@@ -1,7 +1,9 @@
 """A model in the kernel's memory, and the calls into it."""
 
 import copy
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -10,16 +12,23 @@ from numpy.typing import NDArray
 
 from atwood.base.errors import SimulationError
 from atwood.kernel import entries
+from atwood.kernel.records import NOTHING, Op
 from atwood.kernel.solve.ladder import LADDER
+from atwood.kernel.summaries.actions import switch_off_unwanted
+from atwood.kernel.summaries.records import SummaryKind
 from atwood.kernel.tape import evaluate
 from atwood.kernel.world import Status
 from atwood.lowering.expressions import FORCE_READS, Expr, walk
+from atwood.lowering.summaries import Summary
+from atwood.lowering.tape import ENTERED
 from atwood.native.memory import ITEMS, Memory
 from atwood.native.threads import helped, thread_count
 from atwood.scene.model import Model
+from atwood.schema.problems import within
 from atwood.simulation.clock import meant
 from atwood.simulation.raw import bytes_of, copy_of, word_of
 from atwood.simulation.troubles import fault_of, haste_message
+from atwood.simulation.watching import arm_stop, key_of, lay_out
 
 MOST_IMPULSES = 100_000  # that one call keeps
 LOOK, MOST_PAUSES = 16, 200_000  # pauses: about half a second of work, and two hours
@@ -37,6 +46,8 @@ class Reading:
     formula: int
     unit: str
     needs_forces: bool
+    known: int = NOTHING  # the formula of whether it has a value yet
+    keys: frozenset[str] = frozenset()  # of the summaries and accounts that it reads
 
 
 class Engine:
@@ -45,6 +56,8 @@ class Engine:
         self.progress = self.memory.progress
         self._readings: dict[str, Reading] = {}
         self._formulas: dict[Expr, int] = {}
+        self.stop_time: float | None = None  # when the last run's stop came to hold
+        self._behind = bool(self.tape.summaries or self.tape.accounts)  # the kernel's watch is not up to date
         self._observed = 0  # 1: the forces are those of the present state; 2: and so is their leeway
         memory, arrays = self.memory, model.tables.arrays
         self.helpers = thread_count() - 1 if len(arrays["bodies"]) >= WORTH_HELP else 0
@@ -92,6 +105,32 @@ class Engine:
         above: int = origin.numerator * below + self.memory.words[SUBSTEPS] * step.numerator * origin.denominator
         return above / (origin.denominator * below) + float(self.progress["fraction"] * self.memory.model["substep"])
 
+    def lay_out(self) -> None:
+        lay_out(self.memory, self.tape)
+
+    def catch_up(self) -> None:
+        """Start the summaries that are new, and act on the events that an edit has set off."""
+        if self._behind:
+            self._behind = False
+            self.lay_out()
+            self._run(entries.begin)
+
+    def asked(self) -> list[str]:
+        return [text for text, reading in self._readings.items() if reading.keys]
+
+    def switched_off(self) -> set[str]:
+        """The elements that are not to be drawn. A rope that is released still is."""
+        holds, elements = self.memory["summaries"]["now"]["holds"], self.model.elements
+        keys = (key for key, (index, _, _) in self.tape.summaries.items() if index < len(holds) and not holds[index])
+        names = (key.removeprefix("elements.") for key in keys if key.startswith("elements."))
+        return {name for name in names if name in elements and not elements[name].element.hidden_parts()}
+
+    def switch_at_start(self) -> None:
+        """Turn off the elements whose conditions say so, before they can give an impulse."""
+        if self._behind:
+            self.lay_out()
+            self.memory.call(switch_off_unwanted, True)
+
     def snap_to_supports(self) -> None:
         self._run(entries.snap_to_supports)
 
@@ -101,8 +140,11 @@ class Engine:
         self._step_explicitly()
         self._run(entries.settle)
         self.memory.io["unjoined"] = False
+        self._behind = bool(self.tape.summaries)
 
     def step(self, count: int) -> None:
+        if self._behind:
+            self.catch_up()
         words = self.memory.words
         until, words[IMPULSES] = words[SUBSTEPS] + count * self.model.substeps, 0
         if self._run(entries.step, until) == PAUSED:
@@ -110,9 +152,10 @@ class Engine:
                 lambda: self._run(entries.step, until), self.progress["origin"] + until * self.memory.model["substep"]
             )
 
-    def stop_at(self, time: float) -> None:
-        """Go on to a time that need not end a step. Later steps count from there."""
-        self._go_on(lambda: self._run(entries.stop_at, time), time)
+    def stop_at(self, time: float, stop: str | None = None) -> None:
+        """Go on to a time that need not end a step, or until a condition holds. Later steps count from there."""
+        with self._stopping(stop):
+            self._go_on(lambda: self._run(entries.stop_at, time), time)
 
     def snapshot(self) -> "Engine":
         """A copy at the speed of memory. It keeps no log of impulses, which is large."""
@@ -126,27 +169,42 @@ class Engine:
         return bytes(self.memory.bytes[LAPSES])
 
     def observe(self, with_null_space: bool = False) -> None:
+        self.catch_up()
         if self._observed <= with_null_space:
             self._run(entries.observe, with_null_space)
             self._observed = 1 + with_null_space
 
     def set_inputs(self, values: list[float]) -> None:
+        self.catch_up()
         if values != self.memory["inputs"].tolist():
             self._step_explicitly()
+            if self.tape.summaries:
+                self.memory["observers"]["kept"]["count"], self._behind = 0, True
         self.memory["inputs"][:], self._observed = values, 0
 
     def reading(self, text: str) -> Reading:
+        """A summary that is new to the engine starts from the present time."""
         if not isinstance(text, str) or text not in self._readings:
-            expr, unit = self.model.measure(text)
-            formula = self._write(expr, f'measure "{text}"')
-            self._readings[text] = Reading(formula, unit, any(leaf.op in FORCE_READS for leaf in walk(expr)))
+            (value, known), unit = self.model.partial(text)
+            label, leaves = f'measure "{text}"', [*walk(value), *walk(known)]
+            self._readings[text] = reading = Reading(
+                self._write(value, label),
+                unit,
+                any(leaf.op in FORCE_READS for leaf in leaves),
+                NOTHING if known.equals(1) else self._write(known, label),
+                frozenset(key_of(leaf.source) for leaf in leaves if leaf.op in ENTERED and leaf.op != Op.FLOW),
+            )
+            self._behind = self._behind or bool(reading.keys) or any(leaf.op == Op.FLOW for leaf in leaves)
         return self._readings[text]
 
     def measure(self, text: str) -> float:
+        """NaN if it has no value yet."""
         reading = self.reading(text)
+        if self._behind:
+            self.catch_up()
         if reading.needs_forces:
             self.observe()
-        return self._evaluate(reading.formula)
+        return self._evaluate(reading.formula) if reading.known < 0 or self._evaluate(reading.known) else math.nan
 
     def value(self, expr: Expr) -> float:
         """Of one of the model's own expressions. Follows `observe` if it reads forces."""
@@ -155,17 +213,45 @@ class Engine:
         return self._evaluate(self._formulas[expr])
 
     def sample(
-        self, times: NDArray[np.float64], readings: list[Reading], report: Callable[[float], object]
+        self,
+        times: NDArray[np.float64],
+        readings: list[Reading],
+        report: Callable[[float], object],
+        stop: str | None = None,
     ) -> tuple[NDArray[np.float64], list[bool]]:
-        """Run on through the times. Returns a row of values for each, and which columns are not unique."""
+        """Run on through the times. Returns a row of values for each, and which columns are not unique.
+
+        If the `stop` comes to hold, that moment is the last row, and is kept as `stop_time`.
+        """
         self.memory["times"], self.memory.io["sampled"] = times, 0
-        self.memory["columns"] = [(reading.formula, False) for reading in readings]
-        self.memory.resize("alternatives", len(self.tape.instructions))
+        self.memory["columns"] = [(reading.formula, reading.known, False) for reading in readings]
         self.memory["samples"] = np.empty(len(times) * len(readings))
         with_forces = any(reading.needs_forces for reading in readings)
-        self._go_on(lambda: self._run(entries.sample, with_forces), times[-1] if len(times) else 0.0, report)
+        with self._stopping(stop):
+            self.memory.resize("alternatives", len(self.tape.instructions))
+            self._go_on(lambda: self._run(entries.sample, with_forces), times[-1] if len(times) else 0.0, report)
         values = self.memory["samples"].reshape(len(times), len(readings))
-        return values, self.memory["columns"]["indeterminate"].tolist()
+        return values[: self.memory.io["sampled"]], self.memory["columns"]["indeterminate"].tolist()
+
+    @contextmanager
+    def _stopping(self, stop: str | None) -> Iterator[None]:
+        """Look for a stop, if there is one, in the run that this holds."""
+        self.stop_time = None
+        if stop is None:
+            self.catch_up()
+            yield
+            return
+        with within("stop"):
+            summary = Summary(f"stop {stop}", SummaryKind.STOP, self.model.condition(stop), label=f'stop "{stop}"')
+        self._write(summary.value, summary.label)
+        self._behind = True
+        self.catch_up()
+        arm_stop(self.memory, self.tape.place_of(summary))
+        try:
+            yield
+            self.stop_time = float(self.memory.watch["stop_time"]) if self.memory.watch["stopped"] else None
+        finally:
+            arm_stop(self.memory, NOTHING)
 
     def _step_explicitly(self) -> None:
         """An edit may start a vibration, which the implicit method would damp (kernel/implicit.py)."""

@@ -23,7 +23,7 @@ def table(columns: Columns) -> str:
     shown = list(islice(columns.values(), MOST_COLUMNS))
     count, edge = len(shown[0]), ROWS_AT_EACH_END
     rows = range(count) if count <= 2 * edge + 1 else [*range(edge), None, *range(count - edge, count)]
-    cells = (["…" if row is None else f"{column[row]:z.7g}" for column in shown] for row in rows)
+    cells = (["…" if row is None else f"{column[row]:z.7g}".replace("nan", "") for column in shown] for row in rows)
     more = f"; the first {len(shown)} of {len(columns)} columns" * (len(shown) < len(columns))
     size = paragraph(f"{count:,} row{'s' * (count != 1)}{more}")
     return grid(headings(columns)[:MOST_COLUMNS], *cells) + size

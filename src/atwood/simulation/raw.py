@@ -22,3 +22,20 @@ def word_of(path: str) -> int:
 
 def copy_of(table: NDArray[Any]) -> NDArray[Any]:
     return np.frombuffer(bytearray(table.tobytes()), table.dtype)
+
+
+def numbers(records: NDArray[Any]) -> list[list[float]]:
+    """Each record as a flat list."""
+    return [list(row) for row in zip(*(column.tolist() for column in columns(records)), strict=True)]
+
+
+def fill(records: NDArray[Any], rows: Any) -> None:
+    fields = columns(records)
+    for column, values in zip(fields, np.array(rows, float).reshape(len(records), len(fields)).T, strict=True):
+        column[:] = values
+
+
+def columns(records: NDArray[Any]) -> list[NDArray[Any]]:
+    if records.dtype.names:
+        return [column for name in records.dtype.names for column in columns(records[name])]
+    return [records.real, records.imag] if records.dtype.kind == "c" else [records]

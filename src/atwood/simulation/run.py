@@ -1,8 +1,9 @@
-"""A whole run at once, sampled at even times."""
+"""A whole run at once, sampled as it goes."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NoReturn
 
 import numpy as np
@@ -21,7 +22,7 @@ from atwood.schema.values import TIME, Values
 from atwood.simulation import notebook
 from atwood.simulation.animation import animated, video_format
 from atwood.simulation.checking import FAILS, error_bounds, finer_scene
-from atwood.simulation.clock import sample_times
+from atwood.simulation.clock import MOST_SAMPLES, check_samples, sample_times
 from atwood.simulation.columns import Columns
 from atwood.simulation.plot import plot_format, plotted
 from atwood.simulation.quiet import Quiet
@@ -30,6 +31,8 @@ from atwood.simulation.simulation import Simulation
 MOST_SUBSTEPS = 1e13
 HOUR_OF_STEPS = 1e9  # times the moving bodies, of which up to 100 count
 SUITED_STEPS = 10_000
+LATER = 1e-3  # of a run's length
+SECONDS = Quantity("", "s")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +45,8 @@ class Run(Columns):
     """The measures that statics does not settle: each is one of many sets of reactions that balance."""
     errors: Mapping[str, NDArray[np.float64]]
     """For each measure, a bound on the error of each sample. Empty unless the run was made with `check`."""
+    stopped: bool
+    """Whether its `stop` came to hold. That moment is then the last sample."""
     _scene: Scene
     _settings: Mapping[str, float | str]
 
@@ -90,79 +95,127 @@ class Run(Columns):
 
 def simulate(
     scene: Scene,
-    until: float | str,
+    until: float | str | None = None,
     every: float | str | None = None,
     measure: str | Iterable[str] | None = None,
     parameters: Mapping[str, float | str] | None = None,
     *,
+    times: Iterable[float | str] | None = None,
+    stop: str | None = None,
     progress: Callable[[float], object] | None = None,
     check: bool = False,
 ) -> Run:
-    """Run a scene up to the time `until`, sampling measures (any expressions) each `every` seconds.
+    """Run a scene up to the time `until`, sampling measures (any expressions) each `every` seconds, or at `times`.
 
-    By default it samples the pose of each moving body at every step. `progress` is told the share done, now and then.
+    By default it samples the pose of each moving body at every step. It ends early at the first moment when the
+    condition `stop` holds. A summary that has no value yet is NaN. `progress` is told the share done, now and then.
     With `check`, a second and finer run gives the `errors`.
     """
-    return (checked if check else record)(Simulation(scene, parameters), until, every, measure, progress)
+    return (checked if check else record)(Simulation(scene, parameters), until, every, measure, progress, times, stop)
 
 
 def checked(
     simulation: Simulation,
-    until: float | str,
+    until: float | str | None,
     every: float | str | None,
     measure: str | Iterable[str] | None,
     progress: Callable[[float], object] | None,
+    times: Iterable[float | str] | None = None,
+    stop: str | None = None,
 ) -> Run:
     """As `record`, and then again more finely, to bound the errors."""
     report = progress or (lambda _: None)
-    run = record(simulation, until, every, measure, lambda share: report(share / 3))
-    engine, names = simulation._engine, list(run)[1:]
-    start, end = run[TIME][[0, -1]]
+    engine = simulation._engine
+    names = list(measure_names(engine.model, measure))
+    simulation._ask(names, stop)
+    resumed = simulation.snapshot() if engine.model.document.state else None
+    run = record(simulation, until, every, names, lambda share: report(share / 3), times, stop)
+    names, moments = list(run)[1:], run[TIME].copy()
+    if run.stopped:  # the finer run stops a little sooner or later
+        moments[-1] += max(engine.model.step, LATER * moments[-1])
     try:
-        finer = Quiet(finer_scene(engine.model), simulation._settings)._engine
-        readings = [finer.reading(name) for name in names]
-        fine = finer.sample(
-            run[TIME], readings, lambda time: report((1 + 2 * (time - start) / (end - start or 1)) / 3)
-        )[0]
+        finer = Quiet(finer_scene(engine.model), simulation._settings)
+        if resumed:
+            finer._inherit(resumed)
+        fine = record(finer, None, None, names, lambda share: report((1 + 2 * share) / 3), moments, stop)
     except SimulationError as error:
         raise SimulationError(f"{FAILS}: {error}") from None
-    report(1.0)
-    columns = zip(names, fine.T, strict=True)
+    rows = np.minimum(np.arange(len(moments)), len(fine[TIME]) - 1)
     return replace(
-        run, errors={name: error_bounds(engine, run.units[name], run[name], other) for name, other in columns}
+        run, errors={name: error_bounds(engine, run.units[name], run[name], fine[name][rows]) for name in names}
     )
 
 
 def record(
     simulation: Simulation,
-    until: float | str,
+    until: float | str | None,
     every: float | str | None,
     measure: str | Iterable[str] | None,
     progress: Callable[[float], object] | None,
+    times: Iterable[float | str] | None = None,
+    stop: str | None = None,
 ) -> Run:
-    """Sample a simulation from its present time. It is left at the last macro step that is not after `until`."""
-    engine, start, end = simulation._engine, simulation.time, end_time(simulation, "until", until)
+    """Sample a simulation from its present time. It is left at the last macro step that is not after its end."""
+    engine, start = simulation._engine, simulation.time
     model = engine.model
+    if until is None and times is None:
+        raise FieldError("until", "missing; give the time at which the run ends, or the `times` to sample")
+    if every is not None and times is not None:
+        raise FieldError("every", "it has `times` already; give one or the other")
+    moments = None if times is None else given_times(model, start, times)
+    end = moments[-1] if until is None and moments is not None else end_time(simulation, "until", until)
     gap = seconds(model, model.parameters, "every", model.step if every is None else every, Quantity("", "s", above=0))
-    names = measure_names(model, measure)
-    readings = {name: reading for name in names if (reading := engine.reading(name)) and name != TIME}
-    refuse_hours(model, "until", until, end - start)
-    times = sample_times(start, end, gap, len(readings))
+    names = list(measure_names(model, measure))
+    simulation._ask(names, stop)
+    readings = {name: engine.reading(name) for name in names if name != TIME}
+    refuse_hours(model, "times" if until is None else "until", float(end) if until is None else until, end - start)
+    if moments is None:
+        moments = sample_times(start, end, gap, len(readings))
+    elif moments[-1] > end:
+        raise FieldError("times", f"{moments[-1]:g} s is after `until`; leave that out, or give a later one")
+    elif stop is not None and moments[-1] < end:
+        moments = np.append(moments, end)
+    if times is not None:
+        check_samples(len(moments), len(readings))
     report = progress or (lambda _: None)
     values, indeterminate = engine.sample(
-        times, list(readings.values()), lambda time: report((time - start) / (end - start or 1))
+        moments, list(readings.values()), lambda time: report((time - start) / (end - start or 1)), stop
     )
     report(1.0)
+    if engine.stop_time is not None:
+        moments = np.append(moments[: len(values) - 1], engine.stop_time)
     return Run(
-        {TIME: times} | {name: np.ascontiguousarray(column) for name, column in zip(readings, values.T, strict=True)},
+        {TIME: moments} | {name: np.ascontiguousarray(column) for name, column in zip(readings, values.T, strict=True)},
         model.document.title,
         {TIME: "s"} | {name: reading.unit for name, reading in readings.items()},
         simulation.warnings,
         [name for name, flag in zip(readings, indeterminate, strict=True) if flag],
         {},
+        engine.stop_time is not None,
         Scene._holding(model.document),
         dict(simulation._settings),
     )
+
+
+def given_times(model: Model, start: float, times: Iterable[float | str]) -> NDArray[np.float64]:
+    """In seconds, and in order."""
+    if isinstance(times, np.ndarray) and times.ndim == 1 and times.dtype.kind in "fiu" and np.isfinite(times).all():
+        moments = times.astype(float)
+    else:
+        try:
+            written = [] if isinstance(times, str | bytes | Mapping) else list(islice(times, MOST_SAMPLES + 1))
+        except TypeError:
+            written = []
+        with within("times"):
+            moments = np.array([seconds(model, model.parameters, *each, SECONDS) for each in enumerate(written)])
+    if not len(moments):
+        raise FieldError("times", f'{shown(times)} is not a list of times; give one, such as [0, 0.5, "2 s"]')
+    if len(back := np.flatnonzero(np.diff(moments, prepend=start) < 0)):
+        at = int(back[0])
+        before = f"the {moments[at - 1]:g} s before it" if at else f"the start, at {start:g} s"
+        raise FieldError(("times", at), f"{moments[at]:g} s is earlier than {before}; give them in order, from then on")
+    time_after(model, model.parameters, start, "times", float(moments[-1]))
+    return moments
 
 
 def end_time(simulation: Simulation, name: str, given: object) -> float:
@@ -194,11 +247,11 @@ def refuse_length(model: Model, name: str, given: object, span: float) -> NoRetu
     )
 
 
-def seconds(model: Model, parameters: Parameters, name: str, given: object, quantity: Quantity) -> float:
+def seconds(model: Model, parameters: Parameters, name: str | int, given: object, quantity: Quantity) -> float:
     try:
         written = number(given)
     except NotANumber as error:
-        raise FieldError(name, error.reason("s")) from None
+        raise FieldError((name,), error.reason("s")) from None
     with within(name):
         return float(Values(model.scope, parameters.values).number(written, quantity))
 

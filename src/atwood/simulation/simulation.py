@@ -3,9 +3,11 @@
 import math
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import wraps
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,15 +24,20 @@ from atwood.scene.model import Model
 from atwood.scene.scene import Scene
 from atwood.scene.slicing import Place, sliced
 from atwood.schema.fields import shown
-from atwood.schema.problems import FieldError
+from atwood.schema.problems import FieldError, within
 from atwood.simulation.contacts import Contact, contacts
-from atwood.simulation.engine import MOST_IMPULSES, Engine
+from atwood.simulation.engine import MOST_IMPULSES, SUBSTEPS, Engine
 from atwood.simulation.forces import free_body
 from atwood.simulation.free_bodies import FreeBody
 from atwood.simulation.impacts import Impact, impacts
+from atwood.simulation.replay import MOST_EDITS, Edit, after, in_order
 from atwood.simulation.routes import thread_cables
-from atwood.simulation.state import capture, is_untouched, key_of, restore_motion, restore_solver
+from atwood.simulation.state import capture, is_untouched, key_of, restore_motion, restore_solver, restore_watch
 from atwood.simulation.troubles import Fault, lapse_messages, overlap_message, particle_message
+from atwood.simulation.watching import restore_totals, totals_of
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def check_arguments(scene: object, parameters: object) -> None:
@@ -38,6 +45,19 @@ def check_arguments(scene: object, parameters: object) -> None:
         raise InputError(f"{shown(scene)} is not a scene; read one with atwood.load or Scene.from_dict")
     if not isinstance(parameters, Mapping | None):
         raise InputError(f'parameters: {shown(parameters)} does not fit; give a dict, such as {{"m1": "3 kg"}}')
+
+
+def edit(method: Callable[Concatenate["Simulation", P], T]) -> Callable[Concatenate["Simulation", P], T]:
+    """Marks a method that changes the run, so that it can be done again."""
+
+    @wraps(method)
+    def noted(self: "Simulation", /, *arguments: P.args, **named: P.kwargs) -> T:
+        substeps = self._running.memory.words[SUBSTEPS]
+        result = method(self, *arguments, **named)
+        self._edits, self._unedited = after(self._edits, substeps, method, arguments, named), False
+        return result
+
+    return noted
 
 
 class Simulation:
@@ -52,6 +72,9 @@ class Simulation:
         self._heard = b""
         self._waiting: Document | None = None
         exact = state is not None and self._settings == state.parameters and is_untouched(model.document)
+        self._origin: tuple[Scene, dict[str, float | str]] = Scene._holding(model.document, model), dict(self._settings)
+        self._edits: Edit | None = None
+        self._unedited = state is None or (exact and state.unedited)
         self._start(model, keep_solver=exact, settle=not exact)
 
     @property
@@ -76,16 +99,30 @@ class Simulation:
         self._engine.step(count)
         self._listen()
 
-    def stop_at(self, time: float) -> None:
-        """Go on to a time in seconds that need not end a step. Later steps count from there."""
+    def stop_at(self, time: float, *, stop: str | None = None) -> bool:
+        """Go on to a time in seconds that need not end a step. Later steps count from there.
+
+        With `stop`, go only to the first moment when that condition holds. Returns whether it did.
+        """
         if isinstance(time, bool) or not isinstance(time, Real) or not self.time <= time < math.inf:
             raise InputError(f"stop_at({time!r}): give a time in seconds, from the present {self.time!r} on")
-        self._engine.stop_at(float(time))
+        self._ask([], stop)
+        engine = self._engine
+        substeps = engine.memory.words[SUBSTEPS]
+        engine.stop_at(float(time), stop)
+        self._edits = after(self._edits, substeps, Simulation.stop_at, (self.time,), {})
         self._listen()
+        return engine.stop_time is not None
 
     def measure(self, expression: str) -> float:
-        """The present value, in SI, of a measure such as "ball.y" or of any expression over them."""
-        return self._engine.measure(expression)
+        """The present value, in SI, of a measure such as "ball.y" or of any expression over them.
+
+        A summary covers the run from its start, and is NaN while it has no value.
+        """
+        engine = self._engine
+        if engine.reading(expression).keys:
+            self._ask([expression])
+        return engine.measure(expression)
 
     def poses(self) -> NDArray[np.float64]:
         """A row for each body: the x and y of its centre of mass, and its angle."""
@@ -106,6 +143,7 @@ class Simulation:
             warnings.warn(message, AccuracyWarning, stacklevel=2)
         return [impact for impact in impacts(self._engine) if name in (None, impact.body)]
 
+    @edit
     def set(self, name: str, value: float | str) -> None:
         """Change a parameter that only fields which may vary in time use."""
         engine, model = self._engine, self._engine.model
@@ -130,6 +168,7 @@ class Simulation:
             self._say(overlap_message(model, engine.memory))
         self._settings = dict(parameters.settings)
 
+    @edit
     def add(self, name: str, item: Body | Element) -> None:
         """Add a body or an element now. Its points are in world coordinates as the bodies now stand."""
         # With no pool to be in or pair to be named by, a body can be checked alone, so many may wait for one rebuild.
@@ -148,11 +187,13 @@ class Simulation:
             state.elements[name] = ElementState(drawn={body: (*now.centre, now.angle) for body, now in ends.items()})
         self._start(Model(document, {}), keep_solver=True, settle=True)
 
+    @edit
     def declare(self, parameters: Mapping[str, Parameter]) -> None:
         """Give the running scene further parameters, for elements that are about to be added."""
         document = self._document()
         self._waiting = document.model_copy(update={"parameters": {**document.parameters, **parameters}})
 
+    @edit
     def remove(self, name: str) -> list[str]:
         """Remove an element, or a body with the elements on it. Returns the names of all that went.
 
@@ -171,6 +212,7 @@ class Simulation:
         self._start(model, keep_solver=True, settle=True, unjoined=True)
         return gone
 
+    @edit
     def slice(self, name: str, start: Place, end: Place) -> list[str]:
         """Cut a body along the whole line through two points. Returns its pieces' names; the largest keeps its own."""
         source = self._document()
@@ -219,7 +261,7 @@ class Simulation:
 
     def _document(self) -> Document:
         document = copied(self._engine.model.document)
-        return document.model_copy(update={"state": capture(self._engine, self._settings, self._said)})
+        return document.model_copy(update={"state": capture(self._engine, self._settings, self._said, self._unedited)})
 
     def _start(self, model: Model, keep_solver: bool, settle: bool, unjoined: bool = False) -> None:
         """Change to a new engine, but only once it has proved sound."""
@@ -227,21 +269,89 @@ class Simulation:
         if state := model.document.state:
             restore_motion(engine, state)
         thread_cables(model, engine.memory, state)
+        for name in model.document.variables:  # their summaries are followed from the start
+            engine.reading(name)
+        if state:
+            restore_watch(engine, state)
         if state and keep_solver:
             restore_solver(engine, state, whole=not settle)
         if settle:
             try:
                 if not state:
+                    engine.switch_at_start()
                     engine.snap_to_supports()
                 engine.settle(unjoined)
+                if not state:  # what it took to make the drawing consistent is no part of the run
+                    engine.memory["accounts"]["booked"] = 0.0
+                engine.catch_up()
             except SimulationError as error:
                 refusal = FieldError(error.path, error.reason) if isinstance(error, Fault) else InputError(str(error))
                 raise refusal from None
         self._running, self._heard = engine, b""
+        self._covered = frozenset(
+            totals_of(engine.memory, engine.tape) if engine.tape.summaries or engine.tape.accounts else ()
+        )
         if settle:
             self._say(overlap_message(model, engine.memory) | particle_message(model))
         if not state:
             self._say(model.lowered.warnings)
+
+    def _ask(self, texts: Iterable[str], stop: str | None = None) -> None:
+        """See that the summaries in these measures, and in a stop, cover the run from its start."""
+        engine, texts = self._engine, list(texts)
+        if stop is not None:
+            with within("stop"):
+                engine.model.condition(stop)
+            texts.append(stop)
+        if not (late := [text for text in texts if not engine.reading(text).keys <= self._covered]):
+            return
+        engine.lay_out()
+        if past := self._repeated(late):
+            totals = totals_of(past.memory, past.tape)
+            restore_totals(engine.memory, engine.tape, {key: totals[key] for key in totals.keys() - self._covered})
+        donor = past or engine
+        self._covered = self._covered.union(totals_of(donor.memory, donor.tape))
+
+    def _repeated(self, texts: list[str]) -> Engine | None:
+        """The run so far, done again with these measures. None if there has been no run."""
+        scene, settings = self._origin
+        state = scene._document.state
+        if self._edits and self._edits.count > MOST_EDITS:
+            raise InputError(
+                f"measure {shown(texts[0])}: the run has had over {MOST_EDITS:,} edits, too many to repeat it for "
+                "this; measure it once at the start, and it is followed from then on"
+            )
+        if not self._edits and self.time == (state.time if state else 0.0):
+            if not (state and state.time and self._unedited):
+                return None
+            again = Repetition(Scene._holding(scene._document.model_copy(update={"state": None})), settings)
+            again._ask(texts)
+            again.stop_at(state.time)
+            return again._engine
+        again = Repetition(scene, settings)
+        for text in texts:
+            with suppress(InputError):  # it may read what is added later
+                again._ask([text])
+        for each in (*in_order(self._edits), None):
+            substeps = each.substeps if each else self._running.memory.words[SUBSTEPS]
+            left = (substeps - again._running.memory.words[SUBSTEPS]) // again._running.model.substeps
+            if left or not each or each.method is Simulation.stop_at:
+                for text in texts:
+                    with suppress(InputError):
+                        again._engine.reading(text)
+                again.step(left)
+            if each:
+                each.method(again, *each.arguments, **each.named)
+        again._engine.catch_up()
+        return again._engine
+
+    def _inherit(self, other: "Simulation") -> None:
+        """Go on from another's summaries."""
+        for text in other._engine.asked():
+            self._engine.reading(text)
+        self._engine.lay_out()
+        restore_totals(self._engine.memory, self._engine.tape, totals_of(other._engine.memory, other._engine.tape))
+        self._covered = other._covered
 
     def _listen(self) -> None:
         engine = self._engine
@@ -266,3 +376,10 @@ class Simulation:
             f"step({count!r}): give a whole count of steps from 0 up, not a time; "
             f"each lasts {step:.6g} s, so step({max(1, round(1 / step))}) is about one second"
         )
+
+
+class Repetition(Simulation):
+    """Its warnings have been given once already."""
+
+    def _warn(self, message: str) -> None:
+        pass

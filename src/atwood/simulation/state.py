@@ -6,47 +6,34 @@ a key made from the version, the records' layout and the rest of the file: it is
 
 import hashlib
 import json
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from atwood.base.errors import InputError
 from atwood.kernel.collide.contacts import open_contact
 from atwood.kernel.entries import resume
 from atwood.kernel.heaps.records import SoftContact
 from atwood.kernel.records import CONTACT_CONSTRAINTS, Axis, BodyType, ConstraintState, SolverState
+from atwood.kernel.summaries.actions import switch_off_unwanted
 from atwood.lowering.parts import Part, Pose
 from atwood.native.layout import dtype_of
 from atwood.scene.document import BodyState, Document, ElementState, State
 from atwood.simulation.engine import Engine
 from atwood.simulation.heaps import soft_contacts_of
+from atwood.simulation.raw import fill, numbers
 from atwood.simulation.routes import bends_of, waypoints_of
+from atwood.simulation.watching import past_points, restore_points, restore_totals, totals_of
 
 LAYOUT = [
     dtype_of(record).descr for record in (Axis, ConstraintState, SolverState, SoftContact)
 ]  # which are saved as flat lists
 
 
-def numbers(records: NDArray[Any]) -> list[list[float]]:
-    """Each record as a flat list."""
-    return [list(row) for row in zip(*(column.tolist() for column in columns(records)), strict=True)]
-
-
-def fill(records: NDArray[Any], rows: Any) -> None:
-    fields = columns(records)
-    for column, values in zip(fields, np.array(rows, float).reshape(len(records), len(fields)).T, strict=True):
-        column[:] = values
-
-
-def columns(records: NDArray[Any]) -> list[NDArray[Any]]:
-    if records.dtype.names:
-        return [column for name in records.dtype.names for column in columns(records[name])]
-    return [records.real, records.imag] if records.dtype.kind == "c" else [records]
-
-
-def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[str, str]) -> State:
+def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[str, str], unedited: bool) -> State:
+    engine.catch_up()
     model, memory = engine.model, engine.memory
     now, broken = memory["bodies"]["now"], memory["constraints"]["state"]["broken"]
 
@@ -57,6 +44,7 @@ def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[s
         )
 
     elements = dict(model.document.state.elements) if model.document.state else {}
+    off = engine.switched_off()
     for name, mounted in model.elements.items():
         builder = mounted.builder
         fields: dict[str, Any] = {}
@@ -66,11 +54,23 @@ def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[s
         fields |= {"pieces": list(map(motion_of, builder.parts))} if builder.parts else {}
         fields |= {"route": bends_of(model, memory, builder.route)} if builder.route else {}
         fields |= {"zero": builder.zero} if builder.zero else {}
+        if mounted.element.release_when is not None or mounted.element.active_when is not None:
+            fields["off"] = name in off
+        if mounted.element.active_when is not None and builder.constraints:
+            coordinates = memory["constraints"]["coordinate"][[each.index for each in builder.constraints]]
+            fields["held"] = list(map(tuple, numbers(coordinates[["anchor_b", "offset"]])))
         if fields:
             elements[name] = elements.get(name, ElementState()).model_copy(update=fields)
     poses = ((name, end.part.pose) for name, end in model.drawn.items())
     assembled: Any = {name: (pose.centre.real, pose.centre.imag, pose.angle) for name, pose in poses}
+    own: dict[str, Any] = {
+        "variables": {name: float(memory["variables"]["value"][each.index]) for name, each in model.states.items()},
+        "asked": engine.asked(),
+        "summaries": totals_of(memory, engine.tape) | integrals_of(engine),
+        "unedited": unedited,
+    }
     return State.model_construct(
+        **{name: value for name, value in own.items() if value},
         time=engine.time,
         parameters=dict(parameters),
         bodies={name: motion_of(part) for name, (_, part) in model.bodies.items()},
@@ -79,6 +79,36 @@ def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[s
         **({"assembled": assembled} if assembled else {}),
         solver=solver_memory(engine),
     )
+
+
+def integrals_of(engine: Engine) -> dict[str, list[float | None]]:
+    """Those that forces read, which are stepped as states are."""
+    hidden = (each for each in engine.model.lowered.variables if each.name not in engine.model.states)
+    return {f"{each.name} (a state)": [float(engine.memory["variables"]["value"][each.index])] for each in hidden}
+
+
+def restore_watch(engine: Engine, state: State) -> None:
+    """The variables, what is switched off, and the summaries of the measures that can still be read."""
+    memory, variables = engine.memory, engine.memory["variables"]
+    for text in state.asked:
+        with suppress(InputError):
+            engine.reading(text)
+    engine.lay_out()
+    try:
+        for each in engine.model.lowered.variables:
+            (integral,) = state.summaries.get(f"{each.name} (a state)", [each.start])
+            variables["value"][each.index] = state.variables.get(each.name, integral)
+        for name, element in state.elements.items():
+            for constraint, (x, y, offset) in zip(
+                engine.model.elements[name].builder.constraints, element.held, strict=False
+            ):
+                coordinate = memory["constraints"]["coordinate"][constraint.index]
+                coordinate["anchor_b"], coordinate["offset"] = complex(x, y), offset
+        restore_totals(memory, engine.tape, state.summaries)
+        memory.call(switch_off_unwanted, False)
+        restore_totals(memory, engine.tape, state.summaries)  # as switching has booked its springs again
+    except (TypeError, ValueError):
+        raise InputError('state.summaries: damaged; remove "summaries" to start them afresh') from None
 
 
 def solver_memory(engine: Engine) -> dict[str, Any]:
@@ -113,6 +143,8 @@ def solver_memory(engine: Engine) -> dict[str, Any]:
         "soft_contacts": [
             [*places[int(row[0])], *places[int(row[1])], *row[2:]] for row in numbers(soft_contacts_of(engine))
         ],
+        "ranges": numbers(memory["variables"][["low", "high"]]),
+        "points": past_points(memory),
         "span": float(engine.progress["span"]),
         "coordinates": numbers(memory["constraints"]["coordinate"][["offset", "axis"]][shifting_constraints(engine)]),
         "headings": [float(point["heading"]) for point in all_waypoints(engine)],
@@ -142,7 +174,7 @@ def all_waypoints(engine: Engine) -> list[Any]:
 def key_of(data: dict[str, Any]) -> str:
     """Of a saved simulation's data, leaving out the key itself and the free text."""
     state = data["state"] | {"solver": data["state"]["solver"] | {"key": None}}
-    physics = ("parameters", "world", "materials", "pairs", "bodies", "elements")
+    physics = ("parameters", "variables", "tables", "world", "materials", "pairs", "bodies", "elements")
     parts = [version("atwood"), LAYOUT, state, *map(data.get, physics)]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
@@ -184,6 +216,7 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
     try:
         set_time(engine, state.time, float(solver["origin"]))
         moved = {*state.bodies, *(model.lowered.parts[index].name for index in model.motions(state))}
+        moved |= {each.hub.name for each in model.lowered.variables if each.hub}
         kept = {model.parts[name].index: saved for name, saved in solver["bodies"].items() if name in moved}
         bodies = memory["bodies"][list(kept)]
         fill(bodies["now"]["rotor"], [rotor for rotor, _ in kept.values()])
@@ -213,6 +246,8 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
                 coordinates["offset"][index], coordinates["axis"][index] = rest, complex(x, y)
             for point, heading in zip(all_waypoints(engine), solver["headings"], strict=True):
                 point["heading"] = heading
+            fill(memory["variables"][["low", "high"]], solver["ranges"])
+            restore_points(memory, solver["points"])
             memory.call(resume)
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
         raise InputError('state.solver: damaged; remove "solver" to go on from the saved motion alone') from None

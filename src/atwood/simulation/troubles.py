@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from atwood.base.errors import Place, SimulationError
+from atwood.kernel.records import Op
 from atwood.kernel.world import Status
 from atwood.lowering.particles import twisted_particle
 from atwood.lowering.parts import Part
@@ -46,6 +47,8 @@ LAPSES = {
     "changes": f"a change of friction or support was located only to a substep; {SMALLER_STEP}",
     "chatter": "a formula kept switching back and forth, so forces there chatter; use friction, or a smooth "
     "switch such as tanh",
+    "summaries": "a summary or a condition changed too often to be followed closely, and was read only at each "
+    "substep; smooth it, or give a switch some hysteresis",
     "rounds": "an impact was still passing between touching bodies after its last round, and was ended without bounce",
     "catches": f"a cable met more corners at once than it could catch on, and may pass through some; {SMALLER_STEP}",
     "tangles": "a restless pile of jointed bodies was solved in a hurry, with slightly soft contacts; its joints hold, "
@@ -68,15 +71,29 @@ class Fault(SimulationError):
 
 
 def place_of(part: Part) -> Place:
-    return "elements" if part.owner else "bodies", part.label
+    return "variables" if part.name.endswith(
+        "[rate]"
+    ) and part.owner else "elements" if part.owner else "bodies", part.label
 
 
 def fault_of(model: Model, tape: Tape, io: Any) -> SimulationError:
     status, culprit, when = io["status"], int(io["culprit"]), f"at t = {io['fault_time']:.6g} s"
     parts, constraints = model.lowered.parts, model.lowered.constraints
     if status == Status.BAD_FORMULA:
+        steps, stray = tape.instructions[slice(*tape.formulas[culprit][:2])], float(io["stray_argument"])
+        for name, table in list(model.document.tables.items())[: io["stray_table"]][-1:]:
+            reads = any(op == Op.TABLE and tape.instructions[b][4] + 1 == io["stray_table"] for op, _, b, _, _ in steps)
+            if math.isfinite(stray) and not table.covers(stray) and (reads or any(s[0] == Op.SUMMARY for s in steps)):
+                return SimulationError(f"{tape.labels[culprit]}: {table.outside_message(name, stray, f' {when}')}")
         advice = "guard its divisions, roots and logarithms"
+        if any(math.isnan(step[4]) for step in steps):
+            advice = 'a summary in it may have no value yet, so guard it by a comparison: "t > when(c) ? x : 0"'
         return SimulationError(f"{tape.labels[culprit]} is not a finite number {when}; {advice}")
+    if status == Status.CASCADE:
+        place = tape.labels[culprit].partition(":")[0]
+        return SimulationError(
+            f"{place}: events set each other off without end {when}; leave a gap between their conditions"
+        )
     if status == Status.CRUSHED:
         pair = f"{parts[culprit].label} and {parts[io['other_culprit']].label}"
         return SimulationError(f"{pair}: {CONSTRAINT_FAULTS[Status.JAMMED].format(when=when)}")

@@ -31,9 +31,12 @@ def attempt(plan: Plan, row: int, report: Callable[[float], object]) -> Outcome:
         engine, start, end = simulation._engine, simulation.time, end_time(simulation, "until", plan.until)
         refuse_hours(engine.model, "until", plan.until, end - start)
         engine.helpers = 0  # the other runs have the other cores
+        simulation._ask(plan.measures, plan.stop)
         readings = [engine.reading(name) for name in plan.measures]
         times = np.array([end]) if plan.times is None else plan.times
-        values, flags = engine.sample(times, readings, lambda now: report((now - start) / (end - start or 1)))
+        values, flags = engine.sample(
+            times, readings, lambda now: report((now - start) / (end - start or 1)), plan.stop
+        )
     except (InputError, SimulationError) as error:
         return Outcome(row, failure=" ".join(str(error).split()), warnings=simulation.warnings if simulation else ())
     indeterminate = [name for name, flag in zip(plan.measures, flags, strict=True) if flag]

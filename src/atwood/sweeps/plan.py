@@ -16,7 +16,7 @@ from atwood.base.errors import InputError
 from atwood.scene.parameters import Parameters, Settings, unit_of
 from atwood.scene.scene import Scene
 from atwood.schema.fields import number, shown
-from atwood.schema.problems import FieldError
+from atwood.schema.problems import FieldError, within
 from atwood.simulation.clock import meant
 from atwood.simulation.run import measure_names, time_after
 from atwood.simulation.simulation import check_arguments
@@ -48,6 +48,7 @@ class Plan:
     version: str
     listed: bool = False  # the varied values make a list of rows, and not a grid
     times: NDArray[np.float64] | None = None  # when to read the measures, if not only at the end
+    stop: str | None = None  # a condition that ends a run sooner
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -69,7 +70,7 @@ class Plan:
     def key(self) -> str:
         """A hash of all that was asked."""
         asked = self.scene.to_dict(), self.varied, sorted(self.settings.items()), self.until, self.measures
-        return hashlib.sha256(json.dumps([*asked, self.listed, self.version]).encode()).hexdigest()
+        return hashlib.sha256(json.dumps([*asked, self.listed, self.stop, self.version]).encode()).hexdigest()
 
 
 def planned(
@@ -78,6 +79,7 @@ def planned(
     until: float | str,
     measure: str | Iterable[str] | None,
     parameters: Settings | None,
+    stop: str | None = None,
 ) -> Plan:
     check_arguments(scene, parameters)
     listed = isinstance(vary, list | tuple) and bool(vary) and all(isinstance(row, Mapping) for row in vary)
@@ -95,8 +97,22 @@ def planned(
     units = {name: unit_of(usual.types[name]) for name in varied}
     measures = {name: model.measure(name)[1] for name in measure_names(model, measure)}
     measures = {name: unit for name, unit in measures.items() if name not in varied}  # those have their columns
+    if stop is not None:
+        with within("stop"):
+            model.condition(stop)
     own = Scene._holding(model.document, model)  # the user's may be edited while this runs
-    return Plan(own, varied, usual.settings, number(until), list(measures), units | measures, version("atwood"), listed)
+    return Plan(
+        own,
+        varied,
+        usual.settings,
+        number(until),
+        list(measures),
+        units | measures,
+        version("atwood"),
+        listed,
+        None,
+        stop,
+    )
 
 
 def columns_of(rows: Rows) -> Grid:

@@ -9,7 +9,7 @@ import numpy as np
 
 from atwood.base.files import as_path, save
 from atwood.simulation import notebook
-from atwood.simulation.columns import Columns, as_text, csv_text, headings, rows_of
+from atwood.simulation.columns import Columns, as_text, blanked, csv_text, headings, rows_of
 from atwood.simulation.plot import plot_format
 from atwood.sweeps.attempt import Outcome
 from atwood.sweeps.plan import Plan
@@ -49,8 +49,7 @@ class Sweep(Columns):
 
         def rows() -> Iterator[list[float | str]]:
             for row, values in enumerate(rows_of(self)):
-                cells: list[float | str] = ["" if math.isnan(value) else value for value in values]
-                yield cells + [as_text(texts.get(row, "")) for texts in notes.values()]
+                yield blanked(values) + [as_text(texts.get(row, "")) for texts in notes.values()]
 
         return csv_text([*headings(self), *notes], rows())
 

@@ -25,18 +25,20 @@ def sweep(
     measure: str | Iterable[str] | None = None,
     parameters: Mapping[str, float | str] | None = None,
     *,
+    stop: str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Sweep:
     """Run a scene for each combination of the values in `vary`, and read the measures at the time `until`.
 
-    `vary` may instead be a list of rows, each a dict with one run's values.
+    `vary` may instead be a list of rows, each a dict with one run's values. With `stop`, a run ends and is read at the
+    first moment when that condition holds; the measure `t` says when.
     It does `workers` runs at once (by default one for each core), or uses the Dask cluster at `scheduler`. A run
     that fails does not stop the rest. After an interruption, the same call goes on from the runs that had finished.
     """
     check_means(workers, scheduler)
-    journal = Journal(planned(scene, vary, until, measure, parameters))
+    journal = Journal(planned(scene, vary, until, measure, parameters, stop))
     with journal.opened():
         result = complete(journal, workers, scheduler, progress or (lambda _: None))
     if result.failures:

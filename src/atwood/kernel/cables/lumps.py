@@ -164,17 +164,17 @@ def turn_force(w: World, cable: Cable, point: Waypoint) -> Vec:
 
 
 @kernel
-def mass_energy(w: World, cable: Cable) -> float:
+def mass_energy(w: World, cable: Cable) -> tuple[float, float]:
     """The kinetic and potential energy of a cable after `update_flow`."""
-    point, total = w.state.waypoints[cable.first], 0.0
+    point, kinetic, total = w.state.waypoints[cable.first], 0.0, 0.0
     while point.next != NOTHING:
         end, holder = onward(w, point), w.state.waypoints[point.holder]
         for slot in range(LUMPS):
             lump = lump_of(w, cable, point, slot)
-            total += 0.5 * lump.mass * speed_of(w, point, lump) ** 2
+            kinetic += 0.5 * lump.mass * speed_of(w, point, lump) ** 2
         arc = scaled(point.centre, arc_of(point)) - scaled(left(leaving(point) - arriving(point)), point.radius)
         total -= arc_density(w, cable, point) * dot(w.model.gravity, arc)
         total -= density_of(cable, holder) * point.span * 0.5 * dot(w.model.gravity, leaving(point) + arriving(end))
         total += slack_energy(w, cable, point) if point.holds else 0.0
         point = end
-    return total
+    return kinetic, total

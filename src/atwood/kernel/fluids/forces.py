@@ -32,7 +32,7 @@ def moment_of(body: Body, wrench: Wrench) -> float:
 @kernel
 def compute_fluid_forces(w: World, immersion: Immersion) -> None:
     """Write in a immersion the drag, lift and wave damping that it applies at its body's present motion."""
-    body, fraction = w.state.bodies[immersion.body], 1.0
+    body, fraction = w.state.bodies[immersion.body], 0.0 if immersion.off else 1.0
     arm, spin = body.now.rotor * immersion.anchor, body.now.spin
     if immersion.density > 0.0:
         submerge(w, immersion)
@@ -47,7 +47,7 @@ def compute_fluid_forces(w: World, immersion: Immersion) -> None:
         body.now.position + arm,
     )
     immersion.drag.couple = -fraction * spin * (immersion.spin_linear + immersion.spin_quadratic * abs(spin))
-    lift = clamp(immersion.lift * spin, -immersion.most_lift * speed, immersion.most_lift * speed)
+    lift = fraction * clamp(immersion.lift * spin, -immersion.most_lift * speed, immersion.most_lift * speed)
     immersion.magnus = scaled(left(velocity), lift)
     # Afloat, the displaced mass is that of the body and all that it carries, so the motion dies at just this rate.
     calming, arm = 2.0 * immersion.calming * immersion.afloat * immersion.volume, body.now.rotor * immersion.hull.centre

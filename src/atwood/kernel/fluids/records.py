@@ -52,6 +52,7 @@ class Immersion(Record):
     body: int
     next: int  # of the same body
     hull: Hull
+    off: bool  # its element has been switched off
     velocity: Vec  # of the fluid
     anchor: Vec  # where the air's drag acts
     linear: float  # force over speed

@@ -18,7 +18,7 @@ def submerge(w: World, immersion: Immersion) -> None:
     """Set the immersion's `volume` at the present poses. A body that lies in another's dry hollow displaces nothing."""
     measure_under(w, immersion)
     immersion.volume = 0.0
-    if immersion.under > 0.0 and not is_cargo(w, immersion):
+    if immersion.under > 0.0 and not (immersion.off or is_cargo(w, immersion)):
         immersion.volume = immersion.under * (1.0 if immersion.hull.ball > 0.0 else immersion.hull.thickness)
         if immersion.volume == 0.0:
             fail(w, Status.FLAT, immersion.body, NOTHING)

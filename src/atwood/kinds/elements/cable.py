@@ -58,7 +58,7 @@ class Cable(Element):
 
     def all_measures(self) -> Mapping[str, Measure]:
         spans = {f"tension_{n}": Measure("N", f"Where it leaves stop {n}.") for n in range(1, len(self.path))}
-        return {**self.measures, **spans}
+        return {**super().all_measures(), **spans}
 
     def bodies(self) -> dict[str, str | None]:
         return {field_of(index, stop): stop.around or stop.body for index, stop in enumerate(self.path)}

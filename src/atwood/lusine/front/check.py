@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from atwood.base.errors import InputError, nearest
 from atwood.base.spans import Span, quote
@@ -41,6 +42,28 @@ class Checked:
     """The variables that it reads."""
 
 
+@dataclass(frozen=True, slots=True)
+class Function:
+    """One that a scope adds. `apply` takes the operands and the call's text, and may raise InputError."""
+
+    apply: Callable[[Sequence[Operand], str], tuple[ir.Expression, Type]]
+    arities: tuple[int, ...]
+    example: str
+    varies: bool = False  # its value changes with the time, whatever its operands
+    of_names: bool = False  # its arguments are names that have no value
+
+
+class Extended(Mapping[str, Type]):
+    """A scope with functions of its own, which go before those that are built in."""
+
+    @abstractmethod
+    def functions(self) -> Mapping[str, Function]: ...
+
+    @abstractmethod
+    def explain(self, name: str) -> str | None:
+        """Why a name is not in it, if it knows better than a guess at the spelling."""
+
+
 def check_expression(text: str, scope: Mapping[str, Type]) -> Checked:
     """Check `text` against the types of its variables, keyed by full dotted name. Raises LusineError.
 
@@ -73,6 +96,7 @@ class _Checker:
     def __init__(self, text: str, scope: Mapping[str, Type]) -> None:
         self.text = text
         self.scope = scope
+        self.functions = scope.functions() if isinstance(scope, Extended) else {}
         self.names: set[str] = set()
         self.unit_end: int | None = None  # where the latest unit stopped
 
@@ -124,13 +148,15 @@ class _Checker:
 
     def _unknown_name(self, node: syntax.Name) -> str:
         name = node.dotted
+        if isinstance(self.scope, Extended) and (reason := self.scope.explain(name)):
+            return reason
         meant = nearest(name, chain(self.scope, _CONSTANTS))
         if node.span.start - 1 == self.unit_end and "." not in name:
             stem = name.rstrip("0123456789")
             unit = nearest_unit(stem)
             meant = meant or (unit and unit + name[len(stem) :])
             return f"{quote(name)} is neither a unit nor a known name; {suggest(meant)}"
-        if name in _ARITIES:
+        if name in _ARITIES or name in self.functions:
             return f'"{name}" is a function; give it its arguments, as in "{name}(...)"'
         if is_unit(name):
             otherwise = suggest(meant) if meant else "define it"
@@ -151,6 +177,8 @@ class _Checker:
 
     def _call(self, node: syntax.Call, depth: int) -> tuple[ir.Expression, Type]:
         name, count = node.function.dotted, len(node.arguments)
+        if name in self.functions:
+            return self._call_own(self.functions[name], node, depth)
         if name not in _ARITIES:
             raise LusineError(self._unknown_function(name), self.text, node.function.span)
         arity = _ARITIES[name]
@@ -170,13 +198,27 @@ class _Checker:
         type_ = result_type(BUILTINS[name].rule, name, operands)
         return _paired(name, expressions) if name in _VARIADIC else ir.Operation(name, expressions), type_
 
+    def _call_own(self, function: Function, node: syntax.Call, depth: int) -> tuple[ir.Expression, Type]:
+        name, count = node.function.dotted, len(node.arguments)
+        if count not in function.arities:
+            wanted = f"{' or '.join(map(str, function.arities))} argument{'s' * (function.arities != (1,))}"
+            raise InputError(f'{name} takes {wanted}, not {count}; write "{function.example}"')
+        if function.of_names:
+            operands = [Operand(ir.FALSE, Type(), each.span.of(self.text)) for each in node.arguments]
+        else:
+            operands = [self.check(argument, depth + 1) for argument in node.arguments]
+        self.names |= {"t"} if function.varies else set()
+        return function.apply(operands, node.span.of(self.text))
+
     def _unknown_function(self, name: str) -> str:
         if name in self.scope or name in _CONSTANTS:
             return f'{quote(name)} is not a function; to multiply by it, put "*" before the "("'
         if name in _ELSEWHERE:
             return f'unknown function "{name}"; write "{_ELSEWHERE[name]}"'
-        meant = nearest(name, _ARITIES)
-        remedy = suggest(meant) if meant else f"use one of {', '.join(sorted(_ARITIES))}"
+        meant = nearest(name, chain(_ARITIES, self.functions))
+        remedy = (
+            suggest(meant) if meant else f"use one of {', '.join(sorted({*_ARITIES, *islice(self.functions, 30)}))}"
+        )
         return f"unknown function {quote(name)}; {remedy}"
 
 
