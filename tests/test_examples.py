@@ -69,6 +69,35 @@ def resonance(p):
     assert swing == approx(gain, rel=0.01) if p.frequency == 2 else swing < 1
 
 
+@claim("(1 + bounce) speed m1 m2 / (m1 + m2)")
+def impulse(p):
+    given = (1 + p.bounce) * p.speed * p.m1 * p.m2 / (p.m1 + p.m2)
+    assert [p.at(1.6, f"impulse_x({pair})") for pair in ("second, first", "first, second")] == approx([given, -given])
+    assert p.run(1.6, "world.px", 0.1) == approx(p.m1 * p.speed)
+
+
+@claim("pull × 1 m / (grip m g)")
+def work_and_energy(p):
+    assert [p.at(4, "crate.x"), p.at(4, "world.lost_to_friction")] == approx([p.pull / (p.grip * 1.5 * G), p.pull])
+
+
+@claim("(m speed / (m + M))² / 2g")
+def ballistic_pendulum(p):
+    assert p.at(1, "highest(block.y)") == approx((p.m * p.speed / (p.m + p.M)) ** 2 / (2 * G))
+    assert p.at(1, "world.lost_to_impacts") > 0.9 * p.m * p.speed**2 / 2
+
+
+@claim("the pole upright and the cart back to the middle")
+def balanced_pole(p):
+    assert p.at(12, "highest(abs(lean) + abs(cart.x) / 1 m, t > 10 s)") < 0.005
+
+
+@claim("at speed it moves less than the road does")
+def rough_road(p):
+    share = p.at(8, "rms(ride, t > 4 s) / rms(road(speed * t), t > 4 s)")
+    assert share == approx(1, abs=0.02) if p.speed < 1 else share < 0.8
+
+
 @claim("5/7 of its speed")
 def bowling(p):
     assert p.at(5, "ball.vx") == approx(5 / 7 * p.throw, rel=1e-9)

@@ -60,6 +60,25 @@ def test_a_crowd_is_cut_short_in_a_table_but_not_in_csv(command):
     assert command("run s.json --until 0 --csv -")[1].count("[") == 31
 
 
+def test_a_run_and_a_sweep_stop_at_a_condition(command):
+    write_scene(parameters={"drop": "1 m"}, bodies={"ball": BALL})
+    table = command("run s.json --times '0.1, 9 s' --stop 'ball.y < -4.905 m' --measure 'when(t > 0.5 s)'")[1]
+    assert [line.split() for line in table.splitlines()[2:]] == [["0.1", "none"], ["1.0", "0.5"]]
+    table = command("sweep s.json --vary drop=4.905:19.62:2 --until 9 --stop 'ball.y < -drop' --measure t")[1]
+    assert [line.split()[1] for line in table.splitlines()[2:]] == ["1", "2"]
+
+
+def test_measured_data_go_into_a_scene_that_already_calls_them(command):
+    push = {"kind": "force", "a": "ball", "force": ["thrust(t)", 0]}
+    write_scene(tables={"thrust": {"outside": "hold"}}, bodies={"ball": BALL}, elements={"push": push})
+    Path("thrust.csv").write_text("t [ms],p [bar],F [N]\n0,1,0\n500,2,4\n1000,1,0\n")
+    before = Path("s.json").read_text()
+    assert "is a pressure" in command("table thrust.csv --into s.json")[2]
+    assert Path("s.json").read_text() == before
+    assert command("table thrust.csv --into s.json --y F") == (0, "", "")
+    assert atwood.simulate(atwood.load("s.json"), 2, 2, "ball.vx")["ball.vx"][-1] == pytest.approx(2)
+
+
 def test_csv_is_what_python_gets(command):
     run = atwood.simulate(
         atwood.load("pendulum.json"), 0.5, 1 / 30, ["bob.y", "-arm.tension"], {"mass": 3, "length": 0.5}

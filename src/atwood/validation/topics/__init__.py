@@ -7,6 +7,7 @@ from atwood.validation.topics import (
     capstans,
     collisions,
     contact,
+    controls,
     convergence,
     curves,
     driven,
@@ -16,6 +17,7 @@ from atwood.validation.topics import (
     gravitation,
     gravity,
     heavy_cables,
+    ledger,
     liquids,
     materials,
     mechanisms,
@@ -28,6 +30,7 @@ from atwood.validation.topics import (
     sleep,
     slicing,
     statics,
+    summaries,
     wrapping,
 )
 
@@ -36,6 +39,7 @@ MODULES = (
     *(mechanisms, curves, statics, driven),
     *(pulleys, cables, wrapping, capstans, heavy_cables, ropes, gears, belts),
     *(air, liquids, gravitation),
+    *(summaries, ledger, controls),
     *(sleep, robustness, error_control, convergence),
 )
 BENCHMARKS = tuple(benchmark for module in MODULES for benchmark in module.topic.benchmarks)
