@@ -21,9 +21,11 @@ SPELT_OTHERWISE = {
     Op.ACOS: "arccos", Op.ATAN: "arctan", Op.ATAN2: "arctan2", Op.MIN: "minimum", Op.MAX: "maximum",
 }  # fmt: skip
 CASES: dict[Op | None, Callable[..., Any]] = {  # a number that changes where the operation does
-    **dict.fromkeys((Op.LT, Op.LE, Op.GT, Op.GE, Op.MIN, Op.MAX), np.less),
-    **dict.fromkeys((Op.ABS, Op.SIGN), np.signbit),
-    **dict.fromkeys((Op.FLOOR, Op.CEIL), np.floor),
+    **dict.fromkeys((Op.LT, Op.GE, Op.MIN, Op.MAX), np.less),
+    **dict.fromkeys((Op.LE, Op.GT), np.greater),
+    **dict.fromkeys((Op.ABS, Op.SIGN), np.sign),
+    Op.FLOOR: np.floor,
+    Op.CEIL: np.ceil,
     Op.MOD: np.floor_divide,
 }
 
