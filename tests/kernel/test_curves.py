@@ -144,7 +144,7 @@ def test_a_bead_on_a_rough_spline_moves_as_scipy_says(seed):
     scene = build(bead=bead, wire=Slot(a="bead", path=Path(points=list(map(xy, points))), friction=mu))
     run = atwood.simulate(scene, 1, 1, ["bead.x", "wire.speed", "wire.normal_force"])
     found = [run[name][-1] for name in ("bead.x", "wire.speed", "wire.normal_force")]
-    assert found == approx([curve(u).real, speed, abs(across(u, speed))], rel=1e-6, abs=1e-6)
+    assert found == approx([float(curve(u).real), speed, abs(across(u, speed))], rel=1e-6, abs=1e-6)
 
 
 def test_a_box_in_a_rough_bowl_has_friction_along_each_corner_s_own_tangent():
@@ -194,6 +194,18 @@ def test_a_rough_slot_holds_its_bead_and_its_end_stops_it():
     x = run["bead.x"][-1]
     assert run["bead.x"].max() == approx(0.5, abs=1e-5) and run["wire.speed"][-1] < 1e-12 and 0 < abs(2 * x) <= 0.1
     assert run["wire.friction_force"][-1] == approx(g * abs(2 * x) / math.hypot(1, 2 * x))
+
+
+def test_the_ledger_has_what_friction_on_a_curve_takes():
+    path = {"x": "u * 1 m", "y": "u^2 * 1 m", "from": -2, "to": 2}
+    scene = build(
+        bead=particle(1 + 1j, mass=1),
+        wire=Slot(a="bead", path=Path(**path), friction=0.1),
+        bowl=Body(shape=Curve(**path), fixed=True, friction=0.1),
+        egg=Body(shape=Ellipse(width=0.3, height=0.2), position=(-0.7, 1), mass=1, friction=0.1),
+    )
+    run = atwood.simulate(scene, 2, 0.1, ["world.energy", "world.dissipated"])
+    assert run["world.energy"] + run["world.dissipated"] == approx(2 * g, rel=1e-6) and run["world.dissipated"][-1] > 5
 
 
 def shaped(shape, at, **fields):

@@ -53,6 +53,16 @@ def test_mass_properties_are_exact(shape, expected):
     assert weighed({"kind": "curve"} | shape) == approx(expected, rel=1e-12, abs=1e-12)
 
 
+def test_a_cam_takes_its_lift_from_a_table():
+    angles = np.arange(0, 361, 10)
+    lifts = (0.5 * (1 - np.cos(np.radians(angles)))).tolist()
+    table = {"x": angles.tolist(), "y": lifts, "x_unit": "deg", "y_unit": "m", "smooth": True, "outside": "repeat"}
+    data = alone({"shape": {"kind": "cam", "base_radius": 2, "lift": "rise(u + 1)"}, "density": 1, "thickness": 1})
+    simulation = atwood.Simulation(atwood.Scene.from_dict(data | {"tables": {"rise": table}}))
+    found = [simulation.measure(f"it.{name}") for name in ("mass", "x", "y")]
+    assert found == approx([6.25 * math.pi, -0.5 * math.cos(1), 0.5 * math.sin(1)], rel=1e-5)
+
+
 def test_an_open_curve_is_a_wire():
     arc = {"kind": "curve", "sides": [{"to": [1, 0]}, {"to": [-1, 0], "sweep": "180 deg"}]}
     assert weighed(arc, mass=3) == approx([3, 0, 2 / math.pi, 3 * (1 - 4 / math.pi**2)], abs=1e-12)
@@ -106,6 +116,7 @@ def test_cut_and_united_curves_are_what_shapely_finds(kind, seed):
         ({"x": "u * 1 m", "y": 0, "to": 1}, "shape.from: missing"),
         (PARABOLA | {"y": "1 m / u"}, "shape.y: it has no value at u = 0;"),
         (PARABOLA | {"y": "sign(u - 0.25) * 1 m"}, "jumps by 2 m at u = 0.25"),
+        (PARABOLA | {"y": "u^2"}, 'as in "(u^2) * 1 m"'),
         (PARABOLA | {"y": "t * 1 m/s"}, "use only u and parameters"),
         (PARABOLA | {"y": "sin(1e5 * u) * 1 m"}, "more detail than 10,000 pieces"),
         (PARABOLA | {"x": 1, "y": 2}, "a single point"),

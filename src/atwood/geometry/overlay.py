@@ -152,7 +152,7 @@ def simplified(loop: Points, tolerance: float, needed: Sequence[bool] | bool = F
         if not len(strays):
             break
         keep[(kept[strays - 1] + kept[strays]) // 2] = True
-    return loop[keep][:-1]
+    return np.asarray(loop[keep][:-1])
 
 
 def distances(points: Points, starts: Points, ends: Points) -> NDArray[np.float64]:

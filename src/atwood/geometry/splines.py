@@ -15,7 +15,7 @@ def spline(through: Sequence[complex]) -> list[Edge]:
     The parameter runs along the chords. At an open end, one cubic serves for two stretches ("not a knot").
     """
     points = np.array(through, complex)
-    steps = abs(np.diff(points))
+    steps: Reals = np.abs(np.diff(points))
     knots, slopes = np.r_[0, np.cumsum(steps)], np.diff(points) / steps
     bends = second_derivatives(steps, slopes, through[0] == through[-1])
 

@@ -170,6 +170,8 @@ class Body(Declared):
             marks.append(Symbol(centre, "positive" if part.charge > 0 else "negative"))
         velocity = velocity if abs(velocity) > STILL * part.size else 0j
         on_it = part.hull.centre + 1j * (part.outline.hollow + part.outline.radius) / 2 * bool(part.outline.hollow)
+        if part.solids[0].piece and not part.hull.edges:  # a track's centre lies off it
+            on_it = min((point for point, _ in part.corners), key=abs)
         return [*marks, Arrow(centre, velocity, "velocity"), Label(part.anchor(on_it), part.name)]
 
     def _hull(self, geometry: Geometry) -> Hull:

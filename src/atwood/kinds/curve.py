@@ -15,8 +15,8 @@ from atwood.geometry.edges import Edge
 from atwood.geometry.points import pair
 from atwood.geometry.splines import Bezier, beziers, controls_of, spline
 from atwood.kernel.declare import TERMS
-from atwood.lowering.expressions import Expr, from_lusine
-from atwood.lowering.formulas import smooth_stretches, values_of
+from atwood.lowering.expressions import Expr
+from atwood.lowering.formulas import formula_of, smooth_stretches, values_of
 from atwood.lusine import ir
 from atwood.schema.declared import Data, Declared
 from atwood.schema.fields import About, Number, Pair, Quantity, listed, vector
@@ -165,7 +165,7 @@ spline_edges, bezier_edges = lru_cache(maxsize=256)(spline), lru_cache(maxsize=4
 
 @lru_cache(maxsize=256)
 def formula_edges(x: ir.Expression, y: ir.Expression, low: float, high: float) -> Sequence[Edge]:
-    formulas = from_lusine(x), from_lusine(y)
+    formulas = formula_of(x), formula_of(y)
     across, up = map(reader, "xy", formulas)
     return traced(lambda u: across(u) + 1j * up(u), smooth_stretches(formulas, low, high))
 

@@ -16,6 +16,7 @@ from atwood.schema.declared import Declared
 
 ROLES: dict[BodyType, Role] = {BodyType.FIXED: "fixed", BodyType.DRIVEN: "driven", BodyType.FREE: "moving"}
 ARC_STEP = 0.13  # rad, between the points of a rounded corner as it is drawn
+WIRE = 1e-12  # m: the width of a track, which is then drawn as wide as a cord
 CURVE_STEP = 0.04  # the same on a curve, which may be far larger than what runs on it
 
 

@@ -9,7 +9,8 @@ from atwood.base.errors import InputError
 from atwood.geometry.curves import Reals
 from atwood.kernel.records import Op
 from atwood.lowering.derivative import derivative
-from atwood.lowering.expressions import ONE, ZERO, Expr, walk
+from atwood.lowering.expressions import ONE, ZERO, Expr, from_lusine, walk
+from atwood.lusine import ir
 
 SAMPLES = 4096
 MOST_SWITCHES = 1000
@@ -30,6 +31,22 @@ CASES: dict[Op | None, Callable[..., Any]] = {  # a number that changes where th
 }
 
 
+def formula_of(expression: ir.Expression) -> Expr:
+    """A table's number carries what reads it, as there is no kernel here."""
+    if not isinstance(expression, ir.Operation):
+        return from_lusine(expression)
+    operands = list(map(formula_of, expression.operands))
+    if isinstance(expression, ir.Call):
+        operands[1] = Expr(Op.CONSTANT, source=expression.value)
+    return Expr(Op[expression.op.upper()], tuple(operands))
+
+
+def read_table(step: Expr, values: dict[Expr, Reals]) -> Any:
+    """Its values, and the numbers of its pieces."""
+    argument, table, order = step.operands
+    return table.source.along(np.nan_to_num(values[argument]), int(order.value))
+
+
 def slope_of(formula: Expr) -> Expr:
     """Its derivative by u, which is its only name."""
     return derivative(formula, lambda leaf: ONE if leaf.op is None else ZERO)
@@ -41,6 +58,8 @@ def all_values(steps: Sequence[Expr], u: Reals) -> dict[Expr, Reals]:
         for step in steps:
             if step.op is None or not step.operands:
                 found[step] = u if step.op is None else np.full(u.shape, step.value)
+            elif step.op == Op.TABLE:
+                found[step] = read_table(step, found)[0]
             else:
                 operation = getattr(np, SPELT_OTHERWISE.get(step.op, step.op.name.lower()))
                 found[step] = np.asarray(operation(*(found[each] for each in step.operands)), float)
@@ -54,15 +73,21 @@ def values_of(formula: Expr, u: Reals) -> Reals:
     return values
 
 
+def case_of(step: Expr, values: dict[Expr, Reals]) -> Any:
+    if step.op == Op.TABLE:
+        return read_table(step, values)[1]
+    return CASES[step.op](*(values[each] for each in step.operands))
+
+
 def smooth_stretches(formulas: Sequence[Expr], low: float, high: float) -> list[tuple[float, float]]:
     """The ranges of u in which no condition flips, and no other function of the formulas has a jump or a corner."""
     steps = [step for formula in formulas for step in walk(formula)]
-    switching = [step for step in steps if step.op in CASES]
+    switching = [step for step in steps if step.op in CASES or step.op == Op.TABLE]
 
     def cases(u: Reals) -> Reals:
         values = all_values(steps, u)
         with np.errstate(all="ignore"):
-            return np.nan_to_num([CASES[step.op](*(values[each] for each in step.operands)) for step in switching])
+            return np.nan_to_num([case_of(step, values) for step in switching])
 
     grid = np.linspace(low, high, SAMPLES + 1)
     starts, ends, switches = grid[:-1], grid[1:], list[tuple[float, float]]()

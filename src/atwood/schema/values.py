@@ -1,10 +1,10 @@
 """Gives fields their values: checks each expression's names and unit, evaluates it, and checks its bounds."""
 
 import re
-from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain
 from typing import Any, TypeVar
 
 from atwood.base.dimensions import Dimension
@@ -13,6 +13,7 @@ from atwood.base.units import parse_unit
 from atwood.lusine import ir
 from atwood.lusine.evaluate import evaluate
 from atwood.lusine.front import Checked, Type, check_expression
+from atwood.lusine.front.check import Extended, Function
 from atwood.schema.declared import Declared, keys_of, notes_of
 from atwood.schema.fields import Quantity, shown, wanted
 from atwood.schema.problems import within
@@ -74,6 +75,28 @@ class CurveFormula(str):
     """A field in `u` as it was written, with its expression, in which the parameters have become their values."""
 
     expression: ir.Expression
+
+
+@dataclass
+class CurveScope(Extended):
+    """A scene's names and functions, and `u`."""
+
+    outer: Mapping[str, Type]
+
+    def functions(self) -> Mapping[str, Function]:
+        return self.outer.functions() if isinstance(self.outer, Extended) else {}
+
+    def explain(self, name: str) -> str | None:
+        return self.outer.explain(name) if isinstance(self.outer, Extended) else None
+
+    def __getitem__(self, name: str) -> Type:
+        return Type() if name == ALONG else self.outer[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return chain([ALONG], self.outer)
+
+    def __len__(self) -> int:
+        return 1 + len(self.outer)
 
 
 def with_values(expression: ir.Expression, values: Mapping[str, float]) -> ir.Expression:
@@ -165,11 +188,13 @@ class Values:
         return value
 
     def _curve_formula(self, written: str, quantity: Quantity) -> CurveFormula:
-        checked = check_expression(written, ChainMap({ALONG: Type()}, self.scope))  # type: ignore[arg-type]
+        checked = check_expression(written, CurveScope(self.scope))
         for name in sorted(checked.names - {ALONG, *self.parameters}):
             raise InputError(
                 f'{shown(written)} uses "{name}", which changes during a run; use only u and parameters here'
             )
+        if checked.type == Type() and ALONG in checked.names:
+            raise InputError(f'{shown(written)} is a plain number; give it a length, as in "({written}) * 1 m"')
         check_unit(written, checked.type, quantity.unit)
         self.fixed_by.update(dict.fromkeys(checked.names - {ALONG}, written))
         formula = CurveFormula(written)

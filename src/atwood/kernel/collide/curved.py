@@ -17,6 +17,7 @@ from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length
 from atwood.kernel.world import World
 
 FACING = 0.95  # the cosine between a face's normal and a piece's chord's, below which they cannot be tangent
+OPPOSED = 0.8  # the same between two pieces' chords
 TIP = 0.02  # of its body's size: how far a curve's corner may sink into a thin track
 OVERRUN = 0.05  # of the size: how far a piece runs on into its solid at an inner corner, to leave no crack there
 
@@ -37,7 +38,9 @@ def collide_curved(w: World, contact: Contact, manifold: Manifold) -> None:
     if manifold.separation > manifold.margin:
         return
     if is_piece(other):
-        on_curve(w, manifold, own, other, NOTHING, seam)
+        chord = frame(w, own, other)[1] * w.model.pieces[other.piece].half
+        if dot(direction(piece.half), direction(chord)) < -OPPOSED:
+            on_curve(w, manifold, own, other, NOTHING, seam)
     elif not other.plane:
         for index in range(other.count):
             if piece.sweep > 0.0 or slot_of(index, other.count) == own.ring_slot:

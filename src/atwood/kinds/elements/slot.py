@@ -13,7 +13,7 @@ from atwood.kernel.vectors import clamp
 from atwood.kinds.curve import Path
 from atwood.kinds.element import TOTALS, Joint, apply_limits, draw_bracket, require_give
 from atwood.kinds.joints import KineticFriction, OnA, add_friction, shared_point
-from atwood.kinds.shape import CURVE_STEP
+from atwood.kinds.shape import CURVE_STEP, WIRE
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.constraints import Constraint, Coordinate
 from atwood.lowering.curves import SMOOTH, path_rows
@@ -123,7 +123,7 @@ class Slot(Joint):
         marks += [] if builder.a.part.pointlike else [Symbol(builder.a.anchor(at), "pin")]
         if self.path:
             edges = self._in_axes(builder, self.path.edges())
-            return [Trace(b.part.anchor().body, (*corners(edges, CURVE_STEP), edges[-1].end), "link"), *marks]
+            return [Trace(b.part.anchor().body, (*corners(edges, CURVE_STEP), edges[-1].end), "link", WIRE), *marks]
         assert self.axis
         limits = self.limits and (float(self.limits[0]), float(self.limits[1]))
         return [Rail(b.anchor(on_b), b.local_direction(vector(self.axis) * self._frame(builder)[1]), limits), *marks]

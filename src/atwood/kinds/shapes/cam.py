@@ -10,8 +10,7 @@ from atwood.geometry.curves import Points, Reals
 from atwood.kinds.curve import MEETS, bound, traced
 from atwood.kinds.shape import Geometry, Shape
 from atwood.lowering.curves import curved_solids
-from atwood.lowering.expressions import from_lusine
-from atwood.lowering.formulas import SAMPLES, slope_of, smooth_stretches, values_of
+from atwood.lowering.formulas import SAMPLES, formula_of, slope_of, smooth_stretches, values_of
 from atwood.lusine import ir
 from atwood.schema.fields import Number, Quantity
 from atwood.schema.problems import within
@@ -47,7 +46,7 @@ class Cam(Shape):
 @lru_cache(maxsize=256)
 def cam(base: float, roller: float | None, lift: ir.Expression) -> Geometry:
     """A flat face's envelope; or the path of the roller's centre (the pitch curve), moved inwards by its radius."""
-    reach = from_lusine(lift) + base + (roller or 0.0)
+    reach = formula_of(lift) + base + (roller or 0.0)
     slope = slope_of(reach)
 
     def outline(u: Reals) -> Points:
@@ -55,8 +54,9 @@ def cam(base: float, roller: float | None, lift: ir.Expression) -> Geometry:
         return np.asarray(ray * (r + 1j * rate if roller is None else r - roller * (r - 1j * rate) / np.hypot(r, rate)))
 
     stretches = smooth_stretches([reach], 0.0, math.tau)
-    u = np.linspace(*np.array(stretches).T, max(SAMPLES // len(stretches), 64))
-    check_lift(u, *(values_of(each, u) for each in (reach, slope, slope_of(slope))), roller)
+    lows, highs = np.array(stretches).T
+    u = np.linspace(lows, highs, max(SAMPLES // len(stretches), 64))
+    check_lift(u, values_of(reach, u), values_of(slope, u), values_of(slope_of(slope), u), roller)
     loop = traced(outline, stretches)
     return Geometry.of(curved_solids([loop]), [loop])
 

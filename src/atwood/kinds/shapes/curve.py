@@ -11,7 +11,7 @@ from atwood.geometry.curves import GAUSS, as_polynomials, differentiated, horner
 from atwood.geometry.edges import Edge, Loop, corners, moments
 from atwood.geometry.overlay import area, filled, positive
 from atwood.kinds.curve import Path, backwards
-from atwood.kinds.shape import CURVE_STEP, Geometry, Shape
+from atwood.kinds.shape import CURVE_STEP, WIRE, Geometry, Shape
 from atwood.lowering.curves import curved_solids
 from atwood.schema.fields import About, listed
 from atwood.schema.problems import FieldError, within
@@ -50,7 +50,7 @@ class Curve(Path, Shape):
             return super().draw(body, geometry, role)
         edges = self.edges()
         shift = geometry.solids[0].points[0] - edges[0].start
-        return [Trace(body, tuple(point + shift for point in [*corners(edges, CURVE_STEP), edges[-1].end]), role)]
+        return [Trace(body, tuple(point + shift for point in [*corners(edges, CURVE_STEP), edges[-1].end]), role, WIRE)]
 
 
 def is_closed(edges: Sequence[Edge]) -> bool:

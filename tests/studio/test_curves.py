@@ -1,0 +1,25 @@
+"""Drawing smooth things."""
+
+import math
+
+import numpy as np
+import pytest
+
+import atwood
+
+
+def test_a_wire_a_smooth_outline_and_a_slot_are_drawn(user):
+    user.make("Wire", "wire", (0, 2), (0.5, 1.5), (1, 1.5), (1.5, 2), (1.5, 2))
+    oval = [(-1.2 + 0.5 * math.cos(k * math.tau / 24), 1.8 + 0.3 * math.sin(k * math.tau / 24)) for k in range(25)]
+    user.make("Freehand", "shape", *oval, drag=True)
+    user.make("Box", "block", (-1, -0.2), (1, 0.2), drag=True)
+    user.make("Circle", "ball", (0.5, 0))
+    user.make("Slot", "slot", (0.5, 0), (0.9, 0.01), drag=True)
+
+    data = user.scene()
+    assert data["bodies"]["shape"]["shape"]["kind"] == "curve"
+    assert [data["elements"]["slot"][field] for field in ("a", "b", "axis")] == ["ball", "block", [1, 0]]
+    run = atwood.simulate(atwood.Scene.from_dict(data), 2, 0.01, ["shape.inertia", "bead.y", "bead.speed"])
+    assert run["shape.inertia"][0] == pytest.approx((0.5**2 + 0.3**2) / 4, rel=0.06)
+    assert run["bead.speed"] ** 2 == pytest.approx(2 * 9.81 * (2 - run["bead.y"]), abs=1e-6)
+    assert np.ptp(run["bead.y"]) > 0.5
