@@ -105,3 +105,19 @@ def test_a_save_without_the_solvers_memory_still_lets_the_overlap_part():
     resumed = Simulation(Scene.from_dict(saved))
     resumed.stop_at(1.2)
     assert resumed.measure("ball.y") == pytest.approx(height(1.2), abs=1e-7)
+
+
+@pytest.mark.parametrize("ends", [("a", "b"), ("b", "a")])
+def test_a_rope_that_has_parted_lands_on_the_body_that_it_was_tied_to(ends):
+    """It is stretched so far that every joint parts at once."""
+    slab, hook = ends
+    line = {slab: "slab", f"at_{slab}": (0, 0.05), hook: "hook", "length": 0.9, "links": 4, "friction": 1}
+    scene = scene_of(
+        slab=box(6, 0.5, 0, -0.25, fixed=True, friction=1),
+        hook=Body(position=(1, 0.1), fixed=True),
+        line=atwood.Rope(**line, mass_per_length=1, axial_stiffness=1000, break_tension=60),
+    )
+    simulation = Simulation(scene)
+    simulation.step(240)
+    assert simulation.measure("line.broken") == 5
+    assert simulation.measure("slab.normal_force") == pytest.approx(0.9 * G, rel=1e-6)

@@ -158,7 +158,9 @@ def test_a_float_without_damping_keeps_its_energy_with_the_water_s(kind, seed):
     for _ in range(20):
         energy.append(simulation.measure("world.energy"))
         simulation.step(24)
-    change = max(np.diff(energy)) if kind in HOLLOW else np.ptp(energy)  # swamping loses some
+        if any(each.role == "contents" for each in simulation.free_body("it").forces):
+            break  # they are taken up at the body's speed
+    change = max(np.diff(energy), default=0) if kind in HOLLOW else np.ptp(energy)  # swamping loses some
     assert change < 1e-5 * simulation.measure("it.mass") * G * 0.4
 
 

@@ -88,7 +88,7 @@ def test_cargo_in_the_hold_presses_with_its_whole_weight(shape):
     assert simulation.measure("load.buoyancy") == 0
 
 
-def test_a_swamped_hull_stays_so_when_its_rim_comes_up_and_when_it_is_saved(tmp_path):
+def test_a_swamped_hull_stays_full_when_its_rim_comes_up_and_when_it_is_saved(tmp_path):
     wood = 2 * 0.4 - 1.8 * 0.3
     boat = barge(2, 0.4, 0.1, 900 * wood, position=[0, -0.45])
     simulation = start(
@@ -105,14 +105,105 @@ def test_a_swamped_hull_stays_so_when_its_rim_comes_up_and_when_it_is_saved(tmp_
     for each in (simulation, resumed):
         each.step(2400)
     assert resumed.measure("boat.y") == simulation.measure("boat.y")
-    assert rise + simulation.measure("boat.y") == pytest.approx(0.45 - 0.4 + 0.1 * wood / 0.2, abs=1e-4)
+    assert rise + simulation.measure("boat.y") == pytest.approx(0.45 - 0.4 + 0.1 * wood / 2, abs=1e-4)
 
 
-def test_a_hull_that_is_lifted_out_is_dry_again():
-    dips = barge(1, 0.2, 0.01, 10) | {"motion": {"y": "-0.1 m - 0.3 m * cos(pi * t / 1 s)"}}
-    del dips["mass"]
-    run = atwood.simulate(atwood.Scene.from_dict(scene({"cup": dips}, water=pond(0))), 1.5, 0.5, "water.displaced")
-    assert run["water.displaced"][1:] == pytest.approx([0.01 + 0.02 * 0.09, 0, 0.1])
+def carried(simulation, body):
+    return sum(
+        (np.array(each.force) for each in simulation.free_body(body).forces if each.role == "contents"), np.zeros(2)
+    )
+
+
+@pytest.mark.parametrize("tilt", [0, 0.3, -1, 2])
+def test_a_cup_comes_up_full_and_pours_as_it_is_tipped(tilt):
+    """It is tipped and righted again. Tipped, its water is a trapezium or a triangle."""
+    motion = {"y": "-0.6 m + 1 m/s * t", "angle": f"{tilt} * sin(pi / 2 * min(max(t / 1 s - 2, 0), 2))^2"}
+    cup = barge(0.4, 0.5, 0.01, 1, motion=motion)
+    del cup["mass"]
+    simulation, (width, depth), slope = start(scene({"cup": cup}, water=pond(0))), (0.38, 0.49), math.tan(abs(tilt))
+    simulation.step(470)
+    assert carried(simulation, "cup") == pytest.approx([0, -1000 * G * width * depth], abs=1e-5)
+    simulation.step(600)
+    left = 0 if slope < 0 else width * depth - width**2 * slope / 2 if slope < depth / width else depth**2 / (2 * slope)
+    assert carried(simulation, "cup")[1] == pytest.approx(-1000 * G * left, rel=0.03)
+
+
+def test_a_bucket_that_is_wound_out_of_a_well_weighs_what_it_holds():
+    bucket = barge(0.3, 0.3, 0.005, 2, position=[0, -0.5], thickness=0.2, velocity=[0, 0.25])
+    line = {"kind": "cable", "path": [{"body": "hand"}, {"body": "bucket", "at": [0, 0]}]}
+    simulation = start(
+        scene({"bucket": bucket, "hand": {"motion": {"y": "2 m + 0.25 m/s * t"}}}, line=line, well=pond(0))
+    )
+    simulation.step(600)
+    assert simulation.measure("line.tension") == pytest.approx(G * (2 + 1000 * 0.2 * 0.29 * 0.295), rel=1e-8)
+
+
+@pytest.mark.parametrize(("spin", "stays"), [(5, True), (2, False)])
+def test_water_stays_in_a_bucket_that_is_whirled_fast_enough(spin, stays):
+    """On an arm of 1 m it stays at the top above 3.1 rad/s. The bucket has been dipped, and is far from full."""
+    rise = "min(t / 1 s, 2)"
+    bucket = barge(0.1, 0.3, 0.005, 1, position=[0, -1.15], thickness=0.1)
+    bodies = {"hub": {"motion": {"y": f"0.5 m * ({rise} - sin(pi * {rise}) / pi)"}}, "bucket": bucket}
+    drive = {"speed": f"{spin} rad/s * sin(pi / 2 * min(max(t / 1 s - 2, 0), 1))^2"}
+    arm = {"kind": "pin", "a": "bucket", "b": "hub", "at": [0, 0], "motor": drive}
+    simulation = start(scene(bodies, arm=arm, water=pond(-0.7)))
+    simulation.step(240 * 5)
+    diagram = simulation.free_body("bucket")
+    assert carried(simulation, "bucket").any() == stays
+    assert diagram.net_force == pytest.approx(diagram.acceleration, abs=1e-7)
+
+
+def test_a_ball_floats_in_a_bucket_that_has_left_the_pool():
+    bucket = barge(0.6, 0.5, 0.02, 1, motion={"y": "-0.55 m + 0.3 m/s * t"})
+    del bucket["mass"]
+    ball = {"shape": {"kind": "circle", "radius": 0.1}, "thickness": 1, "mass": 5 * math.pi, "position": [0, 0]}
+    simulation = start(scene({"bucket": bucket, "ball": ball}, water=pond(0, wave_damping=3)))
+    simulation.step(1200)
+    assert simulation.measure("ball.y") == pytest.approx(-0.55 + 1.5 + 0.5, abs=2e-3)
+
+
+def plated(**fields):
+    def plate(width, height, x, y, mass):
+        return {
+            "shape": {"kind": "box", "width": width, "height": height},
+            "position": [x, y],
+            "mass": mass,
+            "thickness": 1,
+        }
+
+    bodies = {
+        "left": plate(0.01, 0.4, -0.595, 0.21, 15),
+        "floor": plate(1.2, 0.01, 0, 0.005, 90),
+        "right": plate(0.01, 0.4, 0.595, 0.21, 15),
+    }
+    welds = {
+        f"{side}_seam": {"kind": "weld", "a": side, "b": "floor", "at": bodies[side]["position"]} | fields
+        for side in ("left", "right")
+    }
+    return bodies, welds
+
+
+@pytest.mark.parametrize("fields", [{}, {"break_force": 1e6}], ids=["welded", "glued"])
+def test_a_hull_of_plates_floats_at_the_draught_of_one_body(fields):
+    bodies, welds = plated(**fields)
+    simulation = start(scene(bodies, water=pond(0.05, wave_damping=4), **welds))
+    simulation.step(960)
+    assert 0.05 - (simulation.measure("floor.y") - 0.005) == pytest.approx(120 / 1200, rel=1e-4)
+
+
+def test_it_sinks_once_a_seam_has_parted():
+    bodies, welds = plated(break_force=1)
+    simulation = start(scene(bodies, water=pond(0.1), **welds))
+    simulation.step(10)
+    assert simulation.measure("water.displaced") < 0.02
+
+
+def test_a_dry_hollow_is_drawn_as_a_hole_in_the_pool():
+    model = atwood.Scene.from_dict(scene({"boat": barge(1, 0.3, 0.05, 100)}, water=pond(0.2)))._model()
+    (pool,) = (mark for mark in model.drawing(None)[0] if getattr(mark, "role", "") == "liquid")
+    assert [shapely.Polygon([(p.real, p.imag) for p in hole]).area for hole in pool.holes] == pytest.approx(
+        [0.9 * 0.15]
+    )
 
 
 def test_a_tank_holds_its_pool():

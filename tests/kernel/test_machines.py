@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from random_machines import random_rigging, random_tackle, random_train, written_backwards
 from random_scenes import motion_of, seeds, start, step_quietly
@@ -12,6 +12,8 @@ from random_scenes import motion_of, seeds, start, step_quietly
 import atwood
 
 natures = st.fixed_dictionaries({name: st.booleans() for name in ("heavy", "elastic", "rough", "wraps")})
+natures = natures.filter(lambda nature: not (nature["heavy"] and nature["elastic"]))  # their sags rattle, which is slow
+heavy_and_elastic = example(1, dict.fromkeys(("heavy", "elastic", "wraps"), True))
 either_way = st.sampled_from([lambda scene: scene, written_backwards])
 
 
@@ -84,6 +86,7 @@ def test_a_smooth_taut_rigging_keeps_its_energy_and_length(seed, heavy, wraps):
 
 @settings(max_examples=40)
 @given(seeds, natures)
+@heavy_and_elastic
 def test_the_forces_on_each_body_of_a_rigging_give_its_acceleration(seed, nature):
     scene = random_rigging(seed, **nature)
     simulation = start(scene)

@@ -8,6 +8,8 @@ import pytest
 from random_machines import scene_of, wheel
 from random_scenes import start, xy
 
+import atwood
+
 
 def over_a_peg(**rope):
     arch = [xy(cmath.rect(0.155, angle)) for angle in np.linspace(math.pi, 0, 200)]
@@ -74,3 +76,31 @@ def test_a_rope_that_snaps_taut_holds_and_gains_no_energy(seed, mode):
         energy.append(simulation.measure("world.energy"))
     assert 0.99 * length < max(reach) < (1 + 1e-6) * length
     assert max(energy) - first < 1e-3 * mass * 9.81 * length
+
+
+def test_a_rope_takes_enough_links_for_a_peg_that_it_can_reach():
+    def links(peg):
+        bodies = {
+            "peg": {"shape": {"kind": "circle", "radius": 0.05}, "position": peg, "fixed": True},
+            "bob": {"mass": 1, "position": [1.5, 0]},
+        }
+        data = {
+            "format": 1,
+            "bodies": bodies,
+            "elements": {"line": {"kind": "rope", "a": "bob", "at_b": [0, 0], "diameter": 0.01}},
+        }
+        return len(atwood.Scene.from_dict(data)._model().elements["line"].builder.parts)
+
+    assert 1.5 / links([0, -0.8]) / 0.055 <= 0.25
+    assert links([0, -1.8]) == 30
+
+
+def test_a_smaller_tolerance_refines_a_rope_so_that_check_bounds_its_error():
+    """A weight bounces on an undamped cord that is too light to matter."""
+    cord = {"kind": "rope", "a": "weight", "at_b": [0, 0], "axial_stiffness": 4000, "mass_per_length": 1e-6, "links": 4}
+    scene = atwood.Scene.from_dict(
+        scene_of({"weight": {"mass": 1, "position": [0, -1]}}, {"cord": cord | {"damping": 0}})
+    )
+    run = atwood.simulate(scene, 0.5, 0.01, "weight.y", check=True)
+    error = abs(run["weight.y"] + 1 + 9.81 / 4000 * (1 - np.cos(math.sqrt(4000) * run["t"])))
+    assert error.max() < run.errors["weight.y"].max() < 4 * error.max()

@@ -1,4 +1,4 @@
-"""Fixed pieces that meet to within a hair are one surface, and what is a hair off its support starts on it."""
+"""Pieces that meet to within a hair are one surface, and what is a hair off its support starts on it."""
 
 import cmath
 import math
@@ -8,7 +8,7 @@ import pytest
 from random_scenes import xy
 
 import atwood
-from atwood import Body, Box, Cable, Capsule, Circle, Pin, Plane, Polygon, Scene, Simulation, World
+from atwood import Body, Box, Cable, Capsule, Circle, Compound, Pin, Plane, Polygon, Scene, Simulation, World
 
 G = 9.81
 
@@ -71,6 +71,32 @@ def test_a_bounce_beside_a_seam_is_a_mirror_image(short, velocity, shape):
     scene.add("it", Body(shape=shape, position=xy(start), velocity=xy(velocity), mass=1, inertia=1e12, restitution=1))
     run = atwood.simulate(scene, until=0.2, every=0.2, measure=["it.vx", "it.vy"])
     assert (run["it.vx"][-1], run["it.vy"][-1]) == pytest.approx(xy(velocity.conjugate()), rel=1e-8)
+
+
+@pytest.mark.parametrize("short", [0, 1e-7, 1e-6, 2e-5])
+@pytest.mark.parametrize("velocity", [7 - 0.1j, -3 - 2j])
+def test_so_is_one_on_a_tray_that_is_free_to_move(short, velocity):
+    tiles = [
+        {"shape": Box(width=4, height=1), "position": (-2, -0.5)},
+        {"shape": Box(width=3, height=0.4), "position": (1.5, -0.2)},
+    ]
+    scene = Scene(world=World(gravity=(0, 0)))
+    scene.add("tray", Body(shape=Compound(pieces=tiles), mass=3, inertia=1e12))
+    start = 0.6j - short - 0.1003 * velocity
+    scene.add("it", Body(shape=Circle(radius=0.6), position=xy(start), velocity=xy(velocity), mass=1, restitution=1))
+    run = atwood.simulate(scene, until=0.2, every=0.2, measure=["it.vx", "it.vy"])
+    assert (run["it.vx"][-1], run["it.vy"][-1]) == pytest.approx((velocity.real, -velocity.imag / 2), rel=1e-8)
+
+
+@pytest.mark.parametrize("width", [0.015, 0.03, 0.06])
+def test_a_typed_ramp_of_small_tiles_is_one_slope_too(width):
+    scene, turn = Scene(), cmath.rect(1, -0.4)
+    for i in range(40):
+        place = {"position": typed(((i - 2) * width - 0.5j * width) * turn), "angle": -0.4}
+        scene.add(f"tile{i}", Body(shape=Box(width=width, height=width), fixed=True, **place))
+    scene.add("it", Body(shape=Box(width=0.04, height=0.03), position=typed(0.015j * turn), angle=-0.4, mass=1))
+    run = atwood.simulate(scene, until=math.sqrt(15 * width), measure="it.speed")
+    assert run["it.speed"] == pytest.approx(G * math.sin(0.4) * run["t"], rel=1e-7, abs=1e-9)
 
 
 @pytest.mark.parametrize("degrees", [2, 17, 38, 61])

@@ -77,9 +77,7 @@ class Painter:
             case Disc():
                 self._disc(mark)
             case Outline(points=points, role="liquid") if points:
-                corners = [self.view(corner) for corner in self.poses.corners(mark)]
-                self.page.polygon(corners, style.faded(style.FILL["liquid"], OPACITIES["liquid"]))
-                self.page.lines([corners[2:]], style.STROKE["liquid"], WIDTHS["surface"])
+                self._liquid(mark)
             case Outline(points=points) if points:
                 self._outline(mark)
             case Trace(points=points, role=role, width=width) if points:
@@ -118,6 +116,13 @@ class Painter:
             self.page.polygon(corners, stroke, stroke, padding + rim)
             stroke, rim = fill, max(padding - rim, 0)
         self.page.polygon(corners, fill, stroke, rim, holes)
+
+    def _liquid(self, liquid: Outline) -> None:
+        """Its last two points bound its surface, and those of each hole a gap in that."""
+        corners, *holes = ([self.view(point) for point in loop] for loop in (liquid.points, *liquid.holes))
+        self.page.polygon(corners, style.faded(style.FILL["liquid"], OPACITIES["liquid"]), holes=holes)
+        ends = sorted((point for loop in (corners, *holes) for point in loop[-2:]), key=lambda point: point.real)
+        self.page.lines(list(zip(ends[::2], ends[1::2], strict=True)), style.STROKE["liquid"], WIDTHS["surface"])
 
     def _disc(self, disc: Disc) -> None:
         centre, colour = self._at(disc.centre), style.STROKE[disc.role]

@@ -20,6 +20,11 @@ STEADY = 100.0  # of a solve's tolerances: a lesser change of acceleration is no
 
 
 @small
+def is_followed(body: Body) -> bool:
+    return body.inner or not body.massless
+
+
+@small
 def size_of(body: Body, velocity: Vec, spin: float) -> float:
     """The norm of a body's velocity, or of any change in it."""
     return taxicab(velocity) + (math.sqrt(body.inertia / body.mass) * abs(spin) if spin != 0.0 else 0.0)
@@ -47,7 +52,7 @@ def measure_motion(w: World, island: Island) -> None:
     scale = speed = place = bend = change = travel = 0.0
     for i in range(island.first_member, first_driven(island)):
         body = member(w, i)
-        if not body.massless:
+        if is_followed(body):
             now = body.now
             scale = max(scale, body.state.variation, deviation(body, now.velocity, now.spin))
             scale = max(scale, deviation(body, body.mean_velocity, body.mean_spin))
@@ -84,7 +89,7 @@ def is_exact(w: World, island: Island) -> bool:
         body, kept = member(w, i), w.kept.bodies[w.scratch.members[i]].state
         gain = body.now.velocity - body.start.velocity - scaled(kept.warm_acceleration, island.h)
         spin_gain = body.now.spin - body.start.spin - kept.warm_angular_acceleration * island.h
-        if not body.massless and not bend_of(body) + size_of(body, gain, spin_gain) <= most:
+        if is_followed(body) and not bend_of(body) + size_of(body, gain, spin_gain) <= most:
             return False
         was_steady = was_steady and body.state.steady
     island.trial.steady = True
@@ -97,7 +102,7 @@ def learn_scale(w: World, island: Island) -> None:
     for i in range(island.first_member, first_driven(island)):
         body = member(w, i)
         body.state.steady = island.trial.steady and island.trial.rows > 0
-        if not body.massless:
+        if is_followed(body):
             state, weight = body.state, island.h / (body.state.age + island.h)
             state.variation += weight * (deviation(body, body.mean_velocity, body.mean_spin) - state.variation)
             state.average_velocity += scaled(body.mean_velocity - state.average_velocity, weight)

@@ -2,10 +2,10 @@
 
 import math
 
-from atwood.kernel.cables.tensions import greatest_tension
+from atwood.kernel.cables.tensions import greatest_snatch, greatest_tension
 from atwood.kernel.collide.contacts import release, review_passing
 from atwood.kernel.collide.joined import find_clusters
-from atwood.kernel.coordinates import is_strand, rate
+from atwood.kernel.coordinates import rate
 from atwood.kernel.declare import kernel
 from atwood.kernel.forces import solve_forces
 from atwood.kernel.islands import island_of
@@ -42,13 +42,7 @@ def load_on(w: World, first: int, by_impact: bool) -> float:
     if not by_impact:
         tally_cable(w, w.model.cables[x.cable])
         return greatest_tension(w, w.model.cables[x.cable])
-    most = 0.0
-    for i in range(first, x.breakable.end):
-        most = max(
-            most,
-            w.state.constraints[i].impulse if is_strand(w.state.constraints[i].coordinate) else 0.0,
-        )
-    return most
+    return greatest_snatch(w, w.model.cables[x.cable])
 
 
 @kernel

@@ -9,6 +9,7 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.extrapolation import most_rows, order_of
 from atwood.kernel.implicit import GAIN, leave_implicit, try_implicit
 from atwood.kernel.limits import (
+    CABLE_COARSENESS,
     CHATTER,
     COLLAPSE,
     CREDIT,
@@ -91,6 +92,7 @@ def plan_interval(w: World, island: Island) -> None:
     count = -(-left / control.usual * (1.0 - 1e-9) // 1.0)  # a float, as it may exceed any integer
     control.end = min(control.done + left / count if count > 1.0 else control.span, control.bound)
     control.resolution = 6.0 * math.sqrt(min(w.model.tolerance, FINE)) * min(control.usual, control.span)
+    control.resolution *= CABLE_COARSENESS if island.has_capstans else 1.0
 
 
 @small

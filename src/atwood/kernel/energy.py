@@ -5,6 +5,7 @@ from atwood.kernel.cables.geometry import is_whole, update_geometry
 from atwood.kernel.cables.lumps import mass_energy, update_flow
 from atwood.kernel.coordinates import is_strand, value
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.fluids.contents import carried_mass
 from atwood.kernel.fluids.forces import added_mass, velocity_at
 from atwood.kernel.fluids.outlines import ball_within, outline_within
 from atwood.kernel.fluids.records import Immersion
@@ -87,7 +88,7 @@ def energy_in_cables(w: World) -> tuple[float, float]:
 
 @kernel
 def energy_in_pools(w: World) -> tuple[float, float]:
-    """That of the added mass, and that of the liquid which free bodies have lifted to the surface."""
+    """That of the added mass, and that of the liquid which free bodies have lifted to the surface or carry."""
     kinetic = potential = 0.0
     for i in range(len(w.model.immersions)):
         immersion = w.model.immersions[i]
@@ -97,7 +98,10 @@ def energy_in_pools(w: World) -> tuple[float, float]:
             velocity = velocity_at(body, body.now.rotor * hull.centre)
             kinetic += 0.5 * added_mass(immersion) * dot(velocity, velocity)
             lifted = immersion.volume * (pool.high.imag - body.now.position.imag - immersion.arm.imag)
-            lifted += volume_below(w, immersion) * (pool.high.imag - pool.low.imag)
+            lifted += 0.0 if immersion.welded else volume_below(w, immersion) * (pool.high.imag - pool.low.imag)
+            arm, carried = body.now.rotor * body.state.contents.centre, carried_mass(w, immersion)
+            kinetic += 0.5 * carried * dot(velocity_at(body, arm), velocity_at(body, arm))
+            lifted += carried / immersion.density * (body.now.position.imag + arm.imag - pool.high.imag)
             potential -= immersion.density * w.model.gravity.imag * lifted
     return kinetic, potential
 

@@ -4,6 +4,7 @@ import math
 
 from atwood.kernel.cables.geometry import is_whole, update_geometry
 from atwood.kernel.cables.knots import aim_knots
+from atwood.kernel.cables.sags import hang_cables
 from atwood.kernel.columns import read_columns
 from atwood.kernel.copies import restore_state, save_state
 from atwood.kernel.declare import entry, kernel
@@ -43,6 +44,7 @@ def snap_to_supports(w: World) -> Status:
     save_state(w)
     if not prepare(w):
         return Status.FULL
+    hang_cables(w)
     for i in range(w.scratch.island_count):
         snap_island(w, w.scratch.islands[i])
     w.io.status = Status.DONE  # settling reports what is wrong with the scene

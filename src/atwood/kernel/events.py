@@ -6,7 +6,7 @@ from atwood.kernel.collide.manifold import collide
 from atwood.kernel.collide.rolling import hand_over, has_run_off
 from atwood.kernel.coordinates import anchor_velocity, arms, has_face, is_curved, rate, value
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.limits import CABLE_COARSENESS, SEAM, STILL
+from atwood.kernel.limits import SEAM, STILL
 from atwood.kernel.machines import have_machines_changed
 from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, Constraint, Law
 from atwood.kernel.scratch import Island
@@ -27,8 +27,6 @@ def find_events(w: World, island: Island) -> None:
 @kernel
 def has_changed_contact_state(w: World, island: Island) -> bool:
     """Whether friction stuck, broke loose or reversed, or a loaded contact left its face, or left or met a curve."""
-    control = island.control
-    skips_cables = control.end - control.done <= CABLE_COARSENESS * control.resolution
     for i in range(island.first_constraint, island.end_constraint):
         constraint, kept = (
             constraint_at(w, i),
@@ -40,7 +38,7 @@ def has_changed_contact_state(w: World, island: Island) -> bool:
             return True
         if not kept.state.engaged:
             continue
-        if constraint.cable != NOTHING and (constraint.normal != NOTHING or skips_cables):
+        if constraint.cable != NOTHING and constraint.normal != NOTHING:
             continue
         if constraint.law == Law.VELOCITY and constraint.state.engaged and constraint.state.slip != kept.state.slip:
             if (

@@ -7,7 +7,7 @@ friction need no special care. The result leaves the constraints by less than it
 
 import math
 
-from atwood.kernel.accuracy import allowance, size_of
+from atwood.kernel.accuracy import allowance, is_followed, size_of
 from atwood.kernel.coordinates import is_strand
 from atwood.kernel.copies import undo
 from atwood.kernel.declare import kernel, small
@@ -189,7 +189,7 @@ def last_correction(w: World, island: Island, rows: int) -> float:
     count, worst, total = state_length(island), 0.0, 0.0
     for i in range(island.first_member, first_driven(island)):
         body = member(w, i)
-        for offset in range(0, 0 if body.massless else PER_BODY, 3):
+        for offset in range(0, PER_BODY if is_followed(body) else 0, 3):
             best = PER_BODY * (i - island.first_member) + offset
             other = best + (rows - 1) * count
             error = size_of(

@@ -9,7 +9,7 @@ import math
 from atwood.kernel.breaking import break_group, most_overloaded
 from atwood.kernel.coordinates import rate
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.impulses import log_impulses
+from atwood.kernel.impulses import count_impulses, log_impulses
 from atwood.kernel.infeasible import diagnose_failure
 from atwood.kernel.limits import MIN_ROUNDS, SLOW, STILL, TOUCH
 from atwood.kernel.loads import apply_loads
@@ -85,6 +85,7 @@ def slowest_bounce(w: World, constraint: Constraint) -> float:
 def clear_impulses(w: World, island: Island) -> None:
     for i in range(island.first_constraint, island.end_constraint):
         constraint_at(w, i).impulse = 0.0
+    count_impulses(w, island, True)
 
 
 @kernel
@@ -147,6 +148,7 @@ def solve_round(w: World, island: Island, bounce: bool) -> None:
 def add_impulses(w: World, island: Island) -> None:
     for i in range(island.first_constraint_row, island.end_row):
         w.state.constraints[w.scratch.rows[i].constraint].impulse += w.scratch.rows[i].impulse
+    count_impulses(w, island, False)
 
 
 @small

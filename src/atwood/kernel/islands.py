@@ -233,8 +233,8 @@ def describe_island(w: World, island: Island) -> None:
     island.eventful, index = island.eventful or island.breakable or island.has_meshes, island.first_cable
     while index != NOTHING:
         cable = w.model.cables[index]
-        # On something rough, an elastic cable slips as in plasticity.
-        island.symmetric = island.symmetric and not (cable.stiffness > 0.0 and (cable.creeps or cable.has_capstans))
+        island.symmetric = island.symmetric and not (cable.creeps and cable.damping > 0.0)  # its slip lags
+        island.has_loads = island.has_loads or cable.stiffness > 0.0
         island.velocity_dependent, island.has_capstans = (
             island.velocity_dependent or cable.density + cable.damping > 0.0,
             island.has_capstans or cable.has_capstans,

@@ -1,15 +1,19 @@
 """The events of cables, meshes and hulls, and the state that they carry from one interval to the next."""
 
-from atwood.kernel.cables.elastic import let_creep
+import math
+
+from atwood.kernel.cables.elastic import is_spring, let_creep
 from atwood.kernel.cables.geometry import is_whole
 from atwood.kernel.cables.records import Cable
 from atwood.kernel.cables.routes import needs_rerouting, reroute
+from atwood.kernel.cables.sags import hang_cables, is_abrupt
 from atwood.kernel.cables.strands import strand_end, strand_value
 from atwood.kernel.coordinates import value
 from atwood.kernel.declare import kernel
-from atwood.kernel.fluids.submerged import flood, flood_all, is_swamping
+from atwood.kernel.fluids.flooding import flood, flood_all, has_crossed_surface
 from atwood.kernel.gear_meshes import is_mesh, needs_remeshing, remesh, update_meshes
 from atwood.kernel.limits import TOUCH
+from atwood.kernel.paths import first_driven
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import note_lapse
 from atwood.kernel.scratch import Island
@@ -22,23 +26,25 @@ def creep(w: World, island: Island) -> None:
     index = island.first_cable
     while index != NOTHING:
         cable = w.model.cables[index]
-        if cable.stiffness > 0.0 and is_whole(w, cable):
+        if is_spring(cable) and is_whole(w, cable):
             let_creep(w, cable, island.h)
         index = cable.next
 
 
 @kernel
 def have_machines_changed(w: World, island: Island) -> bool:
-    """Whether a cable or a mesh has met or left something in the interval, or a hull has been swamped."""
+    """Whether a cable or a mesh has met or left something in the interval, or a rim has crossed a surface."""
     changed, index = island.has_meshes and needs_remeshing(w, island), island.first_cable
-    for i in range(island.first_member, island.end_member if island.has_fluids else 0):
-        changed = changed or is_swamping(w, member(w, i))
+    for i in range(island.first_member, first_driven(island) if island.has_fluids else 0):
+        changed = changed or has_crossed_surface(w, member(w, i))
     while index != NOTHING:
         cable = w.model.cables[index]
         if is_whole(w, cable):
             cable.strays = needs_rerouting(w, cable)
             changed = changed or cable.strays
-            changed = (cable.stiffness > 0.0 and has_slackened(w, cable)) or changed
+            changed = (is_spring(cable) and has_slackened(w, cable)) or changed
+            if cable.density > 0.0 and is_abrupt(w, cable):
+                island.trial.unseen = math.inf
         index = cable.next
     return changed
 
@@ -61,8 +67,8 @@ def has_slackened(w: World, cable: Cable) -> bool:
 def update_machines(w: World, island: Island) -> bool:
     """Make the changes that `have_machines_changed` has found. Returns whether an impact must follow."""
     index, velocity_jump = island.first_cable, island.has_meshes and update_meshes(w, island)
-    for i in range(island.first_member, island.end_member if island.has_fluids else 0):
-        flood(w, member(w, i))
+    for i in range(island.first_member, first_driven(island) if island.has_fluids else 0):
+        flood(w, member(w, i), island.h)
     while index != NOTHING:
         cable = w.model.cables[index]
         if is_whole(w, cable):
@@ -76,9 +82,10 @@ def update_machines(w: World, island: Island) -> bool:
 @kernel
 def settle_machines(w: World) -> None:
     """Take a new or edited state as it stands."""
+    hang_cables(w)
     for i in range(len(w.state.bodies)):
         w.state.bodies[i].start = w.state.bodies[i].now
-    flood_all(w)
+    flood_all(w, True)
     for i in range(w.model.joint_constraints):
         if is_mesh(w.state.constraints[i]):
             remesh(w, i, True)

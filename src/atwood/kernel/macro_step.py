@@ -12,7 +12,7 @@ from atwood.kernel.collide.contacts import gather_contacts
 from atwood.kernel.copies import restore_state, save_state
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.excess import shed_excess
-from atwood.kernel.fluids.submerged import flood_all
+from atwood.kernel.fluids.flooding import flood_all
 from atwood.kernel.gliding import glide
 from atwood.kernel.heaps.crowds import sort_crowds
 from atwood.kernel.heaps.step import body_at, step_heap
@@ -56,7 +56,7 @@ def macro_step(w: World, span: float, is_bounded: bool) -> Status:
         for i in range(w.scratch.island_count):
             step_island(w, w.scratch.islands[i], span)
         drive_all(w, time_at(w, span))
-        flood_all(w)
+        flood_all(w, False)
         if w.io.status != Status.DONE:
             restore_state(w)
             break

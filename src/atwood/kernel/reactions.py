@@ -3,7 +3,7 @@
 from atwood.kernel.cables.elastic import tension_of
 from atwood.kernel.cables.geometry import is_whole
 from atwood.kernel.cables.records import Cable
-from atwood.kernel.cables.tensions import compute_tensions, find_pulls
+from atwood.kernel.cables.tensions import compute_tensions, find_burdens
 from atwood.kernel.collide.contacts import constraint_count
 from atwood.kernel.coordinates import describe, is_strand, jacobian_of
 from atwood.kernel.declare import kernel, small
@@ -59,8 +59,8 @@ def tally_cable(w: World, cable: Cable) -> None:
         point.pull_in = point.pull_out = point.burden = 0j
         index = point.next
     if is_whole(w, cable):
-        compute_tensions(w, cable, False)
-        find_pulls(w, cable)
+        compute_tensions(w, cable, False, 1.0)
+        find_burdens(w, cable)
 
 
 @small

@@ -24,6 +24,17 @@ class Motion(Record):
     spin: float
 
 
+class Contents(Record):
+    """The liquid that a body carries in its hollows. Vectors are in the body's axes."""
+
+    basins: int  # their bits
+    pool: int  # the number of the one that it came from
+    area: float
+    centre: Vec
+    gravity: Vec  # that it feels
+    level: float  # the height of its surface against that
+
+
 class SolverState(Record):
     """What a body carries from step to step besides its motion."""
 
@@ -50,8 +61,9 @@ class SolverState(Record):
     last_velocity: Vec  # a jointed body's in a heap, a substep ago
     last_spin: float
     retreats: int  # how often a heap has handed it back
-    flooded: int  # the bits of its basins that liquid lies in,
-    dry: int  # and of those that keep it out
+    flooded: int  # the bits of its basins that are open to a pool,
+    dry: int  # and of those that keep one out
+    contents: Contents
 
 
 class Segment(Record):
@@ -71,6 +83,7 @@ class Body(Record):
     size: float  # the length that its tolerances are fractions of
     max_extent: float  # how far its outline moves as it turns by a radian; 0 for a circle
     massless: bool  # its mass and inertia only set the scale of its tolerances
+    inner: bool  # it is massless, but a cable's lumps give it a motion of its own, whose error counts
     needs_ccd: bool  # it must keep within its margin, as it or a cable on it may meet something
     stationary: bool  # its outline cannot move, so that it has nothing to do with fixed ones
     unjointed: bool  # it may become a grain
@@ -145,6 +158,7 @@ class Bond(Record):
 
     key: int
     constraint: int  # the joint's first
+    end: int  # it holds while no constraint from that up to this one is broken
     rigid: bool  # it is a weld
 
 
@@ -291,7 +305,6 @@ class ConstraintState(Record):
     force: float  # its multiplier in the last stage, as the next one's warm start
     creep: float  # an elastic strand: the speed at which cable slips into it, over a rough wheel at its start
     lean: float  # the fraction of that wheel's arc which stretches with the strand, minus 1/2
-    support: int  # a heavy strand: which of its ends its mass moves with (cables/records.py)
 
 
 class Wrench(Record):

@@ -2,9 +2,8 @@
 
 import math
 
-from atwood.kernel.cables.geometry import is_whole, strand_bias
-from atwood.kernel.cables.rows import open_cable, take_jacobians
-from atwood.kernel.cables.sums import add_slack
+from atwood.kernel.cables.geometry import is_whole
+from atwood.kernel.cables.rows import add_strand_rate, open_cable, take_jacobians
 from atwood.kernel.collide.contacts import constraint_index
 from atwood.kernel.coordinates import Jacobian, is_angle, is_strand, jacobian_of, noise, rate_for, value
 from atwood.kernel.declare import kernel, small
@@ -138,8 +137,7 @@ def add_row(w: World, island: Island, index: int, first_normal: int, end_normal:
 def add_strand(w: World, island: Island, index: int) -> None:
     """Add the row of a taut strand."""
     row, constraint = open_row(w, island, index), w.state.constraints[index]
-    start = w.state.waypoints[constraint.coordinate.waypoint]
-    add_slack(w, start, 1.0)
+    bias = add_strand_rate(w, island, constraint)
     carried = take_jacobians(w, island, w.model.cables[constraint.cable], row, island.stage == Stage.FORCES)
     if row.inv_mass == 0.0:
         if (
@@ -147,13 +145,12 @@ def add_strand(w: World, island: Island, index: int) -> None:
         ):  # driven bodies pull on it, and nothing can give
             fail(w, Status.JAMMED, index, NOTHING)
         return
-    start.strand_row = island.end_row
     close_row(w, island, row, constraint, 0, 0)
     if island.stage == Stage.DRIFT:
         row.gap, row.carried = value(w, constraint.coordinate), carried
         aim_at_goal(w, island, row, constraint)
     else:
-        row.target = (strand_bias(w, start) if island.stage == Stage.FORCES else 0.0) - carried
+        row.target = -bias - carried
 
 
 @small

@@ -7,12 +7,12 @@ gives to light links, which need only stay stable.
 
 import math
 
-from atwood.kernel.accuracy import allowance, size_of
+from atwood.kernel.accuracy import allowance, is_followed, size_of
 from atwood.kernel.cables.records import Waypoint
 from atwood.kernel.cables.strands import onward
 from atwood.kernel.coordinates import anchor_velocity, arms, has_face, is_angle, is_curved, is_distance, is_strand
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.limits import SLOW
+from atwood.kernel.limits import FINE, SLOW
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.records import BodyType, Constraint, Coordinate, Law
 from atwood.kernel.ropes import wave_rate
@@ -40,6 +40,12 @@ def usual_phase(w: World) -> float:
     return min(1.5 * w.model.tolerance ** (1.0 / 6.0), COARSE_PHASE) if w.model.research else COARSE_PHASE
 
 
+@small
+def rope_fineness(w: World) -> float:
+    """The share of their usual phases that a rope's steps keep to. It halves for each factor of 64 in the tolerance."""
+    return min(w.model.tolerance / FINE, 1.0) ** (1.0 / 6.0) if w.model.research else 1.0
+
+
 @kernel
 def estimate_error(w: World, island: Island) -> None:
     """Set the trial's error to the square of the step's length over the longest that is allowed."""
@@ -51,9 +57,8 @@ def estimate_error(w: World, island: Island) -> None:
         min(steps, 2.0) if control.hard_landing else steps
     )  # the impulse of a hard landing is no tension to be steadied
     if island.has_ropes:
-        steps = max(
-            steps, w.model.substep * wave_rate(w, island) / (WAVE_PHASE if w.model.research else COARSE_WAVE_PHASE)
-        )
+        waves = w.model.substep * wave_rate(w, island) / (WAVE_PHASE if w.model.research else COARSE_WAVE_PHASE)
+        steps = max(steps, max(waves, 1.0 if rope_fineness(w) < 1.0 else 0.0) / rope_fineness(w))
     trial.rows, trial.error, fraction = 0, (steps * island.h / w.model.substep) ** 2, 0.5 * phase * phase
     if island.has_loads:
         allowed = allowance(island, fraction) + fraction * SLOW * island.size
@@ -109,7 +114,7 @@ def change_of_loads(w: World, island: Island) -> float:
     most = total = 0.0
     for i in range(island.first_node, island.end_node):
         body, step = w.state.bodies[w.scratch.nodes[i].body], w.scratch.nodes[i].step
-        speed = 0.0 if body.massless else size_of(body, complex(step[0], step[1]), step[2])
+        speed = size_of(body, complex(step[0], step[1]), step[2]) if is_followed(body) else 0.0
         most, total = max(most, speed), total + speed
     return most if math.isfinite(total) else math.inf
 
@@ -180,7 +185,9 @@ def turn_rate(w: World, constraint: Constraint) -> float:
 def spin_of(w: World, index: int) -> float:
     """A rope's segment counts for less: it is part of a model, and need not be followed as closely."""
     body = w.state.bodies[index]
-    return abs(body.now.spin) * (min(usual_phase(w) / ROPE_PHASE, 1.0) if body.segment.length > 0.0 else 1.0)
+    return abs(body.now.spin) * (
+        min(usual_phase(w) / (ROPE_PHASE * rope_fineness(w)), 1.0) if body.segment.length > 0.0 else 1.0
+    )
 
 
 @kernel

@@ -7,7 +7,6 @@ from atwood.kernel.cables.records import Cable
 from atwood.kernel.declare import Job, Record, Table, small
 from atwood.kernel.fluids.records import Arc, Immersion
 from atwood.kernel.heaps.records import Heap
-from atwood.kernel.ledger.records import Account
 from atwood.kernel.records import (
     Attractor,
     Body,
@@ -225,7 +224,6 @@ class Scratch(Record):
     most_intervals: float  # that any has taken
     reached: float  # by the one that ran out
     alternatives: Table[Alternative]
-    account: Account
 
 
 class World(Record):

@@ -1,7 +1,7 @@
 """How a rope's links fit what is around it at the start: round things, and other ropes."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,18 @@ def wraps(line: Points, radius: float, parts: Sequence[Part]) -> Iterator[tuple[
                 centres, bend = np.array([part.pose.point(point) for point in solid.points]), solid.radius + radius
                 if distances(centres, line).min() < NEAR * bend:
                     yield bend, abs(turns[abs(line[1:-1, None] - centres).min(axis=1) < NEAR * bend].sum())
+
+
+def bends_in_reach(line: Points, ties: Sequence[complex], radius: float, parts: Iterable[Part]) -> Iterator[float]:
+    """The radius of a rope's bend on each round thing that it can reach from its fixed ends, or that is near it."""
+    length = abs(np.diff(line)).sum()
+    for part in parts:
+        for solid in part.solids:
+            if solid.radius > 0 and len(solid.points) <= 2:
+                centres, bend = np.array([part.pose.point(point) for point in solid.points]), solid.radius + radius
+                way = sum(abs(centres - tie) - bend for tie in ties) if ties else distances(centres, line) - bend
+                if np.min(way) < length:
+                    yield bend
 
 
 def smooth_count(length: float, radius: float, wrap: float) -> int:

@@ -1,14 +1,14 @@
 """Where an element is mounted. Its `lower` asks the builder for coordinates, and gives each a law."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from atwood.kernel.records import BodyType, CoordinateKind, Law, Op
 from atwood.lowering.constraints import Constraint, Coordinate
 from atwood.lowering.expressions import ZERO, Expr, Vector
 from atwood.lowering.fluids import Immersion
-from atwood.lowering.parts import End, Part, Pose, Tags
+from atwood.lowering.parts import End, Hull, Part, Pose, Tags
 from atwood.lowering.routes import Route
 from atwood.lowering.scene import LoweredScene
 from atwood.lowering.sliding import may_slide
@@ -33,6 +33,7 @@ class ElementBuilder:
     parts: list[Part] = field(default_factory=list)
     shown: list[Shown] = field(default_factory=list)
     route: Route | None = None
+    poses: Sequence[Pose] = ()  # of all parts, in the state that is being drawn
     saved_pieces: int = 0  # how many parts it has in the state that the scene starts from
     zero: float = 0.0  # where its angle or offset is counted from, if `start` has overruled the drawing
     releases: bool = False  # it may let go, and its bodies are then to collide
@@ -69,8 +70,11 @@ class ElementBuilder:
         self.parts.append(self.lowered.add(part))
         return End(part, pose)
 
-    def immerse(self, part: Part, settings: dict[str, complex]) -> Immersion:
-        immersion = Immersion(part, self.name, len(self.lowered.immersions), settings)
+    def immerse(self, part: Part, settings: dict[str, complex], vessel: Hull | None = None) -> Immersion:
+        """`vessel` is the hull whose hollows count, if any does."""
+        immersion = Immersion(
+            part, self.name, len(self.lowered.immersions), settings, vessel or part.hull, bool(vessel)
+        )
         self.lowered.immersions.append(immersion)
         part.immersions.append(immersion.index)
         return immersion

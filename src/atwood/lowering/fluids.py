@@ -26,6 +26,8 @@ class Immersion:
     owner: str
     index: int
     settings: dict[str, complex]  # fields of the kernel's immersion
+    hull: Hull
+    is_vessel: bool  # its hollows may keep the liquid out
 
     def read(self, op: Op) -> Expr:
         return Expr(op, index=self.index)
@@ -37,8 +39,8 @@ def immersion_tables(immersions: Sequence[Immersion]) -> dict[str, NDArray[Any]]
     arcs: list[Fields] = []
     vessels: dict[str, int] = {}  # each pool's latest
     for immersion in immersions:
-        part, hull, own = immersion.part, immersion.part.hull, arcs_of(immersion.part.hull)
-        is_vessel = any(arc["basin"] for arc in own) and can_be_dry(immersion)
+        part, hull, own = immersion.part, immersion.hull, arcs_of(immersion.hull)
+        is_vessel = immersion.is_vessel
         capacity = max(convex_area(hull.edges) * hull.thickness - hull.volume, 1e-9 * hull.volume) if is_vessel else 0.0
         rows.append(
             {
@@ -53,6 +55,7 @@ def immersion_tables(immersions: Sequence[Immersion]) -> dict[str, NDArray[Any]]
                     hull.volume,
                     capacity,
                 ),
+                "reach": part.size if hull is part.hull else 1.01 * max(map(abs, corners(hull.edges, 0.1))),
                 "next_vessel": vessels.get(immersion.owner, NOTHING),
             }
             | immersion.settings
@@ -72,12 +75,9 @@ def arcs_of(hull: Hull) -> list[Fields]:
     return [dict(zip(ARC_FIELDS, (*edge[:4], closes, basin), strict=True)) for edge, closes, basin in marked]
 
 
-def can_be_dry(immersion: Immersion) -> bool:
+def can_be_dry(part: Part, low: complex, high: complex) -> bool:
     """A fixed body is a tank or a shore, which holds its pool, unless the pool lies all round and under it."""
-    if "density" not in immersion.settings or immersion.part.type != BodyType.FIXED:
-        return "density" in immersion.settings
-    low, high = immersion.settings["pool.low"], immersion.settings["pool.high"]
-    points = map(immersion.part.pose.point, corners(immersion.part.hull.edges, 0.1))
+    points = map(part.pose.point, corners(part.hull.edges, 0.1)) if part.type == BodyType.FIXED else ()
     return all(low.real < point.real < high.real and low.imag < point.imag for point in points)
 
 

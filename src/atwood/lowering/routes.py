@@ -32,7 +32,7 @@ class Waypoint:
     slack: float = 0.0  # of the strand that starts here
     constraints: dict[str, int] = field(
         default_factory=lambda: dict.fromkeys(
-            ("strand", "feed", "friction_constraint", "knot", "knot_friction", "knot_rim"), NOTHING
+            ("strand", "sag_body", "feed", "friction_constraint", "knot", "knot_friction", "knot_rim"), NOTHING
         )
     )
 

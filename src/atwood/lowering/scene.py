@@ -36,6 +36,9 @@ class LoweredScene:
     welded: list[tuple[int, int]] = field(default_factory=list)
     bonds: list[tuple[Constraint, bool]] = field(default_factory=list)
     """The first constraint of each joint whose bodies collide once it breaks, and whether that joint is a weld."""
+    tethers: list[tuple[int, int, range]] = field(default_factory=list)
+    """A body, a link of a rope that can break, and the constraints that keep the two from colliding while all hold."""
+    welds: list[list[Constraint]] = field(default_factory=list)
     filter_heirs: dict[int, list[int]] = field(default_factory=dict)  # hidden parts that pass through what a body does
     ropes: list[tuple[Part, NDArray[np.complex128]]] = field(default_factory=list)  # first links and centre lines
     pieces: list[Fields] = field(default_factory=list)  # of the slots' paths

@@ -1,4 +1,4 @@
-"""Makes one surface of the fixed pieces that meet to within a hair.
+"""Makes one surface of the pieces that meet to within a hair: those of all fixed bodies, or of one that moves.
 
 Faces that are flush move onto one line, and a corner at a seam moves to where the surface's two faces cross. It also
 gets a ghost edge, by which the kernel knows that it is no real corner.
@@ -15,14 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atwood.geometry.nearby import Indices, overlapping
-from atwood.kernel.limits import HAIR, MIN_HAIR, ROUND_OFF
+from atwood.kernel.limits import HAIR, MAX_HAIR, MIN_HAIR, ROUND_OFF
 from atwood.kernel.records import BodyType
 from atwood.kernel.vectors import cross, dot
-from atwood.lowering.parts import Part, Seam, clusters
+from atwood.lowering.parts import Part, Pose, Seam, Solid, clusters
 
 EXACT = 1e-8  # of a hair: less than this is round-off
 PARALLEL = 1e-9  # rad: and so is this
-WIDEST = 2.5e-3  # the widest hair, as a share of a piece's mean side
+WIDEST = 2.5e-3  # the widest hair, as a share of a piece's mean side, unless its place was typed to four decimals
 SHORTEST = 10.0  # hairs: a shorter face has a finer hair
 SHALLOW = 0.05  # the sine of an angle below which two lines cross too far away for a corner to go there
 FOLDED = -0.98  # the cosine of a turn that leads back between two pieces, and not on along a surface
@@ -63,9 +63,20 @@ class Face:
 
 
 def join_surfaces(parts: Sequence[Part]) -> None:
-    """Writes the `solids` and `seams` of the fixed ones."""
-    fixed = [part for part in parts if part.type == BodyType.FIXED and part.collides]
-    if sum(len(part.solids) for part in fixed) < 2 or not (faces := list(faces_of(fixed))):
+    """Writes the `solids` and `seams` of the fixed ones together, and of each other one alone."""
+    join_pieces([part for part in parts if part.type == BodyType.FIXED and part.collides])
+    alike: dict[tuple[Solid, ...], Part] = {}
+    for part in parts:
+        if part.type != BodyType.FIXED and part.collides and len(part.solids) > 1:
+            if (solids := tuple(part.solids)) not in alike:
+                alike[solids] = replace(part, pose=Pose(), seams={})
+                join_pieces([alike[solids]])
+            part.solids = alike[solids].solids
+            part.seams = {corner: seam._replace(neighbour=part.index) for corner, seam in alike[solids].seams.items()}
+
+
+def join_pieces(parts: Sequence[Part]) -> None:
+    if sum(len(part.solids) for part in parts) < 2 or not (faces := list(faces_of(parts))):
         return
     pairs = list(near_pairs(faces))
     for group in flush_groups(faces, pairs):
@@ -86,6 +97,12 @@ def join_surfaces(parts: Sequence[Part]) -> None:
         note_seam(after, own, other)
 
 
+def is_typed(points: Sequence[complex]) -> bool:
+    """Whether they have four decimals, and so may be off by half of the last."""
+    parts = [part * 1e4 for point in points for part in (point.real, point.imag)]
+    return all(abs(part - round(part)) < 1e-6 for part in parts)
+
+
 def faces_of(parts: Sequence[Part]) -> Iterator[Face]:
     """A plane's face is cut to a length that passes all the others."""
     corners: list[complex] = []
@@ -98,7 +115,8 @@ def faces_of(parts: Sequence[Part]) -> Iterator[Face]:
                 size = math.fsum(abs(end - start) for start, end in edges) / 4 + solid.radius  # its mean side
                 area = math.fsum(cross(start - points[0], end - points[0]) for start, end in edges) / 2
                 # A long slab is no less exact than a short one, so its thickness sets the least.
-                hair = max(min(HAIR, WIDEST * size), MIN_HAIR * (area / size / 2 + solid.radius))
+                widest = MAX_HAIR if is_typed([part.pose.centre]) or is_typed(points) else WIDEST
+                hair = max(min(HAIR, widest * size), MIN_HAIR * (area / size / 2 + solid.radius))
                 for number, (start, end) in enumerate(edges):
                     length = abs(end - start)
                     yield Face(

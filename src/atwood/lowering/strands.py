@@ -1,4 +1,6 @@
-"""Gives a cable's waypoints their constraints: strands, feeds with their friction, and knots."""
+"""Gives a cable's waypoints their constraints: strands with their sags, feeds with their friction, and knots."""
+
+from dataclasses import replace
 
 from atwood.kernel.records import GROUND, BodyType, CoordinateKind, Law
 from atwood.lowering.builder import ElementBuilder
@@ -42,7 +44,9 @@ def thread(builder: ElementBuilder, points: list[Waypoint], length: float, size:
             point.holds, point.constraints["feed"] = True, feed().index
         if point.holds and not is_last:
             strand = Coordinate(CoordinateKind.STRAND, world, world)
-            point.constraints["strand"] = constraint(strand, Law.SPRING if elastic else Law.UNILATERAL, index).index
+            law = Law.SPRING if elastic and not heavy else Law.UNILATERAL
+            stops = [constraint(replace(strand, axis=side), law, index) for side in ((1, -1) if heavy else (0,))]
+            point.constraints["strand"] = stops[0].index
         if point.friction and not creeps:
             slip = Coordinate(CoordinateKind.ANGLE, builder.parts[-1], world, turn=size)
             point.constraints["friction_constraint"] = constraint(slip, Law.VELOCITY, index).index
@@ -55,6 +59,12 @@ def thread(builder: ElementBuilder, points: list[Waypoint], length: float, size:
             rim = constraint(knot, Law.UNILATERAL, index)
             stop.role = friction.role = rim.role = "jam"
             point.constraints |= {"knot": stop.index, "knot_friction": friction.index, "knot_rim": rim.index}
+    for point in points[:-1] if heavy else ():
+        if point.holds:  # it starts deeper than any sag, so that the kernel hangs it
+            sag = builder.add_part(
+                Pose(2 * (length + size)), lightest, lightest * size**2, size, massless=True, inner=True
+            )
+            point.constraints["sag_body"] = sag.part.index
     hub = next(iter(free + builder.parts), None) or feed()
     more = {"size": size, "lightest": lightest, "has_capstans": rough and not creeps, "creeps": creeps}
     more["end_constraint"] = builder.constraints[-1].index + 1

@@ -216,12 +216,17 @@ def exclusion_keys(lowered: LoweredScene) -> NDArray[np.int64]:
 
 
 def bond_table(lowered: LoweredScene) -> NDArray[Any]:
-    bonds = sorted(
-        (key, constraint.index, rigid)
+    bonds = [
+        (key, constraint.index, constraint.index + 1, rigid)
         for constraint, rigid in lowered.bonds
         for key in pair_keys(lowered, constraint.coordinate.a.index, constraint.coordinate.b.index)
+    ]
+    for end, link, joints in lowered.tethers:
+        for body in (end, *lowered.filter_heirs.get(end, ())):
+            bonds.append((min(body, link) * len(lowered.parts) + max(body, link), joints.start, joints.stop, False))
+    return table(
+        "bonds", (dict(zip(("key", "constraint", "end", "rigid"), bond, strict=True)) for bond in sorted(bonds))
     )
-    return table("bonds", ({"key": key, "constraint": constraint, "rigid": rigid} for key, constraint, rigid in bonds))
 
 
 def cable_fields(route: Route) -> Fields:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -172,7 +172,7 @@ class Model:
         for body, part in self.bodies.values():
             marks += body.draw(part, complex(*motions[part.index].velocity) if part.index in motions else part.velocity)
         for name, mounted in self.elements.items():
-            builder = mounted.builder
+            builder = replace(mounted.builder, poses=posed)
             if builder.route:
                 builder = replace(builder, route=replace(builder.route, points=self.route(name, state, posed)[0]))
             if not (state and name in state.elements and (state.elements[name].broken or state.elements[name].off)):
@@ -180,9 +180,11 @@ class Model:
         poses = {part.name: (pose.centre, pose.angle) for part, pose in zip(self.lowered.parts, posed, strict=True)}
         return marks, poses
 
-    def svg(self, state: State | None, width: int = 640, height: int = 400, labels: bool = True) -> str:
-        labels = labels and len(self.bodies) <= MOST_LABELS
-        return render(*self.drawing(state), width=width, height=height, title=self.document.title, labels=labels)
+    def svg(
+        self, state: State | None, width: int = 640, height: int = 400, labels: bool = True, more: Sequence[Mark] = ()
+    ) -> str:
+        (marks, poses), labels = self.drawing(state), labels and len(self.bodies) <= MOST_LABELS
+        return render([*marks, *more], poses, width=width, height=height, title=self.document.title, labels=labels)
 
     def linkage(self, state: State | None = None) -> Linkage:
         linkage = Linkage(self.tables, self.parameters.values.values(), state.time if state else 0.0)
@@ -283,10 +285,11 @@ class Model:
                 if name not in known:
                     raise FieldError(("state", group, name), "the scene has nothing of this name; remove it here too")
         for name, saved in self.document.state.elements.items() if self.document.state else ():
-            builder = self.elements[name].builder
-            if len(saved.pieces) not in (0, len(builder.parts)) or max(saved.parted, default=-1) >= len(
-                builder.breakable
-            ):
+            builder, pieces = self.elements[name].builder, len(saved.pieces)
+            fits = (
+                pieces <= len(builder.parts) if builder.route else pieces in (0, len(builder.parts))
+            )  # sags start afresh
+            if not fits or max(saved.parted, default=-1) >= len(builder.breakable):
                 raise FieldError(
                     ("state", "elements", name), "it does not fit the element; remove it to start that afresh"
                 )

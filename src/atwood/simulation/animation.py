@@ -17,6 +17,7 @@ from atwood.figure.view import Shot
 from atwood.scene.model import MOST_LABELS
 from atwood.schema.fields import NotANumber, Quantity, number, shown
 from atwood.schema.values import Values
+from atwood.simulation.liquids import carried_liquid
 from atwood.simulation.simulation import Simulation
 
 SHORTEST, LONGEST = 1.0, 20.0  # seconds of playing, unless a speed is given
@@ -77,6 +78,7 @@ def animated(
         simulation._engine.sample(np.array([time]), [], lambda _: None)
         marks, poses = model.drawing(simulation._document().state)
         marks = [known.setdefault(mark, mark) for mark in marks if not is_velocity(mark)]
+        marks += carried_liquid(simulation._engine)
         shots.append(Shot(marks, Poses(poses), f"t = {time:.{places}f} s{pace}"))
         report(len(shots) / len(times) / 2)
 

@@ -121,17 +121,22 @@ def cable_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
 
 def fluid_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
     body = engine.memory["bodies"][part.index]
-    centre, arm = body["now"]["position"], body["now"]["rotor"] * part.hull.centre
-    acceleration = body["acceleration"] + arm * (1j * body["angular_acceleration"] - body["now"]["spin"] ** 2)
+    centre, contents, gravity = body["now"]["position"], body["state"]["contents"], engine.model.gravity
+    turning = 1j * body["angular_acceleration"] - body["now"]["spin"] ** 2
     for index in part.immersions:
         flow, owner = engine.memory["immersions"][index], engine.model.lowered.immersions[index].owner
-        drag, waves = flow["drag"], flow["waves"]
+        drag, waves, hull = flow["drag"], flow["waves"], flow["hull"]
+        arm, lever = body["now"]["rotor"] * hull["centre"], body["now"]["rotor"] * contents["centre"]
+        added = 0.0 if flow["enclosed"] else flow["added_density"] * flow["volume"]
+        carries = hull["capacity"] > 0 and flow["pool_number"] == contents["pool"] and not flow["off"]
+        carried = carries * flow["density"] * hull["thickness"] * contents["area"]
         for role, force, point, torque in (
-            ("buoyancy", -flow["density"] * flow["volume"] * engine.model.gravity, drag["point"], 0.0),
+            ("buoyancy", -flow["density"] * flow["volume"] * flow["gravity"], drag["point"], 0.0),
             ("drag", drag["force"], drag["point"], drag["couple"]),
             ("lift", flow["magnus"], drag["point"], 0.0),
             ("wave damping", waves["force"], waves["point"], waves["couple"]),
-            ("added mass", -flow["added_density"] * flow["volume"] * acceleration, centre + arm, 0.0),
+            ("added mass", -added * (body["acceleration"] + arm * turning), centre + arm, 0.0),
+            ("contents", carried * (gravity - body["acceleration"] - lever * turning), centre + lever, 0.0),
         ):
             if force or torque:
                 yield AppliedForce(owner, role, pair(force), pair(point), float(torque) + 0.0)

@@ -58,6 +58,8 @@ def set_aside(memory: Memory, point: Waypoint) -> None:
     states = memory["constraints"]["state"]
     if point.constraints["strand"] != NOTHING:
         states["broken"][point.constraints["strand"]] = True
+    if point.constraints["sag_body"] != NOTHING:
+        states["broken"][point.constraints["strand"] + 1] = True
     if point.constraints["friction_constraint"] != NOTHING:
         states["engaged"][point.constraints["friction_constraint"]] = False
 

@@ -30,6 +30,7 @@ from atwood.simulation.engine import MOST_IMPULSES, SUBSTEPS, Engine
 from atwood.simulation.forces import free_body
 from atwood.simulation.free_bodies import FreeBody
 from atwood.simulation.impacts import Impact, impacts
+from atwood.simulation.liquids import carried_liquid
 from atwood.simulation.replay import MOST_EDITS, Edit, after, in_order
 from atwood.simulation.routes import thread_cables
 from atwood.simulation.state import capture, is_untouched, key_of, restore_motion, restore_solver, restore_watch
@@ -222,7 +223,7 @@ class Simulation:
 
     def svg(self, *, width: int = 640, height: int = 400, labels: bool = True) -> str:
         """A drawing of the present state."""
-        return self._engine.model.svg(self._document().state, width, height, labels)
+        return self._engine.model.svg(self._document().state, width, height, labels, carried_liquid(self._engine))
 
     def __repr__(self) -> str:
         return f"<Simulation of {len(self.body_names)} bodies at t = {self.time:g} s>"

@@ -148,6 +148,7 @@ def solver_memory(engine: Engine) -> dict[str, Any]:
         "span": float(engine.progress["span"]),
         "coordinates": numbers(memory["constraints"]["coordinate"][["offset", "axis"]][shifting_constraints(engine)]),
         "headings": [float(point["heading"]) for point in all_waypoints(engine)],
+        "sags": [[float(point["portion"]), float(point["excess"])] for point in all_waypoints(engine)],
     }
 
 
@@ -244,8 +245,8 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
             coordinates, shifting = memory["constraints"]["coordinate"], shifting_constraints(engine)
             for index, (rest, x, y) in zip(shifting, solver["coordinates"], strict=True):
                 coordinates["offset"][index], coordinates["axis"][index] = rest, complex(x, y)
-            for point, heading in zip(all_waypoints(engine), solver["headings"], strict=True):
-                point["heading"] = heading
+            for point, heading, sag in zip(all_waypoints(engine), solver["headings"], solver["sags"], strict=True):
+                point["heading"], (point["portion"], point["excess"]) = heading, sag
             fill(memory["variables"][["low", "high"]], solver["ranges"])
             restore_points(memory, solver["points"])
             memory.call(resume)

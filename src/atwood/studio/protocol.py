@@ -91,6 +91,13 @@ class Way(TypedDict):
     slack: bool
 
 
+class Waterlines(TypedDict):
+    """Polygons that end with the two points of their surface."""
+
+    dry: list[list[Coordinates]]  # within the pool
+    carried: list[list[Coordinates]]
+
+
 class Picture(TypedDict):
     marks: list[Mark]
     parts: list[str]
@@ -192,6 +199,7 @@ class Snapshot(TypedDict):
     time: float
     poses: list[float]
     cords: dict[str, Way]
+    liquids: dict[str, Waterlines]
     broken: list[str]
     diagrams: list[FreeBody]
     motions: dict[str, tuple[Coordinates, Coordinates]]

@@ -5,11 +5,15 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
+from atwood.geometry.points import pair
 from atwood.kernel.cables.routes import read_slack
 from atwood.kernel.records import NOTHING, BodyType
+from atwood.lowering.parts import Pose
 from atwood.lowering.routes import TYPED, Route
+from atwood.lowering.waterlines import dry_hollows
 from atwood.schema.declared import Data
 from atwood.simulation.engine import Engine
+from atwood.simulation.liquids import carried_liquid
 from atwood.simulation.routes import waypoints_of
 from atwood.studio.cursor import Cursor
 from atwood.studio.diagram import diagram
@@ -36,6 +40,7 @@ def snapshot(cursor: Cursor, look: Look, history: History) -> Data:
     return {
         "poses": poses(engine),
         "cords": cords(engine),
+        "liquids": liquids(engine),
         "broken": broken(engine),
         "diagrams": [diagram(engine, name) for name in look.diagrams if name in present],
         "motions": motions(engine, [name for name in look.motions if name in present]),
@@ -86,6 +91,20 @@ def cord(engine: Engine, route: Route) -> Data:
             if point["strand"] != NOTHING:
                 slack = max(slack, engine.memory.call(read_slack, int(point["strand"])))
     return {"stops": stops, "slack": slack > TYPED * route.length}
+
+
+def liquids(engine: Engine) -> Data:
+    """Where hulls keep each pool out, and what they carry of it."""
+    lowered, now = engine.model.lowered, engine.memory["bodies"]["now"]
+    pools = {immersion.owner for immersion in lowered.immersions if immersion.is_vessel}
+    posed = list(map(Pose, now["position"].tolist(), now["angle"].tolist())) if pools else []
+    return {
+        pool: {
+            "dry": [list(map(pair, points)) for points in dry_hollows(lowered, pool, posed)],
+            "carried": [list(map(pair, mark.points)) for mark in carried_liquid(engine, pool)],
+        }
+        for pool in sorted(pools)
+    }
 
 
 def energies(engine: Engine) -> dict[str, float]:

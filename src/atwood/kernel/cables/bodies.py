@@ -49,6 +49,7 @@ def list_cable_bodies(w: World, cable: Cable) -> int:
         point = w.state.waypoints[index]
         add_cable_body(w, point.body)
         add_cable_body(w, cable.hub if point.feed == NOTHING else point.feed)
+        add_cable_body(w, cable.hub if point.sag_body == NOTHING else point.sag_body)
         turning = (
             2.0
             * w.state.progress.span

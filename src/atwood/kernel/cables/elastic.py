@@ -3,18 +3,24 @@
 import math
 
 from atwood.kernel.cables.geometry import free_length, update_geometry
+from atwood.kernel.cables.lumps import SHORTEST_HEAVY
 from atwood.kernel.cables.records import Cable, Waypoint
-from atwood.kernel.cables.strands import passing, strand_end, strand_rate, strand_value
+from atwood.kernel.cables.strands import passing, slack_of, slack_rate, strand_end
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.records import NOTHING
 from atwood.kernel.vectors import clamp
 from atwood.kernel.world import World
 
-SHORTEST, SHORTEST_HEAVY = 1e-3, 1e-2  # of the cable's size: a shorter strand stretches as if it were this long
+SHORTEST = 1e-3  # of the cable's size: a shorter strand stretches as if it were this long
 MAX_ITERATIONS = 2000
-CORRECTIONS = 3  # of what the wheels carry in a interval: each gains an order
 MAX_EXPONENT = 30.0  # of μ·θ: beyond it the weaker side's tension is lost in round-off
+
+
+@small
+def is_spring(cable: Cable) -> bool:
+    """Whether its strands are springs. With mass they have stops instead, and a hidden body stretches (sags.py)."""
+    return cable.stiffness > 0.0 and cable.density == 0.0
 
 
 @small
@@ -23,31 +29,61 @@ def unstretched(w: World, cable: Cable, start: Waypoint, stretch: float) -> floa
     return max(free_length(w, start) - stretch, (SHORTEST_HEAVY if cable.density > 0.0 else SHORTEST) * cable.size)
 
 
+@small
+def stretch_force(w: World, cable: Cable, start: Waypoint) -> float:
+    """The force against a heavy strand's stretch, after `update_flow`."""
+    force = cable.stiffness * start.sag.imag + cable.damping * start.sag_velocity.imag
+    return force / unstretched(w, cable, start, -start.slack)
+
+
 @kernel
-def tension_of(w: World, cable: Cable, start: Waypoint) -> float:
-    """The tension of an elastic strand. Writes its present stiffness and damping in its constraint."""
-    constraint = w.state.constraints[start.strand]
-    stretch = -strand_value(w, constraint.coordinate)
-    length = unstretched(w, cable, start, stretch)
-    constraint.stiffness, constraint.damping = cable.stiffness / length, cable.damping / length
-    if stretch <= 0.0:
-        return 0.0
-    return max(constraint.stiffness * stretch + constraint.damping * stretch_rate(w, start), 0.0)
+def strain_energy(w: World, cable: Cable, start: Waypoint) -> float:
+    """How much a heavy strand's elastic energy falls for each metre of cable that it gains."""
+    length = unstretched(w, cable, start, -start.slack)
+    return 0.5 * cable.stiffness * (start.sag.imag / length) ** 2 if length > SHORTEST_HEAVY * cable.size else 0.0
 
 
 @small
-def stretch_rate(w: World, start: Waypoint) -> float:
-    constraint, end = w.state.constraints[start.strand], strand_end(w, start)
-    leaving = 0.0 if end.next == NOTHING else w.state.constraints[end.strand].state.creep + end.carried
-    return leaving - constraint.state.creep - start.carried - strand_rate(w, constraint.coordinate, False)
+def survey(w: World, start: Waypoint) -> None:
+    """Write a strand's slack and its rate in its first waypoint. What follows reads those."""
+    start.slack, start.loosening = slack_of(w, start, False), slack_rate(w, start, False)
 
 
 @kernel
-def update_stretch(w: World, cable: Cable) -> None:
-    """Set how far each strand of an updated cable is stretched, and what each wheel carries."""
+def tension_of(w: World, cable: Cable, start: Waypoint) -> float:
+    """The tension of an elastic strand. Writes its present stiffness and damping in its constraint."""
+    survey(w, start)
+    return surveyed_tension(w, cable, start)
+
+
+@small
+def surveyed_tension(w: World, cable: Cable, start: Waypoint) -> float:
+    pull = pull_of(w, cable, start)
+    return max(pull, 0.0) if start.slack < 0.0 else 0.0
+
+
+@kernel
+def pull_of(w: World, cable: Cable, start: Waypoint) -> float:
+    """Its tension, if it could push."""
+    constraint, end, length = (
+        w.state.constraints[start.strand],
+        strand_end(w, start),
+        unstretched(w, cable, start, -start.slack),
+    )
+    constraint.stiffness, constraint.damping = cable.stiffness / length, cable.damping / length
+    leaving = 0.0 if end.next == NOTHING else w.state.constraints[end.strand].state.creep + end.carried
+    rate = leaving - constraint.state.creep - start.carried - start.loosening
+    return constraint.damping * rate - constraint.stiffness * start.slack
+
+
+@kernel
+def update_stretch(w: World, cable: Cable, moved: bool) -> None:
+    """Set how far each strand is stretched, and what each wheel carries. A cable that has `moved` is surveyed first."""
     start = w.state.waypoints[cable.first]
     while start.next != NOTHING:
-        stretch = max(-strand_value(w, w.state.constraints[start.strand].coordinate), 0.0)
+        if moved:
+            survey(w, start)
+        stretch = max(-start.slack, 0.0)
         start.stretched = stretch / (unstretched(w, cable, start, stretch) + stretch)
         start = strand_end(w, start)
     find_carried(w, cable)
@@ -68,56 +104,42 @@ def find_carried(w: World, cable: Cable) -> None:
 def elastic_energy(w: World, cable: Cable) -> float:
     start, total = w.state.waypoints[cable.first], 0.0
     while start.next != NOTHING:
-        stretch = max(-strand_value(w, w.state.constraints[start.strand].coordinate), 0.0)
-        total += 0.5 * cable.stiffness * stretch * stretch / unstretched(w, cable, start, stretch)
+        slack = slack_of(w, start, False)
+        stretch = max(-slack, 0.0) if cable.density == 0.0 else w.state.bodies[start.sag_body].now.position.imag
+        total += 0.5 * cable.stiffness * stretch * stretch / unstretched(w, cable, start, -slack)
         start = strand_end(w, start)
     return total
-
-
-@kernel
-def carry_over_wheels(w: World, cable: Cable, h: float) -> None:
-    """Move stretched cable from strand to strand, by the trapezium rule, which is symmetric in time as RATTLE is."""
-    find_carried(w, cable)  # the strands' stretch is still that of the drift's start
-    update_geometry(w, cable)
-    for correction in range(CORRECTIONS + 1):
-        start, most = w.state.waypoints[cable.first], 0.0
-        point = strand_end(w, start)
-        while point.next != NOTHING:
-            if correction == 0:
-                point.first_carried, point.mean_carried = point.carried, 0.0
-            mean = 0.5 * (point.first_carried + point.carried)
-            change, point.mean_carried = (mean - point.mean_carried) * h, mean
-            pass_over(w, start, point, change)
-            start, point, most = point, strand_end(w, point), max(most, abs(change))
-        update_stretch(w, cable)
-        if correction > 0 and most <= ROUND_OFF * cable.size:
-            return
 
 
 @kernel
 def let_creep(w: World, cable: Cable, h: float) -> None:
     """Pass cable over each waypoint that holds it, as its stretch demands.
 
-    On a rough one it slips until the two tensions are within e^(μθ) of each other. With no mass that takes no time, so
-    it follows from the poses alone, as in plasticity.
+    A wheel carries stretched cable from strand to strand, which is summed by the trapezium rule. On a rough one it also
+    slips until the two tensions are within e^(μθ) of each other. With no mass that takes no time, so it follows from
+    the poses alone, as in plasticity. Solved together, the two are symmetric in time as RATTLE is, unless the cable is
+    damped.
     """
-    start = w.state.waypoints[cable.first]
-    point = strand_end(w, start)
+    first = w.state.waypoints[cable.first]
+    point = strand_end(w, first)
     if point.next == NOTHING:
         return
-    carry_over_wheels(w, cable, h)
+    find_carried(w, cable)  # the strands' stretch is still that of the drift's start
     while point.next != NOTHING:
-        if point.friction > 0.0:
-            share_arc(w, cable, start, point)
-        w.state.constraints[point.strand].state.creep = 0.0
-        start, point = point, strand_end(w, point)
-    for _ in range(MAX_ITERATIONS if cable.creeps else 0):
-        start, most = w.state.waypoints[cable.first], 0.0
-        point = strand_end(w, start)
+        point.first_carried, point.mean_carried, w.state.constraints[point.strand].state.creep = point.carried, 0.0, 0.0
+        point = strand_end(w, point)
+    update_geometry(w, cable)
+    for sweep in range(MAX_ITERATIONS):
+        update_stretch(w, cable, sweep == 0)
+        start, point, most = first, strand_end(w, first), 0.0
         while point.next != NOTHING:
+            mean = 0.5 * (point.first_carried + point.carried)
+            change, point.mean_carried = (mean - point.mean_carried) * h, mean
+            pass_over(w, start, point, change)
             if point.friction > 0.0:
+                share_arc(w, cable, start, point)
                 most = max(most, abs(slip_over(w, cable, start, point, h)))
-            start, point = point, strand_end(w, point)
+            start, point, most = point, strand_end(w, point), max(most, abs(change))
         if most <= 16.0 * ROUND_OFF * cable.size:
             return
 
@@ -128,7 +150,7 @@ def share_arc(w: World, cable: Cable, start: Waypoint, point: Waypoint) -> None:
 
     A length at the strain ε is stretched by the share q = ε / (1 + ε), whose mean over the arc is Δ ln(1 + ε) / λ.
     """
-    behind, ahead = tension_of(w, cable, start), tension_of(w, cable, point)
+    behind, ahead = surveyed_tension(w, cable, start), surveyed_tension(w, cable, point)
     most = min(point.friction * point.wrap, MAX_EXPONENT)
     growth = clamp(math.log(ahead / behind), -most, most) if ahead + behind > 0.0 else 0.0
     lean, first = -growth / 12.0, (ahead + behind) / cable.stiffness / (1.0 + math.exp(growth))
@@ -144,12 +166,9 @@ def slip_over(w: World, cable: Cable, start: Waypoint, point: Waypoint, h: float
     """Set how far the cable has slipped forwards over one waypoint in this interval, and return the change."""
     behind, ahead = w.state.constraints[start.strand], w.state.constraints[point.strand]
     so_far = ahead.state.creep * h
-    tension_of(w, cable, start)
-    tension_of(w, cable, point)
     # Before any of that slip, and allowed to be negative: a slack strand gives up its slack for nothing.
+    back, front = pull_of(w, cable, start), pull_of(w, cable, point)
     firm_behind, firm_ahead = behind.stiffness + behind.damping / h, ahead.stiffness + ahead.damping / h
-    back = -behind.stiffness * strand_value(w, behind.coordinate) + behind.damping * stretch_rate(w, start)
-    front = -ahead.stiffness * strand_value(w, ahead.coordinate) + ahead.damping * stretch_rate(w, point)
     back, front = back - firm_behind * so_far, front + firm_ahead * so_far
     ratio, slip = math.exp(min(point.friction * point.wrap, MAX_EXPONENT)), 0.0
     if front > ratio * max(back, 0.0):
@@ -166,3 +185,4 @@ def pass_over(w: World, start: Waypoint, point: Waypoint, length: float) -> None
     """Move a length of cable from one strand to the next."""
     w.state.constraints[start.strand].coordinate.offset += length
     w.state.constraints[point.strand].coordinate.offset -= length
+    start.slack, point.slack = start.slack - length, point.slack + length

@@ -1,34 +1,20 @@
 """What a cable is made of."""
 
-from enum import IntEnum
-from typing import NamedTuple
-
-from atwood.kernel.declare import Record
+from atwood.kernel.declare import Nine, Record
 from atwood.kernel.vectors import Vec
 
 
-class Support(IntEnum):
-    """The end of a heavy strand that its mass moves lengthwise with."""
+class Pull(Record):
+    """The forces of a span: on the centres at its two ends, and on the cable that passes those."""
 
-    UNKNOWN = 0
-    START = 1
-    END = 2
-    BOTH = 3  # it is stretched, evenly
-
-
-class Lump(NamedTuple):
-    """Its speed is near·V + far·(the next waypoint's V) + flow·(u + share·(the rate of the strand's stretch))."""
-
-    mass: float
     near: Vec
     far: Vec
-    flow: float
-    share: float
-    bias: float  # the acceleration that the span's turning gives it
+    start: float
+    end: float
 
 
 class Tangent(Record):
-    """A span, kept with what it follows from, as a interval asks for the same one many times."""
+    """A span, kept with what it follows from, as an interval asks for the same one many times."""
 
     between: Vec
     step: float
@@ -52,6 +38,9 @@ class Waypoint(Record):
     lifted: bool  # the cable has left it
     holds: bool  # the cable does not simply slide over it, so strands end here
     strand: int  # the constraint of the strand that starts here
+    sag_body: int  # with mass: the hidden body of that strand (sags.py), whose upper stop is the next constraint
+    excess: float  # the share by which that strand may sag deeper than a catenary, since its route changed
+    portion: float  # the share of its strand's slack that is in its span
     feed: int  # a massless body whose arc is how far the cable has slipped over it
     friction_constraint: int  # the constraint of the friction on that
     friction: float
@@ -73,28 +62,33 @@ class Waypoint(Record):
     reach: float  # the length of the strand that starts here
     # Results of `update_flow`, for a cable with mass.
     holder: int  # the waypoint at which its span's strand starts
-    flow: float  # the cable's speed past its centre, if that strand did not stretch
+    share: float  # of that strand's slack, that lies before it
+    flow: float  # the cable's speed past its centre
     flow_bias: float  # the rate of that, if no body accelerated
-    stretching: float  # these are of the strand that starts here
-    stretch_bias: float
-    slack: float
-    uniform: bool  # its support is both ends
-    hangs_from_end: bool
-    rehung: bool  # the next impact must make up for a change of support, from these two
-    was_uniform: bool
-    hung_from_end: bool
-    pending_impulse: Vec  # the impulse that a change of route has left for the next impact
+    slack: float  # these three are of the strand that starts here
+    sag: Vec
+    sag_velocity: Vec
+    masses: Nine  # of its lumps,
+    gains: Nine  # and their rates
+    calming: float  # the damping of its span's stretch, while that is slack
+    # Results of `sum_loads`, for such a cable.
+    known: Pull
+    haul: float  # the force with which stretch draws cable past it,
+    moment: float  # and turns its span
+    jolted: bool  # the route has changed, and the next impact must start from these speeds of its lumps
+    speeds: Nine
+    given: Vec  # in the impact in progress: the impulse that the cable has given its body there,
+    given_couple: float  # and the moment of that about its centre
     # Its place in the solve.
     first_lump: int  # rows
-    strand_row: int
     friction_row: int
+    loosening: float  # the rate of an elastic strand's slack
     stretched: float  # the share of an elastic strand's length that is stretch
     carried: float  # the speed at which such a cable passes it without slipping, beyond that of its rim
     first_carried: float  # that at the start of the interval,
     mean_carried: float  # and over it
-    pile: float  # half the mass of the slack on its two sides
-    load: float  # its strand's own tension or impulse
-    # Results of `weigh`.
+    load: float  # without mass: its strand's tension or impulse
+    # Results of `tally_cable`.
     tension_in: float
     tension_out: float
     pull_in: Vec  # the forces on its body: where the cable arrives, where it leaves, and from the arc between

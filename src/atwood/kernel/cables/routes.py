@@ -2,15 +2,17 @@
 
 from atwood.kernel.cables.catching import find_catch, place_along
 from atwood.kernel.cables.geometry import update_geometry
+from atwood.kernel.cables.jolts import give_to_one, give_to_two, joined, piece_of, remember_speeds
 from atwood.kernel.cables.knots import aim_knots
+from atwood.kernel.cables.lumps import update_flow, weight_energy
 from atwood.kernel.cables.records import Cable, Waypoint
-from atwood.kernel.cables.strands import frame_angle, onward, span_between, strand_value
-from atwood.kernel.cables.supports import choose_supports, needs_new_support
+from atwood.kernel.cables.sags import fit_sag, relax_sags, rescale_portions, share_slack, strand_mass
+from atwood.kernel.cables.strands import frame_angle, onward, slack_of, span_between
 from atwood.kernel.collide.contacts import release
 from atwood.kernel.declare import entry, kernel, small
-from atwood.kernel.limits import MAX_CATCHES, SEAM, TOUCH
+from atwood.kernel.limits import MAX_CATCHES, SEAM, TINY, TOUCH
 from atwood.kernel.records import NOTHING, Constraint, Law
-from atwood.kernel.vectors import Vec, dot, left, length, scaled
+from atwood.kernel.vectors import length, scaled
 from atwood.kernel.world import World
 
 MAX_CHANGES = 4 * MAX_CATCHES  # after one interval
@@ -18,27 +20,32 @@ MAX_CHANGES = 4 * MAX_CATCHES  # after one interval
 
 @kernel
 def needs_rerouting(w: World, cable: Cable) -> bool:
-    """Whether the cable must leave a waypoint, catch on something, or change a strand's support."""
+    """Whether the cable must leave a waypoint, or catch on something."""
     update_geometry(w, cable)
-    return find_lift(w, cable) != NOTHING or find_catch(w, cable) or needs_new_support(w, cable)
+    return find_lift(w, cable) != NOTHING or find_catch(w, cable)
 
 
 @kernel
 def reroute(w: World, cable: Cable, changes: bool) -> bool:
     """Make the `changes` that `needs_rerouting` has found, and keep the headings. False: some change was not made."""
-    velocity_jump = changes
+    if changes and cable.density > 0.0:
+        remember_speeds(w, cable)
     for _ in range(MAX_CHANGES):
         if not changes:
             break
         before = find_lift(w, cable)
         if before != NOTHING:
-            lift(w, cable, before)
+            if cable.density > 0.0:
+                lift_heavy(w, cable, before)
+            else:
+                lift(w, cable, before)
         elif not find_catch(w, cable):
             changes = False
         elif not land(w, cable):
             break
         update_geometry(w, cable)
-    choose_supports(w, cable, velocity_jump)
+    if cable.density > 0.0:
+        relax_sags(w, cable)
     point = w.state.waypoints[cable.first]
     while point.next != NOTHING:
         end = onward(w, point)
@@ -93,14 +100,15 @@ def strand_over(w: World, cable: Cable, index: int) -> Constraint:
 @entry
 def set_slack(w: World, strand: int, slack: float) -> None:
     """Set a strand's offset so that it has this slack now."""
-    w.state.constraints[strand].coordinate.offset += strand_value(w, w.state.constraints[strand].coordinate) - slack
+    coordinate = w.state.constraints[strand].coordinate
+    coordinate.offset += slack_of(w, w.state.waypoints[coordinate.waypoint], False) - slack
 
 
 @entry
 def read_slack(w: World, strand: int) -> float:
     """The slack of a strand. It updates the whole cable's geometry too."""
     update_geometry(w, w.model.cables[w.state.constraints[strand].cable])
-    return strand_value(w, w.state.constraints[strand].coordinate)
+    return slack_of(w, w.state.waypoints[w.state.constraints[strand].coordinate.waypoint], False)
 
 
 @kernel
@@ -108,10 +116,7 @@ def lift(w: World, cable: Cable, index: int) -> None:
     """Take the cable off the waypoint after `index`, and join the strands that met there."""
     before = w.state.waypoints[index]
     point = onward(w, before)
-    heading, after = span_between(w, before, point, False).heading, onward(w, point)
-    kink = kink_momentum(cable, before, point, after)
-    before.pending_impulse += scaled(kink, (before.span + 2.0 * point.span) / 6.0)
-    after.pending_impulse += scaled(kink, (2.0 * before.span + point.span) / 6.0)
+    heading = span_between(w, before, point, False).heading
     if point.named:
         point.lifted = True
     else:
@@ -130,11 +135,37 @@ def lift(w: World, cable: Cable, index: int) -> None:
 
 
 @kernel
+def lift_heavy(w: World, cable: Cable, index: int) -> None:
+    """The same for a cable with mass, whose centre stays at its height."""
+    before = w.state.waypoints[index]
+    point, start = onward(w, before), w.state.waypoints[before.holder]
+    piece, energy, now = (
+        joined(piece_of(before), piece_of(point)),
+        weight_energy(w, cable),
+        w.state.bodies[start.sag_body].now,
+    )
+    lift(w, cable, index)
+    update_geometry(w, cable)
+    before.portion += point.portion
+    if point.holds:
+        upper, gone = w.state.constraints[point.strand + 1].state, w.state.bodies[point.sag_body].now
+        release(upper)
+        now.position, gone.velocity, upper.broken = now.position + scaled(1j, gone.position.imag), 0j, True
+        share_slack(w, cable, start)
+    update_flow(w, cable)
+    now.position += (weight_energy(w, cable) - energy) / (strand_mass(w, start) * length(w.model.gravity) + TINY)
+    fit_sag(w, cable, start)
+    update_flow(w, cable)
+    give_to_one(before, piece)
+
+
+@kernel
 def land(w: World, cable: Cable) -> bool:
     """Put the cable on `scratch.catch`. False: it has no room for another waypoint in this substep."""
     catch = w.scratch.catch
     before, behind = w.state.waypoints[catch.after], strand_over(w, cable, catch.after)
-    heading, slack = span_between(w, before, onward(w, before), False).heading, strand_value(w, behind.coordinate)
+    start, piece = w.state.waypoints[behind.coordinate.waypoint], piece_of(before)
+    heading, slack = span_between(w, before, onward(w, before), False).heading, slack_of(w, start, False)
     if catch.lifted == NOTHING and cable.catches == 0:
         return False
     point = w.state.waypoints[insert(w, cable) if catch.lifted == NOTHING else catch.lifted]
@@ -142,26 +173,17 @@ def land(w: World, cable: Cable) -> bool:
     set_heading(w, before, heading)
     set_heading(w, point, heading)
     update_geometry(w, cable)
-    after = onward(w, point)
-    kink = kink_momentum(cable, before, point, after)
-    before.pending_impulse -= scaled(kink, before.span / 6.0)
-    point.pending_impulse = scaled(kink, -(before.span + point.span) / 3.0)
-    after.pending_impulse -= scaled(kink, point.span / 6.0)
+    point.portion = before.portion * point.span / (before.span + point.span)
+    before.portion -= point.portion
     if point.holds:
-        divide(w, behind, point, slack)
+        divide(w, cable, behind, point, slack)
+    if cable.density > 0.0:
+        fit_sag(w, cable, start)
+        if point.holds:
+            fit_sag(w, cable, point)
+        update_flow(w, cable)
+        give_to_two(w, cable, before, piece)
     return True
-
-
-@small
-def kink_momentum(cable: Cable, before: Waypoint, point: Waypoint, after: Waypoint) -> Vec:
-    """The momentum per length with which two spans in line move sideways at their joint, beyond what one span would.
-
-    It falls to nothing at their far ends. Spans are straight, so meeting or leaving something changes how their mass
-    can move; its momentum is shared among their ends, and kept in a plastic impact.
-    """
-    fraction, across = before.span / max(before.span + point.span, TOUCH * cable.size), left(before.along)
-    straight = scaled(before.velocity, 1.0 - fraction) + scaled(after.velocity, fraction)
-    return scaled(across, cable.density * dot(across, point.velocity - straight))
 
 
 @kernel
@@ -177,17 +199,23 @@ def insert(w: World, cable: Cable) -> int:
     point.used, point.cable, point.next, before.next = True, start.cable, before.next, index
     point.body, point.anchor, point.corner = catch.body, catch.anchor, catch.corner
     point.named = point.holds = False
-    point.strand = point.feed = point.friction_constraint = point.knot = NOTHING
-    point.friction = 0.0
+    point.strand = point.sag_body = point.feed = point.friction_constraint = point.knot = NOTHING
+    point.friction = point.haul = point.moment = 0.0
     cable.catches -= 1
     return index
 
 
 @kernel
-def divide(w: World, behind: Constraint, point: Waypoint, slack: float) -> None:
-    """Share a strand's slack between its two intervals. An impact then brings the wheel to the cable's speed."""
+def divide(w: World, cable: Cable, behind: Constraint, point: Waypoint, slack: float) -> None:
+    """Share a strand's slack between its two parts. An impact then brings the wheel to the cable's speed."""
     start, ahead = w.state.waypoints[behind.coordinate.waypoint], w.state.constraints[point.strand]
     fraction = point.reach / (point.reach + start.reach)
+    if cable.density > 0.0:
+        fraction = 1.0 - rescale_portions(w, start)
+        rescale_portions(w, point)
+        sag, new = w.state.bodies[start.sag_body].now, w.state.bodies[point.sag_body].now
+        new.position = complex(sag.position.real, fraction * sag.position.imag)
+        sag.position, new.velocity = sag.position - scaled(1j, new.position.imag), sag.velocity
     set_slack(w, point.strand, fraction * slack)
     set_slack(w, start.strand, (1.0 - fraction) * slack)
     behind.state.engaged, behind.state.touching = False, behind.state.touching and behind.law == Law.UNILATERAL

@@ -1,13 +1,15 @@
 """A cable's rows in the solver: one for each strand that is taut, and one for each lump."""
 
+from atwood.kernel.cables.geometry import strand_bias
 from atwood.kernel.cables.loads import aim_lumps
-from atwood.kernel.cables.lumps import LUMPS, lump_of
-from atwood.kernel.cables.records import Cable, Lump, Waypoint
+from atwood.kernel.cables.lumps import LUMPS, counts, speed_of
+from atwood.kernel.cables.records import Cable, Waypoint
+from atwood.kernel.cables.sags import deepening
 from atwood.kernel.cables.strands import onward
-from atwood.kernel.cables.sums import add_lump_speed, take
+from atwood.kernel.cables.sums import add_rate, add_slack, take
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.jacobians import add_jacobian, close_inertial_row, duration_of, open_row
-from atwood.kernel.records import NOTHING, Body, BodyType
+from atwood.kernel.records import NOTHING, Body, BodyType, Constraint
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.vectors import Vec, dot
 from atwood.kernel.world import World
@@ -45,19 +47,36 @@ def open_cable(w: World, island: Island, cable: Cable) -> None:
     """Add the rows of a cable's lumps, which come before those of constraints. It needs `sum_loads` first."""
     point = w.state.waypoints[cable.first]
     while point.next != NOTHING:
-        point.first_lump, point.strand_row, point.friction_row = island.end_row, NOTHING, NOTHING
+        point.first_lump, point.friction_row = island.end_row, NOTHING
         for slot in range(LUMPS if cable.density > 0.0 else 0):
-            add_lump(w, island, cable, point, lump_of(w, cable, point, slot))
+            add_lump(w, island, cable, point, slot)
         point = onward(w, point)
     if cable.density > 0.0:
         aim_lumps(w, cable, duration_of(island))
 
 
 @kernel
-def add_lump(w: World, island: Island, cable: Cable, point: Waypoint, lump: Lump) -> None:
+def add_lump(w: World, island: Island, cable: Cable, point: Waypoint, slot: int) -> None:
     """Add the row of one lump's inertia."""
-    row, counts = open_row(w, island, NOTHING), lump.mass > 1e-20 * cable.density * cable.size
-    if counts:
-        add_lump_speed(w, point, lump, 1.0)
-    row.carried = take_jacobians(w, island, cable, row, True)
-    close_inertial_row(island, row, lump.mass if counts else 0.0)
+    row, has_mass = open_row(w, island, NOTHING), counts(cable, point, slot)
+    if has_mass:
+        add_rate(w, point, speed_of(w, cable, point, slot), 1.0)
+    row.carried = take_jacobians(w, island, cable, row, True) if has_mass else 0.0
+    close_inertial_row(island, row, point.masses[slot] if has_mass else 0.0)
+
+
+@kernel
+def add_strand_rate(w: World, island: Island, constraint: Constraint) -> float:
+    """Sum the gradient of a strand's coordinate. For forces, returns its acceleration if no body had any."""
+    point, cable = w.state.waypoints[constraint.coordinate.waypoint], w.model.cables[constraint.cable]
+    with_bias, bias = island.stage == Stage.FORCES, 0.0
+    if cable.density == 0.0:
+        add_slack(w, point, 1.0)
+        return -strand_bias(w, point) if with_bias else 0.0
+    w.scratch.per_body[point.sag_body].force -= constraint.coordinate.axis
+    while True:
+        rate = deepening(w, cable, point, with_bias)
+        add_rate(w, point, rate, 1.0)
+        point, bias = onward(w, point), bias + rate.bias
+        if point.holds:
+            return bias if with_bias else 0.0

@@ -1,6 +1,7 @@
 """Sums a gradient over an updated cable's bodies, in `per_body`. Whoever reads a sum clears it."""
 
-from atwood.kernel.cables.records import Lump, Waypoint
+from atwood.kernel.cables.rates import Rate
+from atwood.kernel.cables.records import Waypoint
 from atwood.kernel.cables.strands import onward, strand_end
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.records import NOTHING, BodyType
@@ -26,7 +27,7 @@ def add_passing(w: World, point: Waypoint, amount: float) -> None:
 
 
 @kernel
-def add_flow(w: World, start: Waypoint, until: Waypoint, amount: float) -> None:
+def add_even_flow(w: World, start: Waypoint, until: Waypoint, amount: float) -> None:
     """The cable's speed past a waypoint, if the strand from `start` to there did not stretch."""
     add_passing(w, start, amount)
     while start.next != until.next:
@@ -38,20 +39,31 @@ def add_flow(w: World, start: Waypoint, until: Waypoint, amount: float) -> None:
 
 @kernel
 def add_slack(w: World, start: Waypoint, amount: float) -> None:
-    """The rate of a strand's coordinate."""
+    """The rate of a strand's slack."""
     end = strand_end(w, start)
-    add_flow(w, start, end, amount)
+    add_even_flow(w, start, end, amount)
     add_passing(w, end, -amount)
 
 
 @kernel
-def add_lump_speed(w: World, point: Waypoint, lump: Lump, amount: float) -> None:
-    """The speed of one of a waypoint's lumps."""
-    add_centre(w, point, scaled(lump.near, amount))
-    add_centre(w, onward(w, point), scaled(lump.far, amount))
-    if lump.flow != 0.0:
-        add_flow(w, w.state.waypoints[point.holder], point, amount * lump.flow)
-        add_slack(w, w.state.waypoints[point.holder], -amount * lump.flow * lump.share)
+def add_flow(w: World, point: Waypoint, amount: float) -> None:
+    """A heavy cable's speed past a waypoint."""
+    if point.holds:
+        add_passing(w, point, amount)
+    elif amount != 0.0:
+        add_even_flow(w, w.state.waypoints[point.holder], point, amount)
+        add_slack(w, w.state.waypoints[point.holder], -amount * point.share)
+
+
+@kernel
+def add_rate(w: World, point: Waypoint, rate: Rate, amount: float) -> None:
+    """A speed of a waypoint's span."""
+    end = onward(w, point)
+    add_centre(w, point, scaled(rate.near, amount))
+    add_centre(w, end, scaled(rate.far, amount))
+    add_flow(w, point, amount * rate.start)
+    add_flow(w, end, amount * rate.end)
+    w.scratch.per_body[w.state.waypoints[point.holder].sag_body].force += scaled(rate.sag, amount)
 
 
 @small

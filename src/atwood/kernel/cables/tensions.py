@@ -1,30 +1,22 @@
 """The tension at each end of each span, the forces on each waypoint, and the bounds of the capstan law.
 
-All of it follows from each strand's `load` and the impulses of the lumps' rows, which are what the cable's mass takes.
+All of it follows from the strands' own forces and the impulses of the lumps' rows, which are what the cable's mass
+takes.
 """
 
 import math
 
 from atwood.kernel.cables.elastic import MAX_EXPONENT
-from atwood.kernel.cables.lumps import (
-    ACROSS,
-    ALONG,
-    ARC_FLOW,
-    ARC_X,
-    ARC_Y,
-    LUMPS,
-    PILE,
-    lump_of,
-    mean_tangent,
-    true_flow,
-    turn_force,
-)
+from atwood.kernel.cables.loads import give, give_at, turn_force
+from atwood.kernel.cables.lumps import ARC_FLOW, ARC_X, ARC_Y, LUMPS, MEAN_X, counts, loose_in, mean_tangent, speed_of
+from atwood.kernel.cables.rates import Rate, no_rate, plus
 from atwood.kernel.cables.records import Cable, Waypoint
-from atwood.kernel.cables.slack import end_load, slack_tension, span_pull
-from atwood.kernel.cables.strands import onward
+from atwood.kernel.cables.sags import deepening
+from atwood.kernel.cables.strands import onward, strand_end, strand_leverage
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.limits import TORN
 from atwood.kernel.records import NOTHING
-from atwood.kernel.vectors import Vec, dot, scaled
+from atwood.kernel.vectors import Vec, dot, length, scaled
 from atwood.kernel.world import World
 
 
@@ -41,83 +33,89 @@ def on_arc(w: World, point: Waypoint, solving: bool) -> Vec:
 
 
 @small
-def along_arc(w: World, point: Waypoint, solving: bool) -> float:
-    return dot(on_arc(w, point, solving), mean_tangent(point)) + taken(w, point, ARC_FLOW, solving)
+def along_arc(w: World, point: Waypoint, solving: bool, duration: float) -> float:
+    inertia = dot(on_arc(w, point, solving), mean_tangent(point)) + taken(w, point, ARC_FLOW, solving)
+    return inertia + duration * point.haul
+
+
+@small
+def borne(w: World, index: int, solving: bool) -> float:
+    """The force or impulse of one of a strand's constraints."""
+    constraint = w.state.constraints[index]
+    if solving:
+        return 0.0 if constraint.row == NOTHING else w.scratch.rows[constraint.row].impulse
+    return constraint.reaction
 
 
 @kernel
-def first_tension(w: World, cable: Cable, start: Waypoint, solving: bool) -> float:
-    """A strand's load is its tension at the end that it does not hang from, or its mean if it stretches."""
-    point, tension = start, start.load
-    while cable.density > 0.0:
-        for slot in range(ALONG, ACROSS):
-            tension += (1.0 - lump_of(w, cable, point, slot).share) * taken(w, point, slot, solving)
-        point = onward(w, point)
-        if point.holds:
-            break
-        tension += (1.0 - lump_of(w, cable, point, ARC_FLOW).share) * along_arc(w, point, solving)
-    return tension
+def span_pull(w: World, cable: Cable, point: Waypoint, solving: bool, duration: float) -> Rate:
+    """All the forces of a heavy span, but for the tension that passes through it from the rest of its strand."""
+    known, strand = point.known, w.state.waypoints[point.holder].strand
+    pull = plus(no_rate(), duration, Rate(0.0, 0.0, known.near, known.far, known.start, known.end, 0j))
+    for slot in range(MEAN_X, LUMPS):
+        if counts(cable, point, slot):
+            pull = plus(pull, taken(w, point, slot, solving), speed_of(w, cable, point, slot))
+    return plus(pull, borne(w, strand, solving) + borne(w, strand + 1, solving), deepening(w, cable, point, False))
 
 
 @kernel
-def compute_tensions(w: World, cable: Cable, solving: bool) -> None:
-    """Set the tensions of an updated cable: from the solve in progress, or from the last solve for forces."""
-    point, heavy = w.state.waypoints[cable.first], cable.density > 0.0
-    point.tension_in = 0.0
-    while point.next != NOTHING:
-        if point.holds:
-            point.load += 0.0 if solving else slack_tension(w, cable, point)
-            point.tension_out = first_tension(w, cable, point, solving)
-        else:
-            point.tension_out = point.tension_in - (along_arc(w, point, solving) if heavy else 0.0)
+def passing_tension(w: World, cable: Cable, start: Waypoint, solving: bool, duration: float) -> float:
+    """What the rest of a heavy strand adds to its first span's tension, by the virtual work of feeding cable in."""
+    point, total = start, 0.0
+    while not onward(w, point).holds:
         end = onward(w, point)
-        fall = taken(w, point, ALONG, solving) + taken(w, point, ALONG + 1, solving) if heavy else 0.0
-        end.tension_in = point.tension_out - fall
+        force = span_pull(w, cable, point, solving, duration).end + span_pull(w, cable, end, solving, duration).start
+        point, total = end, total + (1.0 - end.share) * (force + along_arc(w, end, solving, duration))
+    return total
+
+
+@kernel
+def compute_tensions(w: World, cable: Cable, solving: bool, duration: float) -> None:
+    """Set an updated cable's tensions and pulls: from the solve in progress, or from the last solve for forces."""
+    point = w.state.waypoints[cable.first]
+    point.tension_in, point.pull_in = 0.0, 0j
+    while point.next != NOTHING:
+        end = onward(w, point)
+        if cable.density > 0.0:
+            pull = span_pull(w, cable, point, solving, duration)
+            if point.holds:
+                passing = passing_tension(w, cable, point, solving, duration)
+            else:
+                passing = point.tension_in - along_arc(w, point, solving, duration) - pull.start
+        else:
+            pull, passing = no_rate(), point.load if point.holds else point.tension_in
+        point.tension_out, point.pull_out = passing + pull.start, pull.near + scaled(point.along, passing)
+        end.tension_in, end.pull_in = passing - pull.end, pull.far - scaled(point.along, passing)
+        point = end
+    point.tension_out = 0.0
+
+
+@small
+def tension_from(pull: Vec, along: Vec, is_slack: bool) -> float:
+    """A taut span leaves its end along the chord. One that is limp there leaves in the direction of its pull."""
+    return length(pull) if is_slack or dot(pull, along) < 0.0 else dot(pull, along)
+
+
+@kernel
+def find_burdens(w: World, cable: Cable) -> None:
+    """Follows `compute_tensions` for forces. Sets what each arc applies, and the tensions that measures read."""
+    point = w.state.waypoints[cable.first]
+    while point.next != NOTHING:
+        end = onward(w, point)
+        if cable.density > 0.0:
+            # A pull is shown at its tangent point, where only its part along the span turns the wheel.
+            point.burden = on_arc(w, point, False) + turn_force(cable, point)
+            point.burden_couple += point.radius * along_arc(w, point, False, 1.0)
+            point.burden_couple += point.radius * (point.tension_out - dot(point.along, point.pull_out))
+            end.burden_couple = -end.radius * (end.tension_in + dot(point.along, end.pull_in))
+            is_slack = loose_in(w, point) > TORN * cable.size
+            point.tension_out = tension_from(point.pull_out, point.along, is_slack)
+            end.tension_in = tension_from(end.pull_in, -point.along, is_slack)
         index = point.next
         while w.state.waypoints[index].lifted:  # it reads the span that passes it by
             w.state.waypoints[index].tension_in = w.state.waypoints[index].tension_out = point.tension_out
             index = w.state.waypoints[index].next
         point = end
-    point.tension_out = 0.0
-
-
-@kernel
-def find_pulls(w: World, cable: Cable) -> None:
-    """Set the forces on each waypoint, from the tensions that `compute_tensions` has found in a solve for forces."""
-    point = w.state.waypoints[cable.first]
-    point.pull_in = 0j
-    while point.next != NOTHING:
-        end = onward(w, point)
-        point.pull_out, end.pull_in = scaled(point.along, point.tension_out), scaled(point.along, -end.tension_in)
-        if cable.density > 0.0:
-            for slot in range(ACROSS, PILE):
-                lump = lump_of(w, cable, point, slot)
-                point.pull_out += scaled(lump.near, taken(w, point, slot, False))
-                end.pull_in += scaled(lump.far, taken(w, point, slot, False))
-            point.burden += on_arc(w, point, False) + turn_force(w, cable, point)
-            point.burden_couple += point.radius * along_arc(w, point, False)
-            add_slack_pulls(w, cable, point, end)
-        point = end
-
-
-@kernel
-def add_slack_pulls(w: World, cable: Cable, point: Waypoint, end: Waypoint) -> None:
-    """At a point they are interval of the span's pull. At a wheel they act through the centre."""
-    start, pull = w.state.waypoints[point.holder], span_pull(w, cable, point)
-    for side in range(2):
-        at, force = (end, pull) if side == 1 else (point, -pull)
-        if at.holds:
-            load, haul = end_load(w, cable, start, side == 1)
-            force, at.burden_couple = force + load, at.burden_couple + at.radius * haul
-        for slot in range(PILE, LUMPS):
-            lump = lump_of(w, cable, point, slot)
-            force += scaled(lump.far if side == 1 else lump.near, taken(w, point, slot, False))
-        if at.radius != 0.0:
-            at.burden += force
-        elif side == 1:
-            at.pull_in += force
-        else:
-            at.pull_out += force
 
 
 @kernel
@@ -130,15 +128,35 @@ def greatest_tension(w: World, cable: Cable) -> float:
 
 
 @kernel
+def gather_impulses(w: World, cable: Cable) -> None:
+    """Add a round of an impact to what a heavy cable has given its waypoints."""
+    point = w.state.waypoints[cable.first]
+    while point.next != NOTHING:
+        give(w, point, span_pull(w, cable, point, True, 0.0), 1.0)
+        give_at(w, point, on_arc(w, point, True), along_arc(w, point, True, 0.0))
+        point = onward(w, point)
+
+
+@kernel
+def greatest_snatch(w: World, cable: Cable) -> float:
+    """The largest impulse along a strand in the impact in progress. One that stretches takes it over time instead."""
+    start, most = w.state.waypoints[cable.first], 0.0
+    while start.next != NOTHING and cable.stiffness == 0.0:
+        stop = w.state.constraints[start.strand]
+        impulse = stop.impulse + (w.state.constraints[start.strand + 1].impulse if cable.density > 0.0 else 0.0)
+        most, start = max(most, impulse * strand_leverage(w, stop.coordinate)), strand_end(w, start)
+    return most
+
+
+@kernel
 def bound_capstans(w: World, cable: Cable, duration: float) -> None:
     """Give the friction on each feed the bounds that the present impulses allow."""
     point = w.state.waypoints[cable.first]
     while point.next != NOTHING:
-        if point.holds and cable.stiffness == 0.0:
-            point.load = 0.0 if point.strand_row == NOTHING else w.scratch.rows[point.strand_row].impulse
-            point.load += duration * slack_tension(w, cable, point)
+        if point.holds:
+            point.load = borne(w, point.strand, True)
         point = onward(w, point)
-    compute_tensions(w, cable, True)
+    compute_tensions(w, cable, True, duration)
     point = w.state.waypoints[cable.first]
     while point.next != NOTHING:
         if point.friction_row != NOTHING:
@@ -147,6 +165,7 @@ def bound_capstans(w: World, cable: Cable, duration: float) -> None:
             row = w.scratch.rows[point.friction_row]
             row.leverage = math.exp(min(point.friction * point.wrap, MAX_EXPONENT))
             row.bias, row.limit = 0.5 * (low + high) if low < high else 0.0, max(0.5 * (high - low), 0.0)
+            row.bias -= duration * point.haul
         point = onward(w, point)
 
 
@@ -160,8 +179,7 @@ def full_friction(w: World, cable: Cable, point: Waypoint, friction: float, dura
     share, pulls = math.tanh(0.5 * exponent), point.tension_in + point.tension_out
     if cable.density == 0.0:
         return share * pulls
-    flow = true_flow(w, point)
-    total = share * (pulls - 2.0 * cable.density * flow * flow * duration)
+    total = share * (pulls - 2.0 * cable.density * point.flow * point.flow * duration)
     rows, first, mean = w.scratch.rows, point.first_lump, mean_tangent(point)
     gain = -rows[first + ARC_FLOW].impulse * rows[first + ARC_FLOW].compliance
     lag = -scaled(on_arc(w, point, True), rows[first + ARC_X].compliance) - scaled(mean, gain)

@@ -6,7 +6,7 @@ instant of a break.
 
 from atwood.kernel.collide.overrides import overridden
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.records import BodyType, ContactProperty, Shape
+from atwood.kernel.records import BodyType, Bond, ContactProperty, Shape
 from atwood.kernel.union_find import join_roots, root_of
 from atwood.kernel.world import World
 
@@ -39,6 +39,14 @@ def always_meet(w: World, a: Shape, b: Shape) -> bool:
     return overridden(w, a, b, ContactProperty.COLLIDES, 1.0) != 0.0
 
 
+@small
+def is_intact(w: World, bond: Bond) -> bool:
+    index = bond.constraint
+    while index < bond.end and not w.state.constraints[index].state.broken:
+        index += 1
+    return index == bond.end
+
+
 @kernel
 def has_bond(w: World, a: int, b: int, or_broken: bool) -> bool:
     """Whether a breakable joint holds two bodies; `or_broken`, or once did."""
@@ -47,7 +55,7 @@ def has_bond(w: World, a: int, b: int, or_broken: bool) -> bool:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if w.model.bonds[middle].key < key else (low, middle)
     while low < len(w.model.bonds) and w.model.bonds[low].key == key:
-        if or_broken or not w.state.constraints[w.model.bonds[low].constraint].state.broken:
+        if or_broken or is_intact(w, w.model.bonds[low]):
             return True
         low += 1
     return False

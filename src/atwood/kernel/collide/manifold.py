@@ -8,7 +8,17 @@ from atwood.kernel.collide.shapes import face_gap, frame, is_piece, support, ver
 from atwood.kernel.coordinates import arms, value
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF, SEAM, TOUCH
-from atwood.kernel.records import NOTHING, RING_SLOTS, Axis, Contact, CoordinateKind, ReferenceFace, Shape, Vertex
+from atwood.kernel.records import (
+    NOTHING,
+    RING_SLOTS,
+    Axis,
+    BodyType,
+    Contact,
+    CoordinateKind,
+    ReferenceFace,
+    Shape,
+    Vertex,
+)
 from atwood.kernel.scratch import Feature, Manifold
 from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length, scaled, taxicab
 from atwood.kernel.world import World
@@ -115,13 +125,14 @@ def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float
     on_a = gap_a > gap_b
     own, other, index = (a, b, face_a) if on_a else (b, a, face_b)
     rounded = a.radius + b.radius > 0.0
-    if (a.seamed or b.seamed) and not rounded and max(gap_a, gap_b) <= manifold.tolerance + bonus:
-        tile, rider = (a, b) if a.seamed else (b, a)
+    a_is_tile = is_tile(w, a, b)
+    if (a_is_tile or is_tile(w, b, a)) and not rounded and max(gap_a, gap_b) <= manifold.tolerance + bonus:
+        tile, rider = (a, b) if a_is_tile else (b, a)
         outwards = vertex(w, own, index).normal
-        outwards = outwards if on_a == a.seamed else -frame(w, tile, rider)[1] * outwards
+        outwards = outwards if on_a == a_is_tile else -frame(w, tile, rider)[1] * outwards
         exposed = face_over_seam(w, tile, rider, outwards, SEAM * contact.size)
         if exposed != NOTHING:
-            on_a, own, other, index = a.seamed, tile, rider, exposed
+            on_a, own, other, index = a_is_tile, tile, rider, exposed
     face, axis = vertex(w, own, index), manifold.axis
     origin, rotor = frame(w, own, other)
     gap = face_gap(w, face, other, origin, rotor)
@@ -144,11 +155,19 @@ def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float
         if not manifold.cornered:
             on_face(w, manifold, other, vertex(w, other, 0), own, face)
         return
-    if not (contact.touching or own.plane or rounded or (own.seamed and ends_in_seam(w, own, index, other))):
+    if not (
+        contact.touching or own.plane or rounded or (is_tile(w, own, other) and ends_in_seam(w, own, index, other))
+    ):
         normal, seam = world_normal(w, contact, axis), SEAM * contact.size
         manifold.cornered = has_other_way_out(w, a, b, -normal, seam) or has_other_way_out(w, b, a, normal, seam)
     if not manifold.cornered:
         between_faces(w, manifold, own, index, other)
+
+
+@small
+def is_tile(w: World, shape: Shape, rider: Shape) -> bool:
+    """Whether a shape's seams count against another. A moving one's give way to a plane, and to other seams."""
+    return shape.seamed and (w.state.bodies[shape.body].type == BodyType.FIXED or not (rider.seamed or rider.plane))
 
 
 @small
@@ -324,7 +343,7 @@ def between_vertices(w: World, manifold: Manifold, a: Shape, point_a: Vertex, b:
     manifold.axis.reference, manifold.axis.normal = ReferenceFace.WORLD, scaled(feature.coordinate.axis, sign)
     manifold.separation = feature.gap = value(w, feature.coordinate)
     manifold.count = 1 if feature.gap <= manifold.margin and a.radius + b.radius > 0.0 else 0
-    if manifold.count > 0 and (a.seamed or b.seamed):
-        tile, corner, rider, outwards = (a, point_a, b, -1.0) if a.seamed else (b, point_b, a, 1.0)
+    if manifold.count > 0 and (is_tile(w, a, b) or is_tile(w, b, a)):
+        tile, corner, rider, outwards = (a, point_a, b, -1.0) if is_tile(w, a, b) else (b, point_b, a, 1.0)
         if is_seam(w, corner, into(w.state.bodies[tile.body].now.rotor, scaled(manifold.axis.normal, outwards)), rider):
             manifold.count = 0

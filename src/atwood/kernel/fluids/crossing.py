@@ -17,7 +17,7 @@ def may_skip_pool(w: World, island: Island) -> bool:
         index = body.immersion if length(body.now.position - body.start.position) + bow > body.size else NOTHING
         while index != NOTHING:
             immersion = w.model.immersions[index]
-            if immersion.density > 0.0 and meets_edge(body, immersion.pool, body.size + bow):
+            if immersion.density > 0.0 and meets_edge(body, immersion.pool, immersion.reach + bow):
                 return True
             index = immersion.next
     return False

@@ -1,6 +1,7 @@
 """The forces of a fluid on a body. Each drag opposes the velocity of the point that it acts at, so none adds energy."""
 
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.fluids.contents import carried_mass
 from atwood.kernel.fluids.outlines import reach_of
 from atwood.kernel.fluids.records import Immersion
 from atwood.kernel.fluids.submerged import submerge
@@ -11,12 +12,12 @@ from atwood.kernel.world import World
 
 @small
 def added_mass(immersion: Immersion) -> float:
-    return immersion.added_density * immersion.volume
+    return 0.0 if immersion.enclosed else immersion.added_density * immersion.volume
 
 
 @small
-def buoyancy(w: World, immersion: Immersion) -> Vec:
-    return scaled(w.model.gravity, -immersion.density * immersion.volume)
+def buoyancy(immersion: Immersion) -> Vec:
+    return scaled(immersion.gravity, -immersion.density * immersion.volume)
 
 
 @small
@@ -37,7 +38,7 @@ def compute_fluid_forces(w: World, immersion: Immersion) -> None:
     if immersion.density > 0.0:
         submerge(w, immersion)
         arm, fraction = immersion.arm, min(immersion.volume / immersion.whole, 1.0) if immersion.volume > 0.0 else 0.0
-    velocity = velocity_at(body, arm) - immersion.velocity
+    velocity = velocity_at(body, arm) - immersion.velocity - immersion.current
     speed, quadratic = length(velocity), immersion.quadratic
     if immersion.frontal * fraction > 0.0:
         across = left(into(body.now.rotor, direction(velocity)))
@@ -53,7 +54,10 @@ def compute_fluid_forces(w: World, immersion: Immersion) -> None:
     calming, arm = 2.0 * immersion.calming * immersion.afloat * immersion.volume, body.now.rotor * immersion.hull.centre
     heave = calming * (immersion.density + immersion.added_density)
     roll = calming * immersion.density * body.inertia / body.mass if body.mass > 0.0 else 0.0
-    immersion.waves.force, immersion.waves.point = scaled(velocity_at(body, arm), -heave), body.now.position + arm
+    immersion.waves.force, immersion.waves.point = (
+        scaled(velocity_at(body, arm) - immersion.current, -heave),
+        body.now.position + arm,
+    )
     immersion.waves.couple = -roll * spin
     immersion.resistance = fraction * (immersion.linear + 2.0 * quadratic * speed) + 4.0 * abs(lift) + heave
     immersion.spin_resistance = fraction * (immersion.spin_linear + 2.0 * immersion.spin_quadratic * abs(spin)) + roll
@@ -64,10 +68,12 @@ def compute_fluid_forces(w: World, immersion: Immersion) -> None:
 
 @kernel
 def known_load(w: World, immersion: Immersion) -> tuple[Vec, float]:
-    """The sum of what `compute_fluid_forces` has found and of buoyancy, and its moment about the centre of mass."""
+    """The sum of what `compute_fluid_forces` has found, buoyancy and contents, and its moment about the centre."""
     body = w.state.bodies[immersion.body]
-    pressing = immersion.magnus + buoyancy(w, immersion)
+    pressing = immersion.magnus + buoyancy(immersion)
     whirl = scaled(body.now.rotor * immersion.hull.centre, added_mass(immersion) * body.now.spin * body.now.spin)
     moment = moment_of(body, immersion.drag) + moment_of(body, immersion.waves)
     moment += cross(immersion.drag.point - body.now.position, pressing)
-    return immersion.drag.force + immersion.waves.force + pressing + whirl, moment
+    arm = body.now.rotor * body.state.contents.centre
+    carried = scaled(w.model.gravity + scaled(arm, body.now.spin * body.now.spin), carried_mass(w, immersion))
+    return immersion.drag.force + immersion.waves.force + pressing + whirl + carried, moment + cross(arm, carried)

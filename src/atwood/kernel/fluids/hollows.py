@@ -2,8 +2,8 @@
 
 The surface cuts the outline into wetted perimeters, each from where it goes under to where it comes up. The solid lies
 to the left of the outline, so one that comes up to the left of where it went under is the inside of a hollow, with
-solid all round it up to the surface. Such a hollow is dry, unless one of its basins has been flooded and has not left
-the liquid since.
+solid all round it up to the surface. Such a hollow is dry, as far as the pool goes: it may carry liquid of its own
+(contents.py).
 """
 
 from atwood.kernel.declare import kernel, small
@@ -18,11 +18,8 @@ BANK = 1e-3  # of a body's size: a pool that ends this close to its side does no
 @kernel
 def hollows_within(w: World, immersion: Immersion, rotor: Vec, low: Vec, high: Vec) -> tuple[float, Vec]:
     """The area that dry hollows add to the solid's, and its first moment. Writes the immersion's `dry` and `wet`."""
-    hull, body, first = immersion.hull, w.state.bodies[immersion.body], immersion.hull.first
-    for i in range(hull.first, hull.end):
-        if w.model.arcs[i].closes:
-            trace_loop(w, first, i + 1, rotor, low, high)
-            first = i + 1
+    hull, body = immersion.hull, w.state.bodies[immersion.body]
+    trace_hull(w, hull, rotor, low, high)
     # A pool that lies within a body's width is that vessel's contents.
     is_afloat, near, far = False, low.real + BANK * body.size, high.real - BANK * body.size
     for i in range(hull.first, hull.end):
@@ -32,8 +29,8 @@ def hollows_within(w: World, immersion: Immersion, rotor: Vec, low: Vec, high: V
     for i in range(hull.first, hull.end):
         wetted = w.model.arcs[i].wetted
         is_hollow = wetted.used and wetted.basins != 0 and wetted.exit.real < wetted.entry.real
-        wetted.dry = is_afloat and is_hollow and (wetted.basins & body.state.flooded) == 0
-        immersion.dry |= wetted.basins if wetted.dry else 0
+        immersion.dry |= wetted.basins if is_afloat and is_hollow else 0
+        wetted.dry = is_afloat and is_hollow and (wetted.basins & body.state.flooded) == 0  # until it has its contents
     area, moment = 0.0, 0j
     for i in range(hull.first, hull.end):
         wetted = w.model.arcs[i].wetted
@@ -43,8 +40,18 @@ def hollows_within(w: World, immersion: Immersion, rotor: Vec, low: Vec, high: V
             area -= wetted.area + 0.5 * cross(p, q)
             moment -= wetted.moment + scaled(p + q, cross(p, q) / 6.0)
         elif wetted.used:
-            immersion.wet |= wetted.basins
+            immersion.wet |= wetted.basins & ~immersion.dry if wetted.exit.real < wetted.entry.real else wetted.basins
     return area, moment
+
+
+@kernel
+def trace_hull(w: World, hull: Hull, rotor: Vec, low: Vec, high: Vec) -> None:
+    """Find its wetted perimeters in a box."""
+    first = hull.first
+    for i in range(hull.first, hull.end):
+        if w.model.arcs[i].closes:
+            trace_loop(w, first, i + 1, rotor, low, high)
+            first = i + 1
 
 
 @kernel

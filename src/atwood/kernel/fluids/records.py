@@ -64,6 +64,10 @@ class Immersion(Record):
     spin_quadratic: float
     density: float  # of a pool; 0 for the air
     pool: Box
+    pool_number: int  # from 1
+    reach: float  # the radius about the centre of mass that holds the hull
+    welded: bool  # the hull is that of several bodies, which are buoyed for themselves, so only its hollows count
+    glued: bool  # and their welds can break
     added_density: float  # added mass over the volume under
     calming: float  # the rate at which waves carry a floating body's motion away
     first_vessel: int  # a linked list of the same pool's immersions that have a capacity
@@ -75,11 +79,14 @@ class Immersion(Record):
     under: float  # the area, dry hollows included; or a ball's volume
     arm: Vec  # from the centre of mass to its centre, in world axes
     whole: float  # the volume at which the drag is full
-    wet: int  # the bits of the basins that liquid lies in,
+    wet: int  # the bits of the basins that are open to the pool,
     dry: int  # and of those that keep it out
     afloat: float  # 1 while it breaks the surface, falling to 0 one size below
     # What it was last found to apply.
     volume: float  # displaced
+    enclosed: bool  # from what another body carries, which moves with that
+    gravity: Vec  # that the liquid feels
+    current: Vec  # and its velocity
     drag: Wrench
     magnus: Vec
     waves: Wrench

@@ -1,14 +1,15 @@
-"""Added mass in the solver: for each axis, a row whose compliance is 1 / mass, at the centre of the body's volume."""
+"""Added mass and contents in the solver: for each axis, a row whose compliance is 1 / mass."""
 
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.fluids.contents import carried_mass
 from atwood.kernel.fluids.forces import added_mass
 from atwood.kernel.jacobians import add_jacobian, close_inertial_row, open_row
 from atwood.kernel.records import NOTHING, Body
 from atwood.kernel.scratch import Island
-from atwood.kernel.vectors import cross
+from atwood.kernel.vectors import Vec, cross
 from atwood.kernel.world import World
 
-ROWS_IN_FLUID = 5  # two of added mass, and three of drag in an implicit step
+ROWS_IN_FLUID = 7  # two of added mass, two of contents, and three of drag in an implicit step
 
 
 @small
@@ -22,18 +23,23 @@ def added_rows(w: World, body: Body) -> int:
 
 @kernel
 def add_masses(w: World, island: Island) -> None:
-    """Add two rows for each body's added mass, at the volumes that `apply_loads` found. They come first."""
+    """Add the rows of each body's added mass and contents, at the volumes that `apply_loads` found. They come first."""
     for i in range(island.first_node, island.end_node):
         body = w.state.bodies[w.scratch.nodes[i].body]
         index = body.immersion
         while index != NOTHING:
             immersion = w.model.immersions[index]
-            if added_mass(immersion) > 1e-20 * body.mass:
-                for axis in (1.0 + 0j, 1j):
-                    row = open_row(w, island, NOTHING)
-                    add_jacobian(
-                        w, island, row, immersion.body, axis, cross(body.now.rotor * immersion.hull.centre, axis)
-                    )
-                    close_inertial_row(island, row, added_mass(immersion))
-                    row.target = 0.0
+            add_point_mass(w, island, immersion.body, immersion.hull.centre, added_mass(immersion))
+            add_point_mass(w, island, immersion.body, body.state.contents.centre, carried_mass(w, immersion))
             index = immersion.next
+
+
+@small
+def add_point_mass(w: World, island: Island, index: int, anchor: Vec, mass: float) -> None:
+    body = w.state.bodies[index]
+    if mass > 1e-20 * body.mass:
+        for axis in (1.0 + 0j, 1j):
+            row = open_row(w, island, NOTHING)
+            add_jacobian(w, island, row, index, axis, cross(body.now.rotor * anchor, axis))
+            close_inertial_row(island, row, mass)
+            row.target = 0.0

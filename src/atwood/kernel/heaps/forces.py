@@ -2,6 +2,7 @@
 
 from atwood.kernel.collide.overrides import rolling_radius
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.fluids.contents import carried_mass
 from atwood.kernel.fluids.forces import added_mass, compute_fluid_forces, known_load
 from atwood.kernel.heaps.batches import arms_of
 from atwood.kernel.heaps.records import SoftContact
@@ -49,7 +50,7 @@ def fluid_load(w: World, body: Body, duration: float) -> tuple[Vec, float, float
         compute_fluid_forces(w, immersion)
         push, turn = known_load(w, immersion)
         force, moment = force + push, moment + turn
-        mass += added_mass(immersion) + duration * immersion.resistance
+        mass += added_mass(immersion) + carried_mass(w, immersion) + duration * immersion.resistance
         inertia, index = inertia + duration * immersion.spin_resistance, immersion.next
     return force, moment, mass, inertia
 

@@ -9,6 +9,7 @@ from atwood.kernel.cables.records import Cable
 from atwood.kernel.cables.strands import onward
 from atwood.kernel.coordinates import is_strand, jacobian_of
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.fluids.contents import carried_mass
 from atwood.kernel.fluids.forces import added_mass, known_load
 from atwood.kernel.fluids.records import Immersion
 from atwood.kernel.ledger.records import Account, AccountKind
@@ -61,7 +62,8 @@ def work_of_constraint(w: World, account: Account, index: int, in_impact: bool) 
     if amount == 0.0 or not (is_counted or sees_all):
         return 0.0
     if is_strand(coordinate):
-        return work_of_strand(w, account, constraint, is_counted) if in_impact else 0.0
+        is_light = w.model.cables[constraint.cable].density == 0.0
+        return work_of_strand(w, account, constraint, is_counted) if in_impact and is_light else 0.0
     jacobian, a, b = jacobian_of(w, coordinate), w.state.bodies[coordinate.a], w.state.bodies[coordinate.b]
     if account.kind >= AccountKind.IMPULSE_X:
         force = amount * (jacobian.along.real if account.kind == AccountKind.IMPULSE_X else jacobian.along.imag)
@@ -103,6 +105,20 @@ def work_of_strand(w: World, account: Account, constraint: Constraint, is_counte
 
 
 @kernel
+def work_of_heavy_cable(w: World, account: Account, cable: Cable) -> float:
+    """In an impact: that of what it has given its waypoints, which is nothing if it has no mass."""
+    index, total = cable.first if account.kind < AccountKind.IMPULSE_X else NOTHING, 0.0
+    is_counted = counts(account, cable.constraint, w.state.constraints[cable.constraint], True)
+    while index != NOTHING:
+        point = w.state.waypoints[index]
+        work = work_on(
+            w.state.bodies[point.body], point.given, cross(point.arm, point.given) + point.given_couple, True
+        )
+        index, total = point.next, total + weight_of(w, account, point.body, is_counted) * work
+    return total
+
+
+@kernel
 def power_of_cable(w: World, account: Account, cable: Cable, is_counted: bool) -> float:
     """From the forces on its waypoints, once they are tallied."""
     point, total = w.state.waypoints[cable.first], 0.0
@@ -120,15 +136,20 @@ def power_of_cable(w: World, account: Account, cable: Cable, is_counted: bool) -
 
 @kernel
 def work_of_fluid(w: World, immersion: Immersion, in_impact: bool) -> float:
-    """On a free body. In an impact only the added mass acts."""
+    """On a free body. In an impact only the added mass and contents act."""
     body = w.state.bodies[immersion.body]
     if body.type < BodyType.FREE:
         return 0.0
-    arm, now, start = body.now.rotor * immersion.hull.centre, body.now, body.start
-    if in_impact:
-        change = now.velocity - start.velocity + scaled(left(arm), now.spin - start.spin)
-    else:
-        change = body.acceleration + scaled(left(arm), body.angular_acceleration)
-    inertial = scaled(change, -added_mass(immersion))
     force, moment = (0j, 0.0) if in_impact else known_load(w, immersion)
-    return work_on(body, force + inertial, moment + cross(arm, inertial), in_impact)
+    now, start = body.now, body.start
+    for anchor, mass in (
+        (immersion.hull.centre, added_mass(immersion)),
+        (body.state.contents.centre, carried_mass(w, immersion)),
+    ):
+        arm = now.rotor * anchor
+        if in_impact:
+            change = now.velocity - start.velocity + scaled(left(arm), now.spin - start.spin)
+        else:
+            change = body.acceleration + scaled(left(arm), body.angular_acceleration)
+        force, moment = force - scaled(change, mass), moment - mass * cross(arm, change)
+    return work_on(body, force, moment, in_impact)

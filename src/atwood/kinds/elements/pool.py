@@ -9,8 +9,10 @@ from atwood.kernel.records import Op
 from atwood.kinds.element import Element
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.expressions import ZERO, Expr
-from atwood.lowering.fluids import frontal_drag, paddle_moment, skin_moment
+from atwood.lowering.fluids import can_be_dry, frontal_drag, paddle_moment, skin_moment
+from atwood.lowering.hulls import has_basins, welded_hulls
 from atwood.lowering.parts import Part
+from atwood.lowering.waterlines import dry_hollows
 from atwood.schema.fields import About, Measure, Number, Quantity
 from atwood.schema.problems import FieldError
 
@@ -24,8 +26,8 @@ WAVES = "The liquid makes no waves. Wave damping stands for the energy that they
 class Pool(Element):
     """Still liquid in a rectangle, without walls. It buoys every body and rope at the centre of what is under.
 
-    That is exact. A hollow keeps it out until it comes over the rim. A body in it needs a `thickness`, unless it
-    is a sphere.
+    That is exact. A hollow keeps it out until it comes over the rim, and then carries it away. A body in it needs a
+    `thickness`, unless it is a sphere.
     """
 
     kind: Literal["pool"] = "pool"
@@ -72,17 +74,27 @@ class Pool(Element):
             "density": float(self.density),
             "pool.low": low,
             "pool.high": high,
+            "pool_number": len(lowered.pools),
             "calming": float(self.wave_damping),
         }
         parts = [part for part in lowered.parts if part.hull.volume or (part.hull.edges and part.free)]
-        displaced = sum(
-            (builder.immerse(part, liquid | self._resistance(part)).read(Op.DISPLACED) for part in parts), ZERO
-        )
+        hulls, immersions = list(welded_hulls(lowered.welds)), []
+        plates = {part.index for _, _, group, _ in hulls for part in group}
+        for part in parts:
+            is_vessel = part.index not in plates and has_basins(part.hull) and can_be_dry(part, low, high)
+            immersions.append(builder.immerse(part, liquid | self._resistance(part), part.hull if is_vessel else None))
+        for keel, hull, _, can_break in hulls:  # the plates have their own drag
+            hollows = {"welded": True, "glued": can_break, "added_density": float(self.density) * self.added_mass}
+            immersions.append(builder.immerse(keel, liquid | hollows, hull))
+        displaced = sum((immersion.read(Op.DISPLACED) for immersion in immersions), ZERO)
         return {"displaced": displaced, "buoyancy": displaced * (float(self.density) * abs(lowered.gravity))}
 
     def draw(self, builder: ElementBuilder) -> list[Mark]:
         low, high = self._corners()
-        return [Outline(None, (low, complex(high.real, low.imag), high, complex(low.real, high.imag)), "liquid")]
+        dry = dry_hollows(builder.lowered, builder.name, builder.poses or [part.pose for part in builder.lowered.parts])
+        return [
+            Outline(None, (low, complex(high.real, low.imag), high, complex(low.real, high.imag)), "liquid", tuple(dry))
+        ]
 
     def _corners(self) -> tuple[complex, complex]:
         low, high = complex(float(self.left), float(self.bottom)), complex(float(self.right), float(self.surface))

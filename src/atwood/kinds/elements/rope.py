@@ -24,6 +24,7 @@ from atwood.schema.problems import FieldError, within
 from atwood.schema.spelling import ANY_CASE
 
 USUAL_LINKS, MOST_CHOSEN, MOST_LINKS = 30, 500, 2000
+MOST_IN_CASE = 150  # links, for something that it may never meet
 MOST_POINTS = 20_000
 CROWDED = 20_000  # bodies and links, beyond which no rope takes more than the usual links
 CALMING = 0.2 * math.sqrt(9.81)  # the default damping of a rope 1 m long
@@ -40,8 +41,8 @@ class Losses(NamedTuple):
 class Rope(Span):
     """A chain of short rigid links with mass, which sags, swings, drapes and collides.
 
-    It never collides with itself, `a`, `b` or a rope that it starts across. Any element with a point may name a rope as
-    its body, to be tied to it.
+    It never collides with itself, a rope that it starts across, or `a` and `b` while it is tied to them. Any element
+    with a point may name a rope as its body, to be tied to it.
     """
 
     kind: Literal["rope"] = "rope"
@@ -54,7 +55,7 @@ class Rope(Span):
     ] = ()
     links: Annotated[
         Number | None,
-        Quantity("How many. Default: 30, or enough to run smoothly over what it lies on.", least=2, most=MOST_LINKS),
+        Quantity("How many. Default: 30, or enough to run smoothly over round things.", least=2, most=MOST_LINKS),
     ] = None
     mass_per_length: Annotated[Number, Quantity("Its mass.", "kg/m", above=0)] = 0.1
     diameter: Annotated[Number | None, Quantity("Default: 1/200 of its length.", "m", above=0)] = None
@@ -120,8 +121,7 @@ class Rope(Span):
             if index < len(chain):
                 x, y = joints[-1].constraints[:2]
                 b.part.settings |= {"segment.joint_x": x.index, "segment.joint_y": y.index}
-        builder.between(builder.a, chain[0]).never_collide()
-        builder.between(builder.b, chain[0]).never_collide()
+        self._pass_through_ends(builder, [joint.constraints[0].index for joint in joints])
         force, end = joints[0].force(), chain[-1].part.point(halves[-1])
         return {
             "tension": force.length(),
@@ -148,6 +148,17 @@ class Rope(Span):
             Symbol(builder.b.anchor(on_b), "weld" if self.clamp_b else "knot"),
         ]
 
+    def _pass_through_ends(self, builder: ElementBuilder, joints: list[int]) -> None:
+        """A link passes through the body at an end for as long as the joints between them hold."""
+        if self.break_tension is None:
+            builder.lowered.exclusions |= {(end.part.index, builder.parts[0].index) for end in (builder.a, builder.b)}
+            return
+        starts = [*joints, builder.constraints[-1].index + 1]
+        for link, after in zip(builder.parts, starts[1:], strict=False):
+            for end, between in ((builder.a, range(starts[0], after)), (builder.b, range(after, starts[-1]))):
+                if end.part.collides:
+                    builder.lowered.tethers.append((end.part.index, link.index, between))
+
     def _check(self, builder: ElementBuilder) -> None:
         if self.through and self.length is not None:
             raise FieldError("length", 'the points that it runs "through" give it one already; remove one of the two')
@@ -158,7 +169,7 @@ class Rope(Span):
                 raise FieldError(field, 'a limp rope cannot be clamped; give it a "bending_stiffness"')
 
     def _count_links(self, builder: ElementBuilder) -> int:
-        """As given; or those that it has, if it is under way; or enough for the tightest bend that it lies on."""
+        """As given; or those that it has, if it is under way; or enough for the tightest bend that it may meet."""
         if self.links is not None:
             with within("links"):
                 return whole(self.links)
@@ -171,12 +182,20 @@ class Rope(Span):
             part
             for part in parts
             if part.collides and not part.owner and part is not builder.a.part and part is not builder.b.part
-            if self.through or part.type == BodyType.FIXED
+            if self.through or not part.free
         ]
-        wraps = list(draping.wraps(np.array(line), float(self.diameter or length / 200) / 2, supports))
-        if not wraps or len(parts) > CROWDED:
+        if len(parts) > CROWDED:
             return USUAL_LINKS
-        return min(max(draping.smooth_count(length, *min(wraps)), USUAL_LINKS), MOST_CHOSEN)
+        radius = float(self.diameter or length / 200) / 2
+        if wraps := list(draping.wraps(np.array(line), radius, supports)):
+            return min(max(draping.smooth_count(length, *min(wraps)), USUAL_LINKS), MOST_CHOSEN)
+        ends = ((on_a, builder.a.part), *([] if self.free_end else [(on_b, builder.b.part)]))
+        ties, pegs = (
+            [at for at, part in ends if part.type == BodyType.FIXED],
+            (part for part in supports if not part.free),
+        )
+        bend = min(draping.bends_in_reach(np.array(line), ties, radius, pegs), default=math.inf)
+        return min(max(math.ceil(length / (draping.BEND * bend)), USUAL_LINKS), MOST_IN_CASE)
 
     def _losses(self, builder: ElementBuilder, length: float) -> Losses:
         """What makes the slowest mode of each kind die at the rate γ of its `damping`."""

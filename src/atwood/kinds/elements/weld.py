@@ -33,6 +33,7 @@ class Weld(Joint):
         on_a, on_b = shared_point(self, builder)
         point = builder.hold_point(on_a, on_b)
         hold_angle(builder, on_a, self.angle)
+        builder.lowered.welds.append(builder.constraints)
         if self.break_force is None:
             builder.never_collide()
             builder.weld()

@@ -154,6 +154,17 @@ def folded_cable(lab: Lab) -> Checks:
     yield relative("speed", speed**2, g * x * (4 + 6 * RHO - RHO * x) / (2 + 3 * RHO - RHO * x), "m²/s²", SMOOTH)
 
 
+@topic.benchmark("Two weights fall on a slack cable", "T = 0,  as if there were no gravity")
+def slack_in_free_fall(lab: Lab) -> Checks:
+    """The sag falls with them, so it does not draw them together."""
+    scene = build(
+        a=particle(0, mass=1), b=particle(2 + 0.5j, mass=3), line=cable("a", "b", length=2.6, mass_per_length=RHO)
+    )
+    gap, tension = lab.run(scene, 1, "b.x - a.x", "line.tension", every=0.1)
+    yield absolute("gap", gap, 2, "m", EXACT)
+    yield absolute("tension", tension, 0, "N", EXACT)
+
+
 @topic.benchmark("A slack cable holds a weight", "H = ρ g X / 2k,  sinh k / k = L / X")
 def catenary_span(lab: Lab) -> Checks:
     """A cart on a level rail is pulled away from a post by a steady force H, and settles where the catenary's is H."""
@@ -164,7 +175,7 @@ def catenary_span(lab: Lab) -> Checks:
         hand=Force(a="cart", force=(f"{pull} N - 2.5 N*s/m * cart.vx", 0)),
         line=cable(0, "cart", length=length, mass_per_length=RHO),
     )
-    x, tension = lab.at(scene, 12, "cart.x", "line.tension")
+    x, tension = lab.at(scene, 24, "cart.x", "line.tension")
     a = pull / (RHO * g)
     yield relative("span", x, 2 * a * asinh(length / (2 * a)), "m", SMOOTH)
     yield relative("tension at the post", tension, hypot(pull, RHO * g * length / 2), "N", SMOOTH)

@@ -7,7 +7,7 @@ import numpy as np
 from atwood.kinds.body import Body
 from atwood.kinds.elements.pool import Pool
 from atwood.kinds.elements.rope import Rope
-from atwood.kinds.elements.slider import Slider
+from atwood.kinds.elements.slider import Slider, SliderMotor
 from atwood.kinds.elements.spring import Spring
 from atwood.kinds.elements.weld import Weld
 from atwood.validation.benchmark import Topic
@@ -251,6 +251,14 @@ def heeled_barge(lab: Lab) -> Checks:
     heel = radians(10)
     plate = 2.4 * 0.01 + 0.01 * 0.59 + 0.01 * (0.39 - 1.195 * tan(heel))
     yield relative("volume displaced at 10°", held(heel, "water.displaced"), 1.5 * plate, "m³", EXACT)
+
+
+@topic.benchmark("A hull is raised from under water", "F = (m + ρ V) g")
+def raised_hull(lab: Lab) -> Checks:
+    """A winch lifts it at a steady speed. It comes up full, with the volume V of its hold."""
+    winch = Slider(a="barge", axis=(0, 1), motor=SliderMotor(speed=0.5))
+    (force,) = lab.at(build(barge=barge(420, -0.7j), winch=winch, water=pool(2, 1.5)), 2, "winch.fy")
+    yield relative("force in the air", force, (420 + WATER * 1.5 * 2.38 * 0.59) * g, "N", EXACT)
 
 
 @topic.benchmark("An overloaded hull is swamped", "v² = 2g h − ρ A g h² / m,  then  a = (ρ V / m − 1) g")

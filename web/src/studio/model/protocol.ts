@@ -163,6 +163,11 @@ export interface Way {
   slack: boolean;
 }
 
+export interface Waterlines {
+  dry: Vec[][];
+  carried: Vec[][];
+}
+
 export interface Picture {
   marks: Mark[];
   parts: string[];
@@ -261,6 +266,7 @@ export interface Snapshot {
   time: number;
   poses: number[];
   cords: Record<string, Way>;
+  liquids: Record<string, Waterlines>;
   broken: string[];
   diagrams: Diagram[];
   motions: Record<string, [Vec, Vec]>;
@@ -280,6 +286,7 @@ export interface Frame {
   time: number;
   poses: number[];
   cords: Record<string, Way>;
+  liquids: Record<string, Waterlines>;
   broken: string[];
   diagrams: Diagram[];
   motions: Record<string, [Vec, Vec]>;

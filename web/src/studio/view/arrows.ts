@@ -41,6 +41,7 @@ const FORCES: Record<string, [symbol: string, colour: Colour]> = {
   lift: ["L", "sky"],
   "wave damping": ["Dw", "sky"],
   "added mass": ["A", "sky"],
+  contents: ["C", "sky"],
   buoyancy: ["B", "blue"],
 };
 const APART = 8; // pixels between arrows that would lie on one another

@@ -1,7 +1,7 @@
 /** Draws the marks that the kinds declare. */
 
 import { Poses } from "../model/poses.ts";
-import type { Mark, MarkOf, Picture, Snapshot } from "../model/protocol.ts";
+import type { Mark, MarkOf, Picture, Snapshot, Waterlines } from "../model/protocol.ts";
 import { getIn } from "../model/scene.ts";
 import {
   add,
@@ -31,7 +31,7 @@ export interface Scenery {
   picture: Picture;
   poses: Poses;
   colours: Record<string, number>;
-  snapshot?: Pick<Snapshot, "cords" | "broken">;
+  snapshot?: Pick<Snapshot, "cords" | "liquids" | "broken">;
 }
 
 const MAX_THICK = 80; // bodies: above this they get hairlines, which a browser draws six times as fast
@@ -206,13 +206,24 @@ function drawOutline(scenery: Scenery, { owner, body, role, points, holes }: Mar
   const { figure, camera, poses } = scenery;
   const [outer, ...inner] = [points, ...holes].map((loop) => poses.points(body, loop).map(camera.toScreen));
   if (role === "liquid") {
-    figure.polygon(outer, { fill: "water", alpha: OPACITIES.liquid });
-    return figure.line(outer.slice(2), { stroke: "water", width: WIDTHS.surface });
+    const now = getIn(scenery.snapshot?.liquids, [owner]) as Waterlines | undefined;
+    const shown = (loop: Vec[]) => loop.map(camera.toScreen);
+    for (const puddle of now?.carried ?? []) drawLiquid(figure, shown(puddle), []);
+    return drawLiquid(figure, outer, now?.dry.map(shown) ?? inner);
   }
   const paint = bodyPaint(scenery, owner, role), padding = paddingOf(outer);
   if (!padding) return figure.polygon(outer, paint, ...inner);
   figure.polygon(outer, { ...paint, width: padding + WIDTHS.outline });
   figure.polygon(outer, { ...paint, stroke: paint.fill, width: padding - WIDTHS.outline });
+}
+
+/** The last two points bound its surface, and those of each hole a gap in that. */
+function drawLiquid(figure: Figure, outline: Vec[], holes: Vec[][]) {
+  figure.polygon(outline, { fill: "water", alpha: OPACITIES.liquid }, ...holes);
+  const ends = [outline, ...holes].flatMap((loop) => loop.slice(-2)).sort((a, b) => a[0] - b[0]);
+  for (let k = 0; k < ends.length; k += 2) {
+    figure.line(ends.slice(k, k + 2), { stroke: "water", width: WIDTHS.surface });
+  }
 }
 
 /** The thickness to add to a long, thin outline. A strip's width is its area over half its perimeter. */

@@ -34,7 +34,7 @@ export interface Showing {
 }
 
 export function stillSnapshot({ poses }: Picture, time = 0): Snapshot {
-  return { time, poses, cords: {}, broken: [], diagrams: [], motions: {}, energy: null };
+  return { time, poses, cords: {}, liquids: {}, broken: [], diagrams: [], motions: {}, energy: null };
 }
 
 /** The angle of the surface that presses on a body hardest, or 0 if none does. */

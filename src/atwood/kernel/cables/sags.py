@@ -1,0 +1,193 @@
+"""The sag of a heavy strand: a hidden body, whose x is how far the strand's mass lies below its chords.
+
+The sag moves freely between two stops, as deep as a catenary below the chords and as high above them. On the lower one
+the strand pulls as a catenary does in the gravity that it feels. The two meet where there is no slack, and so hold a
+taut strand straight; each then bears the tension of one end. The body's y is the strand's elastic stretch, which adds
+to its slack. So a heavy strand acts on its ends only through stops, and cannot push.
+"""
+
+import math
+
+from atwood.kernel.cables.catenary import MIN_SAG, SHORTEST_LEVER, depth_of
+from atwood.kernel.cables.elastic import unstretched
+from atwood.kernel.cables.geometry import is_whole, update_geometry
+from atwood.kernel.cables.lumps import MEAN_X, is_tie, loose_in, update_flow
+from atwood.kernel.cables.rates import Rate, biased, chord_rate, chord_velocity, loosening, no_rate, plus
+from atwood.kernel.cables.records import Cable, Waypoint
+from atwood.kernel.cables.strands import (
+    depth_rate,
+    downwards,
+    onward,
+    sag_depth,
+    slack_of,
+    slack_rate,
+    strand_end,
+    strand_value,
+)
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.limits import TORN, TOUCH
+from atwood.kernel.records import NOTHING
+from atwood.kernel.vectors import clamp, dot, length, scaled
+from atwood.kernel.world import World
+
+NUDGE = 1e-5  # of a span's chord and slack: the step over which its depth's gradient is differenced
+STRIDE = 0.5  # of its slack: the most that a strand on a stop gains or loses in one interval,
+FIRST_STRIDE = 0.02 * MIN_SAG  # and this share of the cable's size
+
+
+@kernel
+def deepening(w: World, cable: Cable, point: Waypoint, with_bias: bool) -> Rate:
+    """What one span adds to the rate of both its strand's stops."""
+    if is_tie(w, cable, point):
+        return no_rate()
+    chord, slack, down = scaled(point.along, point.span), loose_in(w, point), downwards(w)
+    depth, loosens, moves = depth_of(chord, slack, down, cable.size), loosening(w, point), chord_velocity(w, point)
+    rate = plus(chord_rate(w, cable, point, depth.by_chord), depth.by_slack, loosens)
+    pace = length(moves) / max(point.span + slack, SHORTEST_LEVER * cable.size)
+    pace += abs(loosens.value) / (abs(slack) + FIRST_STRIDE * cable.size)
+    if with_bias and pace > 0.0:
+        time = NUDGE / pace
+        ahead = depth_of(chord + scaled(moves, time), slack + time * loosens.value, down, cable.size)
+        behind = depth_of(chord - scaled(moves, time), slack - time * loosens.value, down, cable.size)
+        change = dot(ahead.by_chord - behind.by_chord, moves) + (ahead.by_slack - behind.by_slack) * loosens.value
+        rate = biased(rate, 0.5 * change / time)
+    return plus(no_rate(), point.portion * (1.0 + w.state.waypoints[point.holder].excess), rate)
+
+
+@small
+def loose_of(w: World, start: Waypoint, earlier: bool) -> float:
+    """The slack that is free to sag in a strand."""
+    body = w.state.bodies[start.sag_body]
+    return slack_of(w, start, earlier) + (body.start if earlier else body.now).position.imag
+
+
+@kernel
+def is_abrupt(w: World, cable: Cable) -> bool:
+    """Whether a strand on a stop has changed its slack by so large a share that the stop has curved out of sight."""
+    start = w.state.waypoints[cable.first]
+    while start.next != NOTHING:
+        if w.kept.constraints[start.strand].state.engaged or w.kept.constraints[start.strand + 1].state.engaged:
+            before, after = loose_of(w, start, True), loose_of(w, start, False)
+            if abs(after - before) > STRIDE * max(min(before, after), 0.0) + FIRST_STRIDE * cable.size:
+                return w.model.gravity != 0j
+        start = strand_end(w, start)
+    return False
+
+
+@kernel
+def rescale_portions(w: World, start: Waypoint) -> float:
+    """Make the portions of a strand's spans add up to 1, and return what they did."""
+    total, count, point = 0.0, 0, start
+    while count == 0 or not point.holds:
+        total, count, point = total + point.portion, count + 1, onward(w, point)
+    for _ in range(count):
+        start.portion = start.portion / total if total > 0.0 else 1.0 / count
+        start = onward(w, start)
+    return total
+
+
+@kernel
+def share_slack(w: World, cable: Cable, start: Waypoint) -> None:
+    """Give each span of an updated strand a portion of the slack by its length."""
+    point = start
+    while True:
+        point.portion = point.span if point.span > SHORTEST_LEVER * cable.size else 0.0
+        point = onward(w, point)
+        if point.holds:
+            break
+    rescale_portions(w, start)
+
+
+@kernel
+def strand_mass(w: World, start: Waypoint) -> float:
+    """Of its spans, after `update_flow`."""
+    total, point = start.masses[MEAN_X], onward(w, start)
+    while not point.holds:
+        total, point = total + point.masses[MEAN_X], onward(w, point)
+    return total
+
+
+@kernel
+def relax_sags(w: World, cable: Cable) -> None:
+    """After an interval: forget what earlier changes of route have left, where that no longer matters."""
+    start = w.state.waypoints[cable.first]
+    while start.next != NOTHING:
+        if start.excess > 0.0:
+            depth = sag_depth(w, start)[0] / (1.0 + start.excess)
+            if abs(w.state.bodies[start.sag_body].now.position.real) <= depth + TOUCH * cable.size:
+                start.excess = 0.0
+        if not onward(w, start).holds and abs(slack_of(w, start, False)) <= TOUCH * cable.size:
+            share_slack(w, cable, start)
+        start = strand_end(w, start)
+
+
+@kernel
+def fit_sag(w: World, cable: Cable, start: Waypoint) -> None:
+    """After a change of route. A sag touches nothing, so one that is now too deep stays so until it rises."""
+    now, start.excess = w.state.bodies[start.sag_body].now, 0.0
+    depth = max(sag_depth(w, start)[0], 0.0)
+    if loose_of(w, start, False) > MIN_SAG * cable.size:
+        start.excess = max(abs(now.position.real) / depth - 1.0, 0.0)
+    else:
+        now.position = complex(clamp(now.position.real, -depth, depth), now.position.imag)
+    for index in (start.strand, start.strand + 1):
+        stop = w.state.constraints[index]
+        stop.state.touching = strand_value(w, stop.coordinate) <= TOUCH * cable.size
+        stop.state.engaged = stop.state.broken = False
+
+
+@kernel
+def hang_cables(w: World) -> None:
+    """Hang each strand whose sag is beyond its stops, as a new one's is."""
+    for i in range(len(w.model.cables)):
+        cable = w.model.cables[i]
+        if cable.density > 0.0 and is_whole(w, cable):
+            update_geometry(w, cable)
+            start = w.state.waypoints[cable.first]
+            while start.next != NOTHING:
+                share_slack(w, cable, start)
+                start = strand_end(w, start)
+            update_flow(w, cable)
+            start = w.state.waypoints[cable.first]
+            while start.next != NOTHING:
+                depth = sag_depth(w, start)[0]
+                if abs(start.sag.real) > depth + TOUCH * cable.size:
+                    hang(w, cable, start)
+                start = strand_end(w, start)
+
+
+@kernel
+def hang(w: World, cable: Cable, start: Waypoint) -> None:
+    """As a catenary if it is slack, and moving no more than its ends make it."""
+    now, is_slack, loosens = (
+        w.state.bodies[start.sag_body].now,
+        start.slack > TORN * cable.size,
+        slack_rate(w, start, False),
+    )
+    stretch = stretching = 0.0
+    if cable.stiffness > 0.0 and is_slack:
+        stretch = hanging_stretch(w, cable, start)
+    elif cable.stiffness > 0.0:
+        stretch, stretching = (
+            max(-start.slack, 0.0),
+            max(-loosens, 0.0) if start.slack > -TORN * cable.size else -loosens,
+        )
+    now.position, now.velocity = complex(0.0, stretch), complex(0.0, stretching)
+    sinking = min(depth_rate(w, start, False), 0.5 * max(loosens + stretching, 0.0))
+    now.position += math.copysign(max(sag_depth(w, start)[0], 0.0), start.sag.real)
+    now.velocity += sinking if is_slack or sinking > 0.0 else 0.0
+
+
+@kernel
+def hanging_stretch(w: World, cable: Cable, start: Waypoint) -> float:
+    """The stretch at which a slack strand bears its catenary's mean tension, by bisection."""
+    now, weight = w.state.bodies[start.sag_body].now, strand_mass(w, start) * length(w.model.gravity)
+    compliance = unstretched(w, cable, start, -start.slack) / cable.stiffness
+    low, high = 0.0, weight * compliance / math.sqrt(MIN_SAG)
+    for _ in range(60):
+        now.position = complex(0.0, 0.5 * (low + high))
+        if now.position.imag < compliance * weight * sag_depth(w, start)[1]:
+            low = now.position.imag
+        else:
+            high = now.position.imag
+    return low
