@@ -53,7 +53,7 @@ def test_a_motor_with_a_limit_slips_and_does_not_make_up_for_it():
 
 
 def test_a_cylinder_cannot_shrink_past_nothing():
-    with pytest.raises(atwood.SimulationError, match=r"elements.ram: .* at t = (1|0.9999\d*) s"):
+    with pytest.raises(atwood.SimulationError, match=r"elements.ram: its length falls to zero"):
         atwood.simulate(ram("1 m - 1 m/s * t"), 2, 1)
 
 

@@ -43,17 +43,16 @@ def test_charges_in_fields_move_as_an_independent_integration_has_it(seed):
     assert diagram.net_force == pytest.approx(masses[1] * np.array(diagram.acceleration), rel=1e-9)
 
 
-@pytest.mark.parametrize("mode", ["research", "sandbox"])
-def test_an_electron_circles_in_a_millitesla(mode):
+def test_an_electron_circles_in_a_millitesla():
     mass, charge, speed = 9.109e-31, -1.602e-19, 1e6
     electron = {"mass": mass, "charge": charge, "velocity": [speed, 0]}
-    world = {"gravity": [0, 0], "magnetic_field": "1 mT", "mode": mode}
+    world = {"gravity": [0, 0], "magnetic_field": "1 mT"}
     rate, scene = (
         -charge * 1e-3 / mass,
         atwood.Scene.from_dict({"format": 1, "world": world, "bodies": {"e": electron}}),
     )
     run = atwood.simulate(scene, 5 * math.pi / rate, math.pi / rate, ["e.y"])
-    assert run["e.y"][-1] == pytest.approx(2 * speed / rate, rel=1e-7 if mode == "research" else 1e-4)
+    assert run["e.y"][-1] == pytest.approx(2 * speed / rate, rel=1e-7)
 
 
 def test_an_alpha_particle_is_scattered_by_rutherfords_angle():

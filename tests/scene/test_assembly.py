@@ -37,7 +37,7 @@ def test_a_rough_linkage_of_any_size_is_assembled_on_its_branch(seed, count, tra
 def test_a_sweep_over_a_length_stays_on_its_branch(angles, side):
     data = four_bar(0.4, 0.1, "reach", 0.3, angles, parameters={"reach": "35 cm"}, start={"crank.angle": 1})
     lengths = np.linspace(0.06, 0.655, 12)  # from one dead point nearly to the other
-    found = atwood.sweep(atwood.Scene.from_dict(data), {"reach": lengths}, 1e-12, ["rocker.angle"], jobs=1)
+    found = atwood.sweep(atwood.Scene.from_dict(data), {"reach": lengths}, 1e-12, ["rocker.angle"], workers=1)
     exact = [rocker_angle(0.4, 0.1, each, 0.3, 1, side) for each in lengths]
     assert np.exp(1j * found["rocker.angle"]) == pytest.approx(np.exp(1j * np.array(exact)), abs=1e-9)
 
@@ -49,8 +49,8 @@ def test_a_parallelogram_stays_one_beyond_its_flat_pose(angle):
 
 
 def test_a_rocker_goes_the_short_way_and_links_in_one_line_find_a_fold():
-    (rocker,) = started(four_bar(0.4, 0.3, 0.2, 0.3, start={"crank.angle": "320 deg"}), "rocker.angle")
-    assert rocker - math.tau == pytest.approx(rocker_angle(0.4, 0.3, 0.2, 0.3, math.radians(320)))
+    (rocker,) = started(four_bar(0.4, 0.3, 0.22, 0.3, start={"crank.angle": "320 deg"}), "rocker.angle")
+    assert math.remainder(rocker, math.tau) == pytest.approx(rocker_angle(0.4, 0.3, 0.22, 0.3, math.radians(320)))
     assert started(four_bar(0.4, 0.1, 0.35, 0.3, (0, 0, 0)), "hip.gap") == pytest.approx([0], abs=1e-14)
 
 

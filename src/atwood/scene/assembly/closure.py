@@ -108,6 +108,7 @@ def refusal(linkage: Linkage, parts: Sequence[Part], joints: list[Condition], he
             parts_in |= dict.fromkeys(part.name for part in linkage.moved_by(condition))
         else:
             blamed.append(condition)
+    blamed = blamed or held[:1]  # where the gap is at its greatest, holding takes no force
     if not squares:
         others = [each.name for each in blamed[:-1]]
         clash = f"it cannot hold together with {listing(others)}" if others else "no pose of its bodies gives this"
