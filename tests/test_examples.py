@@ -382,6 +382,26 @@ def roller_coaster(p):
     assert p.height < 10 or run["rails.fy"][top.argmax()] == approx(-500 * G * (2 * p.height / 5 - 5), abs=1)
 
 
+@claim("about 2 (load + 10 kg) g / tan(angle)")
+def scissor_lift(p):
+    tension, angle = (p.run(3, each, 0.25) for each in ("cylinder.tension", "arm.angle"))
+    assert tension == approx(2 * (p.load + 10) * G / np.tan(angle), rel=0.1) and tension.argmax() == 0
+
+
+@claim("about m g height sin(lean) / 27")
+def falling_chimney(p):
+    low, third, high = (p.at(1, f"{name}.bending_moment") for name in ("low", "third", "high"))
+    assert third == approx(8e4 * G * p.height * sin(-p.at(1, "chimney.angle")) / 27, rel=0.02)
+    assert third > max(low, high)
+
+
+@claim("the charge drifts sideways at E / B", {"launch": "0.5 m/s"})
+def crossed_fields(p):
+    turn = tau / (2 * p.B)
+    assert (p.at(turn, "ion.x"), p.at(turn, "ion.y")) == approx((turn * p.E / p.B, 0), abs=1e-8)
+    assert p.launch != p.E / p.B or abs(p.run(turn, "ion.y")).max() < 1e-9
+
+
 @pytest.mark.parametrize("name", LESSONS)
 def test_it_runs_cleanly(name):
     scene = atwood.load(FOLDER / f"{name}.json")

@@ -21,6 +21,7 @@ from atwood.figure.marks import (
     Cord,
     Disc,
     Glyph,
+    Fields,
     Ground,
     Label,
     Line,
@@ -58,6 +59,7 @@ def every_mark(size):
     far = Anchor("body", size)
     return [
         Disc(ON_BODY, size / 2, "moving"),
+        Fields(1j, -2.0),
         Outline("body", (0, size, size * 1j), "driven"),
         Trace("body", (0, size), "rope", size / 20),
         Teeth("body", (0, size * (0.2 + 1j), size * (0.4 + 1j), 0.6 * size), "fixed", closed=False),

@@ -67,7 +67,8 @@ def test_the_reactions_of_a_driven_linkage_with_rough_pins(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_free_linkage_loses_energy_and_then_stands_quite_still(seed):
     scene, _ = rough_linkage(seed, 1 + seed % 2, 1.0)
-    run = atwood.simulate(atwood.Scene.from_dict(scene), 30, 0.1, ["world.energy", "crank.angle"])
+    run = atwood.simulate(atwood.Scene.from_dict(scene), 30, 0.1, ["world.energy", "world.dissipated", "crank.angle"])
+    assert np.ptp(run["world.energy"] + run["world.dissipated"]) < 1e-7
     assert np.diff(run["world.energy"]).max() < 1e-9
     assert np.ptp(run["crank.angle"][-50:]) < 1e-11
 

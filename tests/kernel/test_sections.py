@@ -19,7 +19,14 @@ def loaded(generator, holder, rotor):
     return {
         "hinge": {"kind": "pin", "a": "trolley", "b": hinge[0], "at": hinge[1], "friction": 0.3, "radius": 0.05},
         "rail": {"kind": "slider", "a": "trolley", "axis": [1, 0.1]},
-        "spring": {"kind": "spring", "a": spring[0], "at_a": spring[1], "at_b": [0, 3], "stiffness": 9, "rest_length": 2},
+        "spring": {
+            "kind": "spring",
+            "a": spring[0],
+            "at_a": spring[1],
+            "at_b": [0, 3],
+            "stiffness": 9,
+            "rest_length": 2,
+        },
         "push": {"kind": "force", "a": push[0], "at": push[1], "force": [3, "5 N * cos(4 rad/s * t)"]},
         "twist": {"kind": "torque", "a": twist[0], "at": twist[1], "torque": 2},
         "line": {"kind": "cable", "path": [{"body": line[0], "at": line[1]}, {"at": [1, 4]}, {"body": "weight"}]},
@@ -35,8 +42,13 @@ def plate(low, high, angle):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_section_carries_what_a_weld_would(seed):
     angle, cut = random.Random(-seed - 1).uniform(-1, 1), 0.5 * seed - 0.7
-    rotor, others = cmath.rect(1, angle), {"trolley": {"mass": 1, "inertia": 1}, "weight": {"position": [1, 2], "mass": 1}}
-    whole = loaded(random.Random(seed), lambda _: "bar", rotor) | {"cut": {"kind": "section", "a": "bar", "at": xy(rotor * cut)}}
+    rotor, others = (
+        cmath.rect(1, angle),
+        {"trolley": {"mass": 1, "inertia": 1}, "weight": {"position": [1, 2], "mass": 1}},
+    )
+    whole = loaded(random.Random(seed), lambda _: "bar", rotor) | {
+        "cut": {"kind": "section", "a": "bar", "at": xy(rotor * cut)}
+    }
     halves = loaded(random.Random(seed), lambda x: "far" if x > cut else "near", rotor)
     halves["cut"] = {"kind": "weld", "a": "near", "b": "far", "at": xy(rotor * cut)}
     pieces = {"near": plate(-1, cut, angle), "far": plate(cut, 1, angle)}
@@ -49,7 +61,9 @@ def test_a_section_carries_what_a_weld_would(seed):
         found = [one.measure(f"cut.{name}") for name in NAMES]
         assert found == pytest.approx([force.real, -force.imag, two.measure("cut.torque")], abs=1e-6)
         diagram = one.internal_forces("bar")
-        assert [np.interp(1 + cut, diagram["position"], diagram[name]) for name in NAMES] == pytest.approx(found, abs=1e-6)
+        assert [np.interp(1 + cut, diagram["position"], diagram[name]) for name in NAMES] == pytest.approx(
+            found, abs=1e-6
+        )
         assert [diagram[name][end] for name in NAMES for end in (0, -1)] == pytest.approx([0] * 6, abs=1e-9)
         one.step(30), two.step(30)
 
@@ -60,7 +74,9 @@ def beam(elements, **fields):
 
 
 @pytest.mark.parametrize("root", [0, 2])
-@pytest.mark.parametrize("shape", [{}, {"shape": None, "inertia": 10 / 3}, {"shape": {"kind": "capsule", "length": 2, "radius": 1e-9}}])
+@pytest.mark.parametrize(
+    "shape", [{}, {"shape": None, "inertia": 10 / 3}, {"shape": {"kind": "capsule", "length": 2, "radius": 1e-9}}]
+)
 def test_a_section_at_a_cantilevers_root_is_just_inside_it(root, shape):
     wall, cut = ({"kind": kind, "a": "beam", "at": [root, 0]} for kind in ("weld", "section"))
     simulation = atwood.Simulation(beam({"wall": wall, "cut": cut}, **shape))
@@ -73,7 +89,9 @@ def test_contacts_and_a_compounds_masses_count():
         {"shape": {"kind": "box", "width": width, "height": 0.1}, "position": [x, 0], "mass": mass}
         for width, x, mass in ((2, 0, 2), (0.5, 0.75, 6))
     ]
-    scene = beam({"cut": {"kind": "section", "a": "beam", "at": [1, 0]}}, shape={"kind": "compound", "pieces": pieces}, mass=8)
+    scene = beam(
+        {"cut": {"kind": "section", "a": "beam", "at": [1, 0]}}, shape={"kind": "compound", "pieces": pieces}, mass=8
+    )
     for name, x in (("left", 0.2), ("right", 1.8)):
         scene.add(name, atwood.Body(shape=atwood.Circle(radius=0.1), position=(x, -0.15), fixed=True))
     support = (20 * 0.8 + 60 * 0.05) / 1.6
@@ -92,5 +110,5 @@ def test_what_is_not_known_is_refused():
         with pytest.raises(atwood.InputError, match=f"elements.cut.a: .*{reason}"):
             beam(cut, **fields)
     pool = {"pool": {"kind": "pool", "left": -5, "right": 5, "bottom": -5, "surface": 0}}
-    with pytest.raises(atwood.SimulationError, match="elements.cut: .* in a pool"):
+    with pytest.raises(atwood.SimulationError, match=r"elements.cut: .* in a pool"):
         atwood.simulate(beam(cut | pool, thickness=0.1), 0.1, 0.1, ["cut.shear_force"])

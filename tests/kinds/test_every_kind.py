@@ -137,7 +137,7 @@ def test_forces_sum_to_mass_times_acceleration(name):
                 )
                 assert diagram.net_torque == pytest.approx(diagram.inertia * diagram.angular_acceleration, abs=1e-8)
         simulation.step(11)
-    assert ("it" in sources) == (name != "point")
+    assert ("it" in sources) == (name not in ("point", "section"))
 
 
 @every_kind

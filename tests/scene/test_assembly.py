@@ -171,6 +171,14 @@ def test_only_the_loop_that_fails_is_named():
         atwood.Scene.from_dict(data)
 
 
+def test_a_bead_is_taken_along_its_wire():
+    wire = {"kind": "slot", "a": "bead", "path": {"x": "u * 1 m", "y": "sin(3 * u) * 1 m", "from": -2, "to": 2}}
+    data = scene({"bead": {"mass": 1}}, {"wire": wire})
+    assert started(data | {"start": {"bead.x": 1.9}}, "bead.y") == pytest.approx([math.sin(5.7)], abs=1e-8)
+    with pytest.raises(atwood.InputError, match=r"elements.wire: once assembled, it is .* past its limit"):
+        started(data | {"start": {"bead.x": 2.1}})
+
+
 def test_limits_are_kept():
     data = four_bar(0.4, 0.1, 0.35, 0.3)
     data["elements"]["foot"]["limits"] = [0, 1]

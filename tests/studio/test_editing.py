@@ -39,6 +39,8 @@ def test_every_kind_has_a_tool_that_makes_a_scene_which_runs(user):
     user.make("Box", "block2", (1.9, 0.7))
     user.make("Unite", "bar", (1.5, 0.6), (1.9, 0.75))
     expect(user.field("Mass")).to_have_attribute("placeholder", "2 kg")  # each piece keeps its own
+    user.make("Section", "section", (1.6, 0.6))
+    user.make("Charge", "charge", (-0.3, 0.5))
     user.make("Ellipse", "ellipse", (-1.8, 0))
     user.make("Cam", "cam", (-1.3, 0.4))
     user.make("Slot", "slot", (-1.8, 0), (-1.5, 0.1), drag=True)
@@ -60,6 +62,7 @@ def test_moving_turning_resizing_and_copying_can_each_be_undone(user):
     user.make("Box", "block", (-0.2, 0.9), (0.2, 1.1), drag=True)
     user.make("Rod", "rod", (0.2, 1.1), (0.5, 2), drag=True)
     drawn = user.scene()
+    user.press("Keep joints together")
     user.drag((-0.1, 0.95), (0.91, 1.46))
     user.has("Position x", "1 m")
     user.has("Position y", "1.5 m")

@@ -13,6 +13,7 @@ from atwood.cli.animate import animate
 from atwood.cli.draw import draw
 from atwood.cli.fit import fit, propagate
 from atwood.cli.importing import import_file
+from atwood.cli.internal_forces import internal_forces
 from atwood.cli.lusine import lusine
 from atwood.cli.measured import table
 from atwood.cli.mobility import mobility
@@ -33,7 +34,22 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (studio, run, sweep, fit, propagate, mobility, draw, animate, table, validate, site, schema, pulleys):
+for command in (
+    studio,
+    run,
+    sweep,
+    fit,
+    propagate,
+    mobility,
+    internal_forces,
+    draw,
+    animate,
+    table,
+    validate,
+    site,
+    schema,
+    pulleys,
+):
     app.command()(command)
 app.command("import")(import_file)
 app.add_typer(lusine, name="lusine")

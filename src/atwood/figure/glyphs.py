@@ -58,8 +58,15 @@ GLYPHS: dict[Glyph, list[Piece]] = {
     "balance": [Piece(5.5, "card", "ink", 1.2), *(Piece([quarter], "ink") for quarter in _QUARTERS)],
     "positive": [Piece(6.5, "card"), Piece([(-4.5, 4.5), (-4.5j, 4.5j)], None, "ink", 1.8)],
     "negative": [Piece(6.5, "card"), Piece([(-4.5, 4.5)], None, "ink", 1.8)],
+    "section": [Piece([(3 + 13j, 13j, -13j, 3 - 13j)], None, "ink", 1.6)],
+    "outwards": [Piece(5.5, None, "sky", 1.2, 0.5), Piece(1.5, "sky", opacity=0.5)],
+    "inwards": [
+        Piece(5.5, None, "sky", 1.2, 0.5),
+        Piece([(-4 - 4j, 4 + 4j), (-4 + 4j, 4 - 4j)], None, "sky", 1.2, 0.5),
+    ],
+    "field": [Piece([(-13, 13), (8 + 3.5j, 13, 8 - 3.5j)], None, "orange", 1.2, 0.5)],
 }
-UPRIGHT: tuple[Glyph, ...] = ("air", "positive", "negative")  # these do not turn with their body
+UPRIGHT: tuple[Glyph, ...] = ("air", "positive", "negative", "outwards", "inwards")  # these do not turn with their body
 
 
 @cache

@@ -22,6 +22,10 @@ Glyph = Literal[
     "balance",
     "positive",
     "negative",
+    "section",
+    "outwards",
+    "inwards",
+    "field",
 ]
 
 
@@ -156,4 +160,12 @@ class Label:
     text: str
 
 
-Mark = Disc | Outline | Trace | Teeth | Cord | Ground | Line | Coil | Symbol | Rail | Arrow | Turn | Label
+@dataclass(frozen=True, slots=True)
+class Fields:
+    """A faint pattern over the whole page: arrows along an electric field, and dots or crosses for a magnetic one."""
+
+    electric: complex
+    magnetic: float
+
+
+Mark = Fields | Disc | Outline | Trace | Teeth | Cord | Ground | Line | Coil | Symbol | Rail | Arrow | Turn | Label

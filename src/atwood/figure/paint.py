@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from atwood.figure import glyphs, style
@@ -13,6 +13,8 @@ from atwood.figure.marks import (
     Coil,
     Cord,
     Disc,
+    Fields,
+    Glyph,
     Ground,
     Label,
     Line,
@@ -29,6 +31,7 @@ from atwood.figure.poses import Poses, foot
 from atwood.figure.style import ARROW, OPACITIES, RAIL, TURN, WIDTHS
 from atwood.figure.view import Box, View
 
+FIELD_PITCH = 110  # pixels
 _SOLID, _TEETH = style.LAYERS.index("solid"), style.LAYERS.index("Teeth")
 
 
@@ -103,10 +106,22 @@ class Painter:
                 glyphs.symbol(self.page, glyph, self._at(at), self.poses.heading(at, direction))
             case Rail():
                 self._rail(mark)
+            case Fields():
+                self._fields(mark)
             case Arrow(at, direction, role) if direction:
                 glyphs.arrow(self.page, [self._at(at), self._at(at) + self.poses.aim(mark) * ARROW["length"]], role)
             case Turn(at, sense, role) if sense:
                 glyphs.turn(self.page, self._at(at), sense, role)
+
+    def _fields(self, fields: Fields) -> None:
+        size = self.page.size
+        for x, y in product(range(0, int(size.real), FIELD_PITCH), range(0, int(size.imag), FIELD_PITCH)):
+            if fields.magnetic:
+                glyph: Glyph = "outwards" if fields.magnetic > 0 else "inwards"
+                glyphs.symbol(self.page, glyph, complex(x, y) + FIELD_PITCH * (0.25 + 0.25j), 1)
+            if fields.electric:
+                heading = fields.electric / abs(fields.electric)
+                glyphs.symbol(self.page, "field", complex(x, y) + FIELD_PITCH * (0.75 + 0.75j), heading)
 
     def _outline(self, outline: Outline) -> None:
         corners = [self.view(corner) for corner in self.poses.corners(outline)]

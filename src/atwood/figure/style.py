@@ -60,9 +60,10 @@ ROLES: dict[Role, tuple[str, str]] = {
 
 # From the back to the front: types of mark, and glyphs. Discs and outlines are "solid", unless they are "liquid".
 LAYERS = (
+    *("Fields", "outwards", "inwards", "field"),
     *("Ground", "Rail", "solid", "Teeth", "Trace", "liquid", "post", "support", "Line", "Cord", "Coil", "spiral"),
     *("Turn", "Arrow", "knot", "eyelet", "particle", "air", "balance", "positive", "negative"),
-    *("weld", "motor", "pin"),
+    *("section", "weld", "motor", "pin"),
 )
 
 # Sizes are in pixels, and angles in radians.

@@ -13,6 +13,7 @@ from atwood.figure.marks import (
     Coil,
     Cord,
     Disc,
+    Fields,
     Ground,
     Label,
     Line,
@@ -121,7 +122,7 @@ def _extent(mark: Mark, poses: Poses) -> list[complex]:
             return [poses.point(at) + along * limit for limit in limits or () if math.isfinite(limit)]
         case Symbol(at) | Arrow(at) | Turn(at) | Label(at):
             return [poses.point(at)]
-        case Ground():
+        case Ground() | Fields():
             return []
 
 

@@ -5,6 +5,7 @@ import math
 from atwood.kernel.coordinates import is_polar, jacobian_of, rate_of
 from atwood.kernel.declare import entry
 from atwood.kernel.paths import drive_all
+from atwood.kernel.slots import find_slots
 from atwood.kernel.world import World
 
 READINGS = 7  # for each constraint: value, rate, period, and the four numbers of its Jacobian
@@ -18,6 +19,8 @@ def drive_to(w: World, time: float) -> None:
 @entry
 def read_coordinates(w: World) -> None:
     """Fill `samples` for the constraints in `island_constraints`. A coordinate that never wraps round has period 0."""
+    if len(w.model.pieces) > 0:
+        find_slots(w)
     for i in range(len(w.scratch.island_constraints)):
         coordinate, at = w.state.constraints[w.scratch.island_constraints[i]].coordinate, READINGS * i
         jacobian, out = jacobian_of(w, coordinate), w.io.samples

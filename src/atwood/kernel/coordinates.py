@@ -239,7 +239,8 @@ def describe(w: World, constraint: Constraint, amount: float, wrench: Wrench) ->
     wrench.point = anchor_point(w, coordinate)
     wrench.point_b = (
         wrench.point
-        if coordinate.kind in (CoordinateKind.BODY_AXIS, CoordinateKind.NEGATIVE_DISTANCE) or is_curved(coordinate)
+        if coordinate.kind in (CoordinateKind.BODY_AXIS, CoordinateKind.NEGATIVE_DISTANCE, CoordinateKind.ANGLE)
+        or is_curved(coordinate)
         else wrench.point - d
     )
     square = dot(jacobian.along, jacobian.along)

@@ -11,6 +11,7 @@ from atwood.kernel.heaps.forces import tally_heap
 from atwood.kernel.loads import is_load, load_of
 from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, SLIDING, Law
 from atwood.kernel.scratch import Island
+from atwood.kernel.sections import tally_sections
 from atwood.kernel.world import World, constraint_at
 
 
@@ -93,6 +94,7 @@ def tally(w: World) -> None:
         tally_cable(w, w.model.cables[i])
     for i in range(constraint_count(w)):
         tally_constraint(w, i)
+    tally_sections(w)
 
 
 @kernel
@@ -110,3 +112,4 @@ def tally_island(w: World, island: Island) -> None:
         index = w.model.cables[index].next
     for i in range(island.first_constraint, island.end_constraint):
         tally_constraint(w, w.scratch.island_constraints[i])
+    tally_sections(w)

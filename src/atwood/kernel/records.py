@@ -172,6 +172,23 @@ class Attractor(Record):
     pull: Vec
 
 
+class Section(Record):
+    """A cut through a free body, in its axes and from its centre of mass (sections.py)."""
+
+    body: int
+    constraint: int  # the first of the three that hold its results
+    cut: Vec
+    axis: Vec
+    length: float  # of the bar: the moment over this is kept as a force
+    mass_share: float  # these are of the piece beyond the cut
+    centre: Vec
+    inertia_share: float
+    force: Vec  # these are sums in progress
+    moment: float
+    force_beyond: Vec
+    moment_beyond: float
+
+
 class Vertex(Record):
     point: Vec  # from the centre of mass, in the body's axes
     normal: Vec  # outwards, of the edge to the next vertex counter-clockwise

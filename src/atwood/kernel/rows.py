@@ -208,7 +208,7 @@ def aim_at_goal(w: World, island: Island, row: Row, constraint: Constraint) -> N
     rounding = noise(w, constraint.coordinate)
     row.least_bend = rounding / island.h
     if constraint.follows:
-        row.closing = closing_rate(w, island, constraint, row.gap, rounding)
+        row.closing = closing_rate(w, island, row.constraint, row.gap, rounding)
     elif constraint.law == Law.VELOCITY or constraint.law == Law.DEPENDENT:
         row.closing = evaluate(w, constraint.formula)
     elif constraint.law == Law.EQUALITY:

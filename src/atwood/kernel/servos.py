@@ -6,6 +6,7 @@ the mean of two speeds, so that no error adds up. One with a limit slips as a cl
 
 import math
 
+from atwood.kernel.coordinates import is_distance
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ANGLE_STRAIN, ROUND_OFF, TORN
 from atwood.kernel.records import NOTHING, Constraint
@@ -25,10 +26,13 @@ def position_and_speed(w: World, constraint: Constraint, time: float) -> tuple[f
 
 
 @kernel
-def closing_rate(w: World, island: Island, constraint: Constraint, value: float, rounding: float) -> float:
+def closing_rate(w: World, island: Island, index: int, value: float, rounding: float) -> float:
     """The mean rate for a drift, from the coordinate's value at its start and the round-off in that."""
+    constraint = w.state.constraints[index]
     start, first_speed = position_and_speed(w, constraint, island.time)
     end, last_speed = position_and_speed(w, constraint, island.end_time)
+    if is_distance(constraint.coordinate) and end + constraint.coordinate.offset <= 0.0:
+        fail(w, Status.SHRUNK, index, NOTHING)
     chord, mean = (end - start) / island.h, 0.5 * (first_speed + last_speed)
     rounding += ROUND_OFF * (abs(end) + abs(mean * island.time))
     rate = chord if abs(chord - mean) * island.h > 4.0 * rounding else mean

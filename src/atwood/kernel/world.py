@@ -21,6 +21,7 @@ from atwood.kernel.records import (
     Instruction,
     Interpolant,
     Override,
+    Section,
     Shape,
     Surface,
     Vertex,
@@ -63,6 +64,8 @@ class Status(IntEnum):
     FLAT = 12  # a body without a thickness is in a pool
     LOOP = 13  # a formula that reads its own effect has no solution
     CASCADE = 14  # events set each other off without end
+    SPREAD = 15  # a body with a section has a load that acts at no one point
+    SHRUNK = 16  # a cylinder's length has come to zero
 
 
 class Capacities(Record):
@@ -141,6 +144,7 @@ class Model(Record):
     bonds: Table[Bond]
     overrides: Table[Override]
     attractors: Table[Attractor]
+    sections: Table[Section]
     arcs: Table[Arc]
     immersions: Table[Immersion]
     tape: Table[Instruction]

@@ -131,6 +131,7 @@ class Body(Declared):
         centre = self.centre(geometry)
         geometry = geometry.moved(-centre)
         part.solids, part.hull = geometry.solids, self._hull(geometry)
+        part.layers = [(each.figure.edges, each.own.mass / geometry.own.mass) for each in geometry.layers]
         part.mass = self._mass(part, stuff, geometry.own.mass)
         part.inertia = part.mass * geometry.own.gyration if self.inertia is None else float(self.inertia)
         part.size = max(solid.max_extent + solid.radius for solid in part.solids)

@@ -102,6 +102,7 @@ class Part:
     solids: Sequence[Solid] = (Solid(),)
     seams: dict[tuple[int, int], Seam] = field(default_factory=dict)  # by the numbers of a solid and its point
     hull: Hull = field(default_factory=Hull)
+    layers: Sequence[tuple[Sequence[Edge], float]] = ()  # if it is not uniform: figures, with their shares of its mass
     collides: bool = False
     surface: Surface = field(default_factory=Surface)
     tags: Tags = field(default_factory=Tags)

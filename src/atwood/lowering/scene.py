@@ -43,6 +43,7 @@ class LoweredScene:
     ropes: list[tuple[Part, NDArray[np.complex128]]] = field(default_factory=list)  # first links and centre lines
     pieces: list[Fields] = field(default_factory=list)  # of the slots' paths
     routes: list[Route] = field(default_factory=list)
+    sections: list[Fields] = field(default_factory=list)
     immersions: list[Immersion] = field(default_factory=list)
     pools: dict[str, tuple[complex, complex]] = field(default_factory=dict)  # the low and high corner of each
     overrides: list[Override] = field(default_factory=list)

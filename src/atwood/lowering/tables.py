@@ -63,6 +63,7 @@ class Tables:
             "constraints", (constraint_fields(a) | b for a, b in zip(constraints, formulas, strict=True))
         )
         self.arrays |= body_tables(self.lowered)
+        self.arrays["sections"] = table("sections", self.lowered.sections)
         self.arrays["cables"] = table("cables", map(cable_fields, self.lowered.routes))
         self.arrays["drivers"] = drivers = table("drivers", (self._driver_of(part) for part in parts if part.path))
         self.arrays["bodies"]["driver"][drivers["body"]] = np.arange(len(drivers))

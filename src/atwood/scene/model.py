@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from atwood.base.collector import uncollected
 from atwood.base.errors import InputError
 from atwood.base.text import plain_name
-from atwood.figure.marks import Mark
+from atwood.figure.marks import Fields, Mark
 from atwood.figure.svg import render
 from atwood.kernel.records import GROUND, BodyType, Op
 from atwood.kinds.body import Body
@@ -165,9 +165,13 @@ class Model:
             points = saved_points(route, saved.route if saved else (), self.parts)
         return points, fit_slack(route, points, poses)
 
+    def field_marks(self) -> list[Mark]:
+        electric, magnetic = self.lowered.electric_field, self.lowered.magnetic_field
+        return [Fields(electric, magnetic)] if electric or magnetic else []
+
     def drawing(self, state: State | None) -> tuple[list[Mark], dict[str, tuple[complex, float]]]:
         """The marks of a state, and the poses that they ride with."""
-        marks: list[Mark] = []
+        marks = self.field_marks()
         motions, posed = self.motions(state), self.poses(state)
         for body, part in self.bodies.values():
             marks += body.draw(part, complex(*motions[part.index].velocity) if part.index in motions else part.velocity)

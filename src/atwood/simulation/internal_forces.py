@@ -58,7 +58,15 @@ def internal_forces(engine: Engine, bar: Bar) -> InternalForces:
     total, results = Load(complex(forces.sum()), float(moments.sum())), []
     for at, nudge in stations:
         beyond = Load(complex(forces[places > at + nudge].sum()), float(moments[places > at + nudge].sum()))
-        load = carried(beyond, total, bar.stations.get(at) or bar.beyond(at), part.mass, part.inertia, float(now["spin"]), bar.axis * at)
+        load = carried(
+            beyond,
+            total,
+            bar.stations.get(at) or bar.beyond(at),
+            part.mass,
+            part.inertia,
+            float(now["spin"]),
+            bar.axis * at,
+        )
         results.append((at - bar.start, (load.force / bar.axis).real, cross(load.force, bar.axis), load.moment))
     start, axis = pair(centre + rotor * bar.axis * bar.start), pair(rotor * bar.axis)
     columns = dict(zip(UNITS, np.array(results).T + 0.0, strict=True))

@@ -17,6 +17,7 @@ from atwood.base.files import as_path
 from atwood.figure.markup import image
 from atwood.kinds.body import Body
 from atwood.kinds.element import Element
+from atwood.lowering.bars import Bar
 from atwood.scene.document import Document, ElementState, Parameter
 from atwood.scene.editing import add_item, copied, remove_item
 from atwood.scene.files import write_json
@@ -30,6 +31,7 @@ from atwood.simulation.engine import MOST_IMPULSES, SUBSTEPS, Engine
 from atwood.simulation.forces import free_body
 from atwood.simulation.free_bodies import FreeBody
 from atwood.simulation.impacts import Impact, impacts
+from atwood.simulation.internal_forces import InternalForces, internal_forces
 from atwood.simulation.liquids import carried_liquid
 from atwood.simulation.replay import MOST_EDITS, Edit, after, in_order
 from atwood.simulation.routes import thread_cables
@@ -132,6 +134,10 @@ class Simulation:
 
     def free_body(self, name: str) -> FreeBody:
         return free_body(self._engine, self._engine.model.part(name))
+
+    def internal_forces(self, name: str) -> InternalForces:
+        """The diagrams of axial force, shear force and bending moment along a free body."""
+        return internal_forces(self._engine, Bar.of(self._engine.model.part(name)))
 
     def contacts(self) -> list[Contact]:
         return contacts(self._engine)

@@ -2,17 +2,42 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
+from atwood.base.errors import InputError
 from atwood.geometry.points import pair
+from atwood.lowering.bars import Bar
+from atwood.scene.model import Model
+from atwood.schema.declared import Data
 from atwood.simulation.engine import Engine
 from atwood.simulation.forces import free_body
 from atwood.simulation.free_bodies import AppliedForce, FreeBody
+from atwood.simulation.internal_forces import internal_forces
+
+SLENDER = 3  # a body that is this many times as long as it is wide is a bar
 
 
 def diagram(engine: Engine, name: str) -> FreeBody:
     body = free_body(engine, engine.model.part(name))
     return replace(body, forces=tuple(named(engine, each) for each in gathered(body.forces)))
+
+
+def along_bar(engine: Engine, name: str) -> Data | None:
+    """Its internal forces, if it is a bar, and they are known."""
+    with suppress(InputError):
+        if bar := bar_of(engine.model, name):
+            forces = internal_forces(engine, bar)
+            return {"start": forces.start} | {each: column.tolist() for each, column in forces.items()}
+    return None
+
+
+@lru_cache(1)
+def bar_of(model: Model, name: str) -> Bar | None:
+    bar = Bar.of(model.part(name))
+    is_cut = any(each["body"] == bar.part.index for each in model.lowered.sections)
+    return bar if is_cut or 0 < SLENDER * bar.width <= bar.end - bar.start else None
 
 
 def named(engine: Engine, force: AppliedForce) -> AppliedForce:

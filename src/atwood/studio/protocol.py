@@ -193,6 +193,14 @@ class Surface(TypedDict):
     note: str
 
 
+class InternalForces(TypedDict):
+    start: Coordinates
+    position: list[float]
+    axial_force: list[float]
+    shear_force: list[float]
+    bending_moment: list[float]
+
+
 class Snapshot(TypedDict):
     """All that is drawn of one instant."""
 
@@ -221,6 +229,7 @@ class Frame(Snapshot):
     recorded: bool
     measures: list[Reading]
     surfaces: list[Surface]
+    internal: InternalForces | None  # along the bar that was asked about
     series: list[Series]
     warnings: list[str]
     fault: str | None

@@ -16,7 +16,7 @@ from atwood.simulation.engine import Engine
 from atwood.simulation.liquids import carried_liquid
 from atwood.simulation.routes import waypoints_of
 from atwood.studio.cursor import Cursor
-from atwood.studio.diagram import diagram
+from atwood.studio.diagram import along_bar, diagram
 from atwood.studio.history import History
 from atwood.studio.readings import readings
 from atwood.studio.surfaces import surfaces
@@ -31,6 +31,7 @@ class Look(BaseModel):
     motions: Names = []
     measures: str | None = None
     surfaces: str | None = None
+    internal: str | None = None
     energy: bool = False
 
 
@@ -45,6 +46,7 @@ def snapshot(cursor: Cursor, look: Look, history: History) -> Data:
         "diagrams": [diagram(engine, name) for name in look.diagrams if name in present],
         "motions": motions(engine, [name for name in look.motions if name in present]),
         "surfaces": surfaces(engine, look.surfaces) if look.surfaces and look.surfaces in present else [],
+        "internal": along_bar(engine, look.internal) if look.internal else None,
         "energy": energies(engine) | {"start": history.first_energy} if look.energy else None,
         "measures": readings(cursor, look.measures) if look.measures else [],
     }

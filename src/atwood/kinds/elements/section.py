@@ -47,7 +47,13 @@ class Section(Element):
         part, bar, cut = builder.a.part, self._bar(builder), builder.a.local(vector(self.at))
         idle = Coordinate(CoordinateKind.ANGLE, part, builder.lowered.parts[0])
         indices = [builder.constraint(idle, Law.ISLAND_EDGE, "").index for _ in self.measures]
-        fields = {"body": part.index, "constraint": indices[0], "cut": cut, "axis": bar.axis, "length": bar.end - bar.start}
+        fields = {
+            "body": part.index,
+            "constraint": indices[0],
+            "cut": cut,
+            "axis": bar.axis,
+            "length": bar.end - bar.start,
+        }
         builder.lowered.sections.append(fields | bar.beyond((cut / bar.axis).real)._asdict())
         axial, shear, bending = (Expr(Op.REACTION, index=index) for index in indices)
         return {"axial_force": axial, "shear_force": shear, "bending_moment": bending * (bar.end - bar.start)}

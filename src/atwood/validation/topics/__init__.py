@@ -5,6 +5,7 @@ from atwood.validation.topics import (
     belts,
     cables,
     capstans,
+    charges,
     collisions,
     contact,
     controls,
@@ -18,6 +19,7 @@ from atwood.validation.topics import (
     gravity,
     heavy_cables,
     ledger,
+    linkages,
     liquids,
     materials,
     mechanisms,
@@ -36,9 +38,9 @@ from atwood.validation.topics import (
 
 MODULES = (
     *(gravity, oscillations, friction, materials, contact, shapes, outlines, slicing, collisions),
-    *(mechanisms, curves, statics, driven),
+    *(mechanisms, linkages, curves, statics, driven),
     *(pulleys, cables, wrapping, capstans, heavy_cables, ropes, gears, belts),
-    *(air, liquids, gravitation),
+    *(air, liquids, gravitation, charges),
     *(summaries, ledger, controls),
     *(sleep, robustness, error_control, convergence),
 )

@@ -14,7 +14,9 @@ topic = Topic("Charges")
 K = 8.9875517862e9
 
 
-@topic.benchmark("A charge in crossed fields", "x = R (ω t − sin ω t),  y = R (1 − cos ω t),  ω = q B / m,  R = E / ω B")
+@topic.benchmark(
+    "A charge in crossed fields", "x = R (ω t − sin ω t),  y = R (1 − cos ω t),  ω = q B / m,  R = E / ω B"
+)
 def crossed_fields(lab: Lab) -> Checks:
     """A proton starts from rest in 1 kV/m and 10 mT, and draws three arches of a cycloid in 20 µs."""
     mass, charge = 1.6726e-27, 1.6022e-19

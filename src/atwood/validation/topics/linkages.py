@@ -44,7 +44,7 @@ def four_bar_from_lengths(lab: Lab) -> Checks:
 
 @topic.benchmark("A scissor lift", "T L sin θ = J θ″ + ½ J′ θ′² + dV/dθ")
 def scissor_lift(lab: Lab) -> Checks:
-    """A cylinder draws the feet of two stages together at 10 cm/s. J is the inertia of all its parts, for the angle θ."""
+    """A cylinder draws the feet of two stages together at 10 cm/s. J is its inertia for the angle θ."""
     scene = build(platform=box(1.2, 0.06, 0.5 + 0.9j, mass=100, collides=False))
     for stage in (0, 1):
         scene.add(f"arm{stage}", bar(0.4j * stage, 0.4j * stage + rect(1, 0.4), 5, collides=False))
@@ -71,7 +71,9 @@ def scissor_lift(lab: Lab) -> Checks:
 def servo(lab: Lab) -> Checks:
     """Its motor makes it swing as θ = 0.8 sin 5t."""
     motor = PinMotor(angle="0.8 * sin(5 rad/s * t)")
-    t, angle, torque = lab.run(build(arm=bar(0, 0.6, 2), pin=axle("arm", 0, motor=motor)), 3, "t", "arm.angle", "pin.torque")
+    t, angle, torque = lab.run(
+        build(arm=bar(0, 0.6, 2), pin=axle("arm", 0, motor=motor)), 3, "t", "arm.angle", "pin.torque"
+    )
     exact = 0.8 * np.sin(5 * t)
     yield relative("angle", angle, exact, "rad", EXACT)
     yield relative("torque", torque, -25 * 0.24 * exact + 2 * g * 0.3 * np.cos(exact), "N*m", EXACT)

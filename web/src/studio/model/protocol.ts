@@ -262,6 +262,14 @@ export interface Surface {
   note: string;
 }
 
+export interface InternalForces {
+  start: Vec;
+  position: number[];
+  axial_force: number[];
+  shear_force: number[];
+  bending_moment: number[];
+}
+
 export interface Snapshot {
   time: number;
   poses: number[];
@@ -296,6 +304,7 @@ export interface Frame {
   recorded: boolean;
   measures: Reading[];
   surfaces: Surface[];
+  internal: InternalForces | null;
   series: Series[];
   warnings: string[];
   fault: string | null;
@@ -363,7 +372,11 @@ export type GlyphName =
   | "air"
   | "balance"
   | "positive"
-  | "negative";
+  | "negative"
+  | "section"
+  | "outwards"
+  | "inwards"
+  | "field";
 
 export type Field =
   | Simple
@@ -380,6 +393,7 @@ export type Action =
   | { action: "cut"; body: string; start: Vec; end: Vec };
 
 export type Mark =
+  | { mark: "Fields"; owner: string; electric: Vec; magnetic: number }
   | { mark: "Disc"; owner: string; centre: Anchor; radius: number; role: Role; hollow: number }
   | { mark: "Outline"; owner: string; body: string | null; points: Vec[]; role: Role; holes: Vec[][] }
   | { mark: "Trace"; owner: string; body: string | null; points: Vec[]; role: Role; width: number }

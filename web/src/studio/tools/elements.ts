@@ -73,12 +73,15 @@ function span(kind: string, base: Data): Recipe {
 
 /** At one point, through the two bodies that are there, or through the one and the world. */
 function joint(name: string, base: Data): Recipe {
+  const joins = "b" in elementKinds()[base.kind].fields;
   return {
-    hints: ["Click where two bodies overlap to join them, or on one body to join it to the world."],
+    hints: [
+      joins ? "Click where two bodies overlap to join them, or on one body to join it to the world." : "Click a body.",
+    ],
     aim: onBody,
     make([at]) {
       const [a, b] = holdersAt(at).sort((one, other) => +isFree(other) - +isFree(one));
-      a ? addElement(name, { ...base, a, b, at: writtenOn(a, at) }) : missed(name);
+      a ? addElement(name, { ...base, a, b: joins ? b : undefined, at: writtenOn(a, at) }) : missed(name);
     },
   };
 }

@@ -64,6 +64,7 @@ const ICONS: Record<string, string> = {
   magnet: "M5 8h4.5M14.5 8H19M5 4h4.5v9a2.5 2.5 0 0 0 5 0V4H19v9a7 7 0 0 1-14 0z",
   chain: "M10 14l4-4M11 7l2-2a4.2 4.2 0 0 1 6 6l-2 2M13 17l-2 2a4.2 4.2 0 0 1-6-6l2-2",
   charge: `${o(12, 12, 7)}M8.5 12h7M12 8.5v7`,
+  section: "M3 9h18v6H3zM14 4h-2v16h2",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   copy: "M8 8h12v12H8zM16 5V4H4v12h1",
   graph: "M4 4v16h16M7 15c3-10 5-8 6-4s3 4 7-4",

@@ -33,7 +33,10 @@ export function drawBeam(forces: InternalForces, size: Vec, noise: number): Figu
     figure.text([right, top - 12], amount(values[peak], unit, 4) + where, { anchor: "end", colour: "soft" });
   });
   for (const [at, anchor] of [[first, "start"], [last, "end"]] as const) {
-    figure.text([across(at), size[1] - FOOT / 2], amount(at, "m", 3, 1e-5 * (last - first)), { anchor, colour: "soft" });
+    figure.text([across(at), size[1] - FOOT / 2], amount(at, "m", 3, 1e-5 * (last - first)), {
+      anchor,
+      colour: "soft",
+    });
   }
   return figure;
 }

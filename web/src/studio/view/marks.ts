@@ -16,6 +16,7 @@ import {
   sub,
   TAU,
   times,
+  unit,
   type Vec,
 } from "../model/vectors.ts";
 import type { Arrow } from "./arrows.ts";
@@ -36,6 +37,7 @@ export interface Scenery {
 
 const MAX_THICK = 80; // bodies: above this they get hairlines, which a browser draws six times as fast
 const MAX_OUTLINED = 250; // bodies: above this the small ones are only filled
+const FIELD_PITCH = 110; // pixels
 const SMALL = 16; // pixels of radius
 const MAX_DASHED = 30_000; // pixels: dashes along a longer line take too long to draw
 
@@ -140,6 +142,8 @@ export function lineOf({ camera, poses, snapshot }: Omit<Scenery, "figure" | "co
 function drawMark(scenery: Scenery, mark: Mark) {
   const { figure, camera, poses } = scenery;
   switch (mark.mark) {
+    case "Fields":
+      return drawFields(figure, mark);
     case "Disc":
       return drawDisc(scenery, mark);
     case "Outline":
@@ -186,6 +190,16 @@ function drawMark(scenery: Scenery, mark: Mark) {
     }
     case "Turn":
       return glyphs.turn(figure, camera.toScreen(poses.point(mark.at)), mark.sense, ROLES.load[1]);
+  }
+}
+
+function drawFields(figure: Figure, { electric, magnetic }: MarkOf<"Fields">) {
+  for (let x = FIELD_PITCH / 4; x < figure.size[0]; x += FIELD_PITCH) {
+    for (let y = FIELD_PITCH / 4; y < figure.size[1]; y += FIELD_PITCH) {
+      const between: Vec = [x + FIELD_PITCH / 2, y + FIELD_PITCH / 2];
+      if (magnetic) glyphs.symbol(figure, magnetic > 0 ? "outwards" : "inwards", [x, y], [1, 0], {});
+      if (length(electric)) glyphs.symbol(figure, "field", between, flipped(unit(electric)), {});
+    }
   }
 }
 
