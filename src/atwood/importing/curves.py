@@ -119,16 +119,18 @@ class Traced(NamedTuple):
     points: Sequence[complex]
 
     def share_of(self, point: complex, beside: float) -> float | None:
-        """Where a corner lies on it, if it does. At the tip of a loop, that is the end `beside` this share."""
+        """Where a corner lies on it, if it does. Where it crosses itself, that is on the branch `beside` this share."""
         starts, along = np.array(self.points[:-1]), np.diff(self.points)
         near = NEAR * abs(along).sum()
-        ends = [end for end, at in ((0.0, self.points[0]), (1.0, self.points[-1])) if abs(at - point) <= near]
-        if ends:
-            return min(ends, key=lambda end: abs(end - beside))
         parts = ((point - starts) / np.where(along == 0, near, along)).real.clip(0, 1)
-        gaps = abs(starts + parts * along - point)
-        i = int(gaps.argmin())
-        return float(np.interp(i + parts[i], range(len(self.shares)), self.shares)) if gaps[i] <= near else None
+        gaps = np.pad(abs(starts + parts * along - point), 1, constant_values=np.inf)
+        places = np.flatnonzero(gaps[1:-1] <= np.minimum(near, np.minimum(gaps[:-2], gaps[2:])))
+        if not len(places):
+            return None
+        shares = np.interp(places + parts[places], range(len(self.shares)), self.shares)
+        share = float(shares[abs(shares - beside).argmin()])
+        is_end = abs(self.points[-round(share)] - point) <= near / 10 and abs(share - round(share)) < 0.1
+        return float(round(share)) if is_end else share
 
 
 class Curves:

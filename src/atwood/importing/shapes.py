@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from atwood.base.errors import InputError
 from atwood.geometry.nearby import Points, cross, edges_of
 from atwood.geometry.overlay import Figure, Rule, area, filled, positive, simplified
 from atwood.importing.curves import Bezier
 from atwood.importing.draft import Draft
 from atwood.importing.limits import Budget, TooMuch
 from atwood.importing.outlines import extent, thickness
-from atwood.kinds.shapes.curve import MOST_HOLES
+from atwood.kinds.shapes.curve import MOST_HOLES, Curve
 from atwood.kinds.shapes.polygon import MOST_VERTICES
 from atwood.schema.declared import Data
 
@@ -107,7 +108,12 @@ def curve_of(figure: Figure, name: str, draft: Draft) -> tuple[Data, complex] | 
         return side | ({"weights": weights} if set(weights) != {1} else {})
 
     outline, *holes = ({"sides": list(map(side_of, run))} for run in runs)
-    return {"kind": "curve"} | outline | ({"holes": holes} if holes else {}), centre
+    shape = {"kind": "curve"} | outline | ({"holes": holes} if holes else {})
+    try:
+        Curve.read(shape).geometry()
+    except InputError:  # a sliver between two curves that cross, whose corners are known too roughly
+        return None
+    return shape, centre
 
 
 def polygon_of(figure: Figure, origin: complex = 0j) -> Data:
