@@ -1,7 +1,9 @@
-"""The scenes and files of ../shared/targets that come without answers that `check.py` could read."""
+"""The scenes and files of ../shared/targets that come without answers that `check.py` could read, and its curves."""
 
 import math
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +37,10 @@ def test_a_beam_on_two_pins_is_indeterminate_in_any_unit(unit):
 def test_a_heavy_cable_that_is_thrown_gains_no_energy():
     energy = atwood.simulate(hard("heavy_cable_thrown"), 2, 0.01, "world.energy")["world.energy"]
     assert np.diff(energy).max() < 1e-6
+
+
+def test_the_curves_hold():
+    subprocess.run([sys.executable, HARD.parents[1] / "acceptance/check.py", HARD.parent / "curves"], check=True)
 
 
 def test_a_half_disk_that_is_cut_anew_rocks_without_loss():
