@@ -4,6 +4,7 @@
 |---|---|
 | python | It runs. In `print(x)  # 2.5 N: why`, the numbers before the colon must be what is printed, to those digits |
 | json | It is loaded and run. It may be a scene, some of a scene's fields, or one shape or element |
+| csv | It is read as measured data |
 | lusine | It runs. Without a `main` it goes on from the program before |
 | sh | Each `atwood` command must succeed. One that serves, or that takes long, need only be well formed |
 
@@ -92,6 +93,10 @@ class Reader:
             return
         Path("example.json").write_text(f'{{"format": 1, {text}}}' if text[0] == '"' else text, encoding="utf-8")
         atwood.simulate(atwood.load("example.json"), 0.1)
+
+    def csv(self, text):
+        Path("example.csv").write_text(text, encoding="utf-8")
+        atwood.read_table("example.csv")
 
     def lusine(self, text):
         self.program = text if "void main" in text else self.program + text
