@@ -11,16 +11,18 @@ from random_scenes import random_scene
 import atwood
 
 G = 9.81
+SUM = "world.energy + world.dissipated - world.work"
 CAUSES = [f"world.lost_to_{cause}" for cause in ("friction", "impacts", "dampers", "drag", "cables", "breaks")]
 
 
 def ledger(data, until, *more):
     """The last sample of each measure, once the ledger is seen to close throughout."""
-    names = ["world.energy", "world.dissipated", "world.work", "world.lost_otherwise", *CAUSES, *more]
+    names = ["world.energy", "world.dissipated", "world.work", "world.lost_otherwise", *CAUSES, SUM, *more]
     with warnings.catch_warnings(action="ignore", category=atwood.AccuracyWarning):
         run = atwood.simulate(atwood.Scene.from_dict({"format": 1} | data), until, until / 16, names)
     scale = max(np.ptp(run["world.energy"]), abs(run["world.work"]).max(), 1.0)
-    assert np.ptp(run["world.energy"] + run["world.dissipated"] - run["world.work"]) < 1e-6 * scale
+    assert run[SUM] == pytest.approx(run["world.energy"] + run["world.dissipated"] - run["world.work"])
+    assert np.ptp(run[SUM]) < 1e-6 * scale
     assert sum(run[name] for name in names[3:10]) == pytest.approx(run["world.dissipated"], abs=1e-12 * scale)
     return {name: column[-1] for name, column in run.items()}
 
@@ -93,6 +95,12 @@ def test_a_conveyor_does_twice_the_work_that_its_load_gains():
     )
     wanted = {"belt.work": 12, "world.lost_to_friction": 6, "impulse_x(box, belt)": 6, "impulse_y(box, belt)": 3 * G}
     assert {name: found[name] for name in wanted} == pytest.approx(wanted, rel=1e-8)
+
+
+def test_a_stretched_spring_that_comes_on_is_work_put_in():
+    spring = {"kind": "spring", "a": "post", "at_b": [1, 0], "stiffness": 8, "rest_length": 0.5}
+    data = {"bodies": {"post": {"fixed": True}}, "elements": {"spring": spring | {"active_when": "t > 0.1 s"}}}
+    assert ledger(data, 0.2)["world.work"] == pytest.approx(1)
 
 
 def test_a_cable_that_snaps_taut_and_a_spring_that_lets_go_have_their_own_causes():

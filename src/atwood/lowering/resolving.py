@@ -50,7 +50,7 @@ class Resolver:
     def __init__(self, lowered: LoweredScene, look_up: Callable[[str], Expr]) -> None:
         """What `look_up` gives for a name may hold further names and calls."""
         self.lowered, self.look_up = lowered, look_up
-        self._found: dict[tuple[str, Use], Partial] = {}
+        self._found: dict[tuple[str, bool, Use], Partial] = {}
 
     def resolve(self, root: Expr, use: Use) -> Partial:
         try:
@@ -68,11 +68,11 @@ class Resolver:
         return done[root]
 
     def _leaf(self, leaf: Expr, use: Use) -> Partial:
-        if (leaf.name, use) not in self._found:
-            call = leaf.source if isinstance(leaf.source, Call) else None
+        call = leaf.source if isinstance(leaf.source, Call) else None
+        if (key := (leaf.name, bool(call), use)) not in self._found:  # a measure's integral has the measure's name
             found = self._call(leaf.name, call, use) if call else self._resolve(self.look_up(leaf.name), use)
-            self._found[leaf.name, use] = found
-        return self._found[leaf.name, use]
+            self._found[key] = found
+        return self._found[key]
 
     def _call(self, key: str, call: Call, use: Use) -> Partial:
         if call.function in ("integral", "mean", "rms"):

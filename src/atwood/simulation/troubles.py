@@ -100,6 +100,9 @@ def fault_of(model: Model, tape: Tape, io: Any) -> SimulationError:
     if status == Status.CRUSHED:
         pair = f"{parts[culprit].label} and {parts[io['other_culprit']].label}"
         return SimulationError(f"{pair}: {CONSTRAINT_FAULTS[Status.JAMMED].format(when=when)}")
+    if status == Status.TORN and getattr(model.document.elements.get(constraints[culprit].owner), "active_when", None):
+        reason = f"it comes on {when} with its bodies overlapping or past its limits; switch it on where they fit"
+        return Fault(("elements", constraints[culprit].owner, "active_when"), reason)
     if status == Status.TORN and constraints[culprit].follows:
         reason = f"the position that it follows jumps {when}; give a formula that goes on from where the bodies are"
         return Fault(("elements", constraints[culprit].owner), reason)
