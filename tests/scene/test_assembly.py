@@ -60,8 +60,9 @@ def test_what_is_left_free_stays_as_it_is_drawn():
     elements["rod"] = {"kind": "rod", "a": "bob", "at_b": [0, 0], "length": 1}
     assert started(scene(bodies, elements), "b1.angle", "b2.angle", "bob.x") == pytest.approx([0.3, 0.6, 0.6], abs=1e-9)
     driven = four_bar(0.4, 0.1, 0.35, 0.3)
-    driven["elements"]["drive"]["motor"] = {"speed": 1}
     assert started(driven, "crank.angle") == pytest.approx([0.8], abs=1e-13)
+    driven["elements"]["foot"]["motor"] = {"speed": 1}
+    assert started(driven, "rocker.angle") == pytest.approx([1.8], abs=1e-13)
 
 
 def test_sliders_and_welds_in_their_own_frames():

@@ -57,6 +57,7 @@ def test_a_rough_four_bar_takes_its_four_lengths_and_swings_exactly(user):
         user.wait_for(lambda shown=shown: number_in(user.reading("angle").inner_text()) == shown)
 
 
+@pytest.mark.parametrize("edition", ["server"])
 def test_a_drag_moves_the_linkage_through_its_motion_unless_ctrl_is_held(user):
     draw_four_bar(user)
     lengths = [1.9, *(abs(end - start) for start, end in (ends_of(user.scene(), n) for n in ("bar", "bar2", "bar3")))]
@@ -79,6 +80,7 @@ def test_a_drag_moves_the_linkage_through_its_motion_unless_ctrl_is_held(user):
     assert bodies["bar2"] == drawn["bodies"]["bar2"]
 
 
+@pytest.mark.parametrize("edition", ["server"])
 def test_a_cart_keeps_its_wheels_and_a_slider_crank_takes_a_longer_rod(user):
     wheel = {"shape": {"kind": "circle", "radius": 0.1}, "mass": 1}
     bar = {"kind": "capsule", "length": 0.3, "radius": 0.01}

@@ -58,7 +58,7 @@ class Linkage:
         self.lowered, self.memory, self._tape = tables.lowered, Memory(), tables.tape.copy()
         for name, array in tables.arrays.items():
             self.memory[name] = array.copy()
-        self.memory["inputs"] = list(inputs)
+        self.memory["inputs"], self.memory.model["joint_constraints"] = list(inputs), len(tables.arrays["constraints"])
         self.reach = [part.size for part in self.lowered.parts]  # how far its outline or its joints are from its centre
         for coordinate in (constraint.coordinate for constraint in self.lowered.constraints):
             for part, anchor in ((coordinate.a, coordinate.anchor_a), (coordinate.b, coordinate.anchor_b)):

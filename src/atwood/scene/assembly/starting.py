@@ -109,7 +109,7 @@ def find_poses(linkage: Linkage, mechanism: Mechanism) -> dict[str, float]:
     if closed is None:
         raise refusal(linkage, parts, joints, [])
 
-    # What `start` leaves free, gears keep in step and motors keep as it is drawn.
+    # What `start` leaves free, gears keep in step and motors keep as it is drawn, or else the first link does.
     meshes: list[Condition] = []
     for each in mechanism.meshes:
         meshes += [each] * is_free(linkage, parts, joints + meshes + start, each)
@@ -120,7 +120,8 @@ def find_poses(linkage: Linkage, mechanism: Mechanism) -> dict[str, float]:
         if start and is_free(linkage, parts, tied, each) and not is_free(linkage, parts, tied + start, each)
     ]
     held, resting = start + [each for each in followers if each not in overruled], list[Condition]()
-    for each in (each for each in mechanism.motors if not constraint_of(each).follows):
+    inputs = [each for each in mechanism.motors if not constraint_of(each).follows]
+    for each in inputs if inputs or held else first_angle(parts):
         resting += [each] * is_free(linkage, parts, tied + held + resting, each)
 
     stops = Equations(linkage, parts, [s for s in mechanism.stops if s.name not in {each.name for each in overruled}])
@@ -142,6 +143,11 @@ def find_poses(linkage: Linkage, mechanism: Mechanism) -> dict[str, float]:
         resting = []
     off = Equations(linkage, parts, overruled).at(state)[0].tolist()
     return {each.name: gap / constraint_of(each).coordinate.unit for each, gap in zip(overruled, off, strict=True)}
+
+
+def first_angle(parts: list[Part]) -> list[Condition]:
+    """A branch is told by the elbows for a given input, so a linkage without one is given this."""
+    return [Condition(("bodies", each.name), each.read(Op.ANGLE), each.pose.angle) for each in parts if each.turns][:1]
 
 
 def past_limit(stop: Condition, gap: float) -> FieldError:
