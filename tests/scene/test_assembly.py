@@ -180,6 +180,12 @@ def test_a_bead_is_taken_along_its_wire():
         started(data | {"start": {"bead.x": 2.1}})
 
 
+def test_nothing_is_assembled_during_a_run():
+    simulation = atwood.Simulation(atwood.Scene.from_dict(scene({"bob": {"mass": 1}}, {})))
+    with pytest.raises(atwood.InputError, match=r"elements.rod: it does not fit where its bodies stand"):
+        simulation.add("rod", atwood.Rod(a="bob", at_b=(0, 1), length=2))
+
+
 def test_limits_are_kept():
     data = four_bar(0.4, 0.1, 0.35, 0.3)
     data["elements"]["foot"]["limits"] = [0, 1]

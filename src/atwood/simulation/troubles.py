@@ -106,6 +106,9 @@ def fault_of(model: Model, tape: Tape, io: Any) -> SimulationError:
     if status == Status.TORN and constraints[culprit].follows:
         reason = f"the position that it follows jumps {when}; give a formula that goes on from where the bodies are"
         return Fault(("elements", constraints[culprit].owner), reason)
+    if status == Status.TORN and model.resolved[constraints[culprit].owner].is_dimensioned():
+        reason = f"it does not fit where its bodies stand {when}; nothing is assembled on a rope or during a run"
+        return Fault(("elements", constraints[culprit].owner), f"{reason}, so give dimensions that fit")
     if status in CONSTRAINT_FAULTS:
         coordinate, value = constraints[culprit].coordinate, float(io["fault_value"])
         pose = f"{math.degrees(value / (coordinate.unit or 1)):.6g}°" if coordinate.is_angle else f"{value:.6g} m"
