@@ -1,8 +1,13 @@
 """The names that `atwood` offers. Whatever is listed here must keep working."""
 
+from atwood.analysis.equilibrium import Equilibrium, equilibrium
 from atwood.analysis.estimates import Estimate
 from atwood.analysis.fit import Fit, fit
+from atwood.analysis.linearise import LinearModel, linearise
+from atwood.analysis.modes import Modes, modes
+from atwood.analysis.optimise import Optimum, optimise
 from atwood.analysis.propagate import Propagation, propagate
+from atwood.analysis.solve import Root, solve
 from atwood.base.errors import AccuracyWarning, AtwoodError, InputError, SimulationError
 from atwood.importing.reading import Imported, import_file
 from atwood.kinds.body import Body, Motion
@@ -52,10 +57,11 @@ from atwood.tables.reading import Table, read_table
 
 __all__ = [
     "AccuracyWarning", "AppliedForce", "AtwoodError", "Belt", "Body", "Box", "Cable", "Cam", "Capsule", "Circle",
-    "Compound", "Contact", "Curve", "Drag", "Ellipse", "Estimate", "Fit", "Force", "FreeBody", "Gears", "Hole",
-    "Impact", "Imported", "InputError", "Lookup", "Material", "Mobility", "Motion", "Pairing", "Parameter", "Path",
-    "Piece", "Pin", "PinMotor", "Plane", "Point", "Polygon", "Pool", "Program", "Propagation", "Rack", "Redundancy",
-    "Reset", "Ring", "Rod", "Rope", "Run", "Scene", "Side", "Simulation", "SimulationError", "Slider", "SliderMotor",
-    "Slot", "Spring", "Stop", "Sweep", "Table", "Torque", "Variable", "Weld", "World", "fit", "import_file", "load",
-    "propagate", "read_table", "simulate", "sweep",
+    "Compound", "Contact", "Curve", "Drag", "Ellipse", "Equilibrium", "Estimate", "Fit", "Force", "FreeBody", "Gears",
+    "Hole", "Impact", "Imported", "InputError", "LinearModel", "Lookup", "Material", "Mobility", "Modes", "Motion",
+    "Optimum", "Pairing", "Parameter", "Path", "Piece", "Pin", "PinMotor", "Plane", "Point", "Polygon", "Pool",
+    "Program", "Propagation", "Rack", "Redundancy", "Reset", "Ring", "Rod", "Root", "Rope", "Run", "Scene", "Side",
+    "Simulation", "SimulationError", "Slider", "SliderMotor", "Slot", "Spring", "Stop", "Sweep", "Table", "Torque",
+    "Variable", "Weld", "World", "equilibrium", "fit", "import_file", "linearise", "load", "modes", "optimise",
+    "propagate", "read_table", "simulate", "solve", "sweep",
 ]  # fmt: skip

@@ -91,3 +91,10 @@ def test_without_dask_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(atwood.InputError, match="pip install distributed"):
         atwood.sweep(MACHINE, {"m1": [1]}, 0, scheduler="tcp://127.0.0.1:0")
+
+
+def test_a_fit_runs_its_trials_on_a_cluster(dask):
+    times = np.array([0.1, 0.2, 0.3])
+    data = {"t": times, "left.vy": -9.81 * times / 3.2}  # of 2 kg against 1 kg, with the wheel
+    found = atwood.fit(MACHINE, data, "m1", {"m2": 1}, scheduler=dask[0].scheduler.address)
+    assert found.values["m1"] == pytest.approx(2, rel=1e-8)

@@ -35,7 +35,7 @@ def plus_or_minus(value: float, error: float) -> str:
     size = max(abs(value), error)
     digits, _, power = f"{max(error, size / 10**MOST_DIGITS):.1e}".partition("e")
     last, first = int(power) - digits.startswith("1"), math.floor(math.log10(size))
-    if last <= 0 and -4 <= first < 7:
-        return f"{value:z.{-last}f} ± {max(error, 10.0**last):.{-last}f}"
+    if -4 <= first < 6:
+        return " ± ".join(f"{round(each, -last):z.{max(-last, 0)}f}" for each in (value, max(error, 10.0**last)))
     places, scale = max(first - last, 0), 10.0**first
     return f"({value / scale:z.{places}f} ± {max(error, 10.0**last) / scale:.{places}f})e{first}"

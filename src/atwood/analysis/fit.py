@@ -19,12 +19,14 @@ from atwood.analysis.varied import Vary, varied_of
 from atwood.analysis.work import Array, Progress, finish
 from atwood.analysis.workers import carry_out
 from atwood.base.errors import SimulationError
+from atwood.kernel.records import Law
 from atwood.scene.parameters import Settings
 from atwood.scene.scene import Scene
 from atwood.schema.problems import FieldError, choices
 from atwood.simulation.plot import COLOURS, label, panels
 from atwood.simulation.run import time_after
 
+LONG_STEP = 0.05  # s
 ENTANGLED = 0.999  # a correlation
 MOST_PLOTTED, CURVE = 6, 4000  # columns, and samples of each
 
@@ -148,7 +150,7 @@ def fitted(
         if (first := np.nanmin(seen.times)) < start:
             raise FieldError(("data", "t"), f"{first:g} s is before the scene starts, at {start:g} s; shift the times")
     end = time_after(model, parameters, start, "until", until if seen.times is None else float(np.nanmax(seen.times)))
-    trials = Trials(scene, varied.names, seen.measures, end, settings)
+    trials = Trials(with_long_steps(scene), varied.names, seen.measures, end, settings)
     fitting = Fitting(trials, varied, seen, start, end)
     if fitting.count < (least := len(varied.names) + (seen.errors is None)):
         raise FieldError("data", f"{fitting.count} numbers are too few for these parameters; give at least {least}")
@@ -158,6 +160,22 @@ def fitted(
             f"no run reached the end of the data; the first failed at its start values: {trials.failures[0]}"
         )
     return result_of(fitting, best)
+
+
+def with_long_steps(scene: Scene) -> Scene:
+    """The tolerance alone sets the accuracy of a motion without events, so that need not pause 240 times a second."""
+    model, world = scene._model(), scene._document.world
+    bodies, laws = model.tables.arrays["bodies"], model.tables.arrays["constraints"]["law"]
+    has_events = bodies["needs_ccd"].sum() > 1 or np.isin(laws, (Law.UNILATERAL, Law.VELOCITY, Law.COMPLIANT)).any()
+    if (
+        has_events
+        or len(bodies) > 1 + len(model.bodies)
+        or world.mode != "research"
+        or world.step
+        or scene._document.state
+    ):
+        return scene
+    return Scene._holding(scene._document.model_copy(update={"world": world.model_copy(update={"step": LONG_STEP})}))
 
 
 def result_of(fitting: Fitting, best: Solution) -> Fit:

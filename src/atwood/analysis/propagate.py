@@ -88,6 +88,7 @@ def propagate(
     measure: str | Iterable[str] | Mapping[str, Callable[[dict[str, Any]], float]] | None = None,
     parameters: Settings | None = None,
     *,
+    stop: str | None = None,
     fit: Fit | None = None,
     samples: int | None = None,
     seed: int = 0,
@@ -116,7 +117,7 @@ def propagate(
         trials: Trials = Calls(scene, spread.names, measure, settings)
     else:
         names = names_of("measure", measure_names(scene._model(), measure), "ball.x", MOST_MEASURES)
-        trials = Trials(scene, spread.names, names, until, settings)
+        trials = Trials(scene, spread.names, names, until, settings, stop)
     search = sampled(trials, spread, int(samples), int(seed)) if samples else linearly(trials, spread)
     return carry_out(search, workers, scheduler, progress)
 

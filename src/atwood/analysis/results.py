@@ -31,9 +31,11 @@ class Result:
         return "\n\n".join(filter(None, [self._text(), "\n".join(f"note: {note}" for note in self.notes)]))
 
     def _repr_html_(self) -> str:
+        return self._page(notebook.plot(lambda: self._picture("png")))
+
+    def _page(self, *more: str) -> str:
         tables = (grid(*shortened(cells)) for cells in self._tables())
-        plot = notebook.plot(lambda: self._picture("png"))
-        return notebook.page([f"note: {note}" for note in self.notes], *tables, plot)
+        return notebook.page([f"note: {note}" for note in self.notes], *tables, *more)
 
     def csv(self) -> str:
         """One header row, then numbers in SI that read back exactly."""
@@ -76,6 +78,7 @@ class Result:
 
 
 def shortened(cells: Cells) -> Cells:
+    """CSV and JSON have the rest."""
     rows = [[*row[:MOST_COLUMNS], *["…"] * (len(row) > MOST_COLUMNS)] for row in cells[: 1 + MOST_ROWS]]
     more = len(cells) - len(rows)
     return [*rows, [f"{more} more", *["…"] * (len(rows[0]) - 1)]] if more else rows

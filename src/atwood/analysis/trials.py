@@ -10,11 +10,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from atwood.analysis.work import Array, Work
+from atwood.analysis.work import Array, Work, between
 from atwood.scene.parameters import Parameters, Settings
 from atwood.scene.scene import Scene
+from atwood.schema.fields import shown
 from atwood.simulation.simulation import check_arguments
-from atwood.sweeps.attempt import Outcome, attempt
+from atwood.sweeps.attempt import Outcome, attempting
 from atwood.sweeps.plan import Plan, planned
 
 T = TypeVar("T")
@@ -83,7 +84,8 @@ class Trials:
                 continue
             found[row], point = values, tuple(column[row] for column in batch.plan.varied.values())
             open_ones = (f"statics does not settle {name}, so it is one of many" for name in outcome.indeterminate)
-            if said := [*outcome.warnings, *open_ones]:
+            late = [f"{shown(self.plan.stop)} did not hold before the run's end; give a later `until`"]
+            if said := [*outcome.warnings, *open_ones, *late * bool(self.plan.stop and not outcome.stopped)]:
                 self.remarks[hash(point)] = said
         return found
 
@@ -103,7 +105,7 @@ class Trials:
 
 
 def in_turn(search: Search[T]) -> Work[T]:
-    """Does a search's runs in this thread, and pauses after each."""
+    """Does a search's runs in this thread, and pauses often."""
     while True:
         try:
             batch = next(search)
@@ -111,5 +113,5 @@ def in_turn(search: Search[T]) -> Work[T]:
             result: T = end.value
             return result
         for row in range(batch.plan.runs):
-            batch.keep(attempt(batch.plan, row, lambda _: None))
+            batch.keep((yield from between(batch.share(), batch.share(1), attempting(batch.plan, row))))
             yield batch.share()

@@ -1,11 +1,12 @@
 """Does a search's runs as a sweep does: on all cores, or on a Dask cluster."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from atwood.analysis.trials import Batch, Search
-from atwood.analysis.work import Progress
+from atwood.analysis.trials import Batch, Search, in_turn
+from atwood.analysis.work import Progress, finish
 from atwood.base.processes import cores
 
 T = TypeVar("T")
@@ -37,6 +38,8 @@ def running(workers: int | None, scheduler: str | None, progress: Progress) -> I
 
 
 def carry_out(search: Search[T], workers: int | None, scheduler: str | None, progress: Progress) -> T:
+    if sys.platform == "emscripten":  # a browser has no threads
+        return finish(in_turn(search), progress)
     with running(workers, scheduler, progress) as run:
         while True:
             try:

@@ -17,8 +17,10 @@ from atwood.cli.internal_forces import internal_forces
 from atwood.cli.lusine import lusine
 from atwood.cli.measured import table
 from atwood.cli.mobility import mobility
+from atwood.cli.optimise import optimise, solve
 from atwood.cli.output import say, write
 from atwood.cli.pulleys import pulleys
+from atwood.cli.rest import equilibrium, linearise, modes
 from atwood.cli.run import run
 from atwood.cli.schema import schema
 from atwood.cli.site import site
@@ -38,7 +40,12 @@ for command in (
     studio,
     run,
     sweep,
+    equilibrium,
+    modes,
+    linearise,
     fit,
+    optimise,
+    solve,
     propagate,
     mobility,
     internal_forces,

@@ -7,7 +7,7 @@ import typer
 
 from atwood.cli.measured import Choices, answers
 from atwood.cli.measures import first_measures
-from atwood.cli.options import CsvFile, Measures, PlotFile, SceneFile, Settings, parameters, quantity
+from atwood.cli.options import CsvFile, Measures, PlotFile, SceneFile, Settings, Stop, parameters, quantity
 from atwood.cli.progress import progress
 from atwood.cli.results import Globally, JsonFile, Outputs, Varied, pairs_of, ranges_of
 from atwood.cli.sweep import Scheduler, Workers
@@ -64,6 +64,7 @@ def propagate(
     file: SceneFile,
     until: Annotated[str, typer.Option(metavar="T", help='When to read the measures: 2.5, or "3 min".')] = "0",
     measure: Measures = None,
+    stop: Stop = None,
     samples: Annotated[int | None, typer.Option(metavar="N", help="Use Monte Carlo, with so many runs.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="For Monte Carlo's random numbers.")] = 0,
     settings: Settings = None,
@@ -84,6 +85,7 @@ def propagate(
             quantity(until),
             names,
             parameters(settings),
+            stop=stop,
             samples=samples,
             seed=seed,
             workers=workers,

@@ -25,7 +25,6 @@ Varied = Annotated[
     ),
 ]
 Globally = Annotated[bool, typer.Option("--global", help="Search the whole of the ranges, not only near the values.")]
-Ending = Annotated[str | None, typer.Option(metavar="CONDITION", help='End each run once this holds: "ball.y < 0".')]
 
 
 class Outputs:

@@ -2,8 +2,8 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -223,14 +223,25 @@ class Engine:
 
         If the `stop` comes to hold, that moment is the last row, and is kept as `stop_time`.
         """
+        with closing(self.sampling(times, readings, stop)) as pauses:
+            for now in pauses:
+                report(now)
+        return self.samples()
+
+    def sampling(
+        self, times: NDArray[np.float64], readings: list[Reading], stop: str | None
+    ) -> Generator[float, None, None]:
+        """The run of `sample`. It yields the time reached, every few hundredths of a second."""
         self.memory["times"], self.memory.io["sampled"] = times, 0
         self.memory["columns"] = [(reading.formula, reading.known, False) for reading in readings]
         self.memory["samples"] = np.empty(len(times) * len(readings))
         with_forces = any(reading.needs_forces for reading in readings)
         with self._stopping(stop):
             self.memory.resize("alternatives", len(self.tape.instructions))
-            self._go_on(lambda: self._run(entries.sample, with_forces), times[-1] if len(times) else 0.0, report)
-        values = self.memory["samples"].reshape(len(times), len(readings))
+            yield from self._pauses(lambda: self._run(entries.sample, with_forces), times[-1] if len(times) else 0.0)
+
+    def samples(self) -> tuple[NDArray[np.float64], list[bool]]:
+        values = self.memory["samples"].reshape(len(self.memory["times"]), len(self.memory["columns"]))
         return values[: self.memory.io["sampled"]], self.memory["columns"]["indeterminate"].tolist()
 
     @contextmanager
@@ -257,13 +268,16 @@ class Engine:
         """An edit may start a vibration, which the implicit method would damp (kernel/implicit.py)."""
         self.memory["bodies"]["state"]["explicit"] = 0.0
 
-    def _go_on(self, call: Callable[[], int], end: float, report: Callable[[float], object] | None = None) -> None:
+    def _go_on(self, call: Callable[[], int], end: float) -> None:
+        for _ in self._pauses(call, end):
+            pass
+
+    def _pauses(self, call: Callable[[], int], end: float) -> Iterator[float]:
         """Repeat a call while it pauses. Refuse a motion so fast that reaching the time `end` would take hours."""
         pauses, mark = 0, self.time
         while call() == PAUSED:
             pauses, now = pauses + 1, self.time
-            if report:
-                report(now)
+            yield now
             if pauses % LOOK == 0:
                 if self.progress["span"] < 1 and (end - now) * LOOK > (now - mark) * MOST_PAUSES:
                     raise SimulationError(haste_message(self.model, self.memory, now, end))

@@ -39,14 +39,14 @@ class Packs:
 def list_benchmarks() -> list[str]:
     from atwood.validation.topics import BENCHMARKS
 
-    return [benchmark.name for benchmark in BENCHMARKS]
+    return [benchmark.name for benchmark in BENCHMARKS if not benchmark.needs_scipy]
 
 
 def run_benchmark(name: str) -> Verdict:
     from atwood.validation.runner import run_one
     from atwood.validation.topics import BENCHMARKS
 
-    outcome = run_one(BENCHMARKS[list_benchmarks().index(name)])
+    outcome = run_one(next(benchmark for benchmark in BENCHMARKS if benchmark.name == name))
     return {"failures": outcome.failures, "lines": outcome.lines()}
 
 

@@ -1,6 +1,6 @@
 """One run of a sweep, wherever it takes place."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ class Outcome(NamedTuple):
     failure: str = ""
     warnings: Sequence[str] = ()
     indeterminate: Sequence[str] = ()
+    stopped: bool = False
 
 
 class Abandoned(Exception):
@@ -25,6 +26,16 @@ class Abandoned(Exception):
 
 def attempt(plan: Plan, row: int, report: Callable[[float], object]) -> Outcome:
     """`report` is told the share done, every few hundredths of a second."""
+    run = attempting(plan, row)
+    while True:
+        try:
+            report(next(run))
+        except StopIteration as end:
+            outcome: Outcome = end.value
+            return outcome
+
+
+def attempting(plan: Plan, row: int) -> Generator[float, None, Outcome]:
     simulation = None
     try:
         simulation = Quiet(plan.scene, plan.settings_of(row))
@@ -34,10 +45,10 @@ def attempt(plan: Plan, row: int, report: Callable[[float], object]) -> Outcome:
         simulation._ask(plan.measures, plan.stop)
         readings = [engine.reading(name) for name in plan.measures]
         times = np.array([end]) if plan.times is None else plan.times
-        values, flags = engine.sample(
-            times, readings, lambda now: report((now - start) / (end - start or 1)), plan.stop
-        )
+        for now in engine.sampling(times, readings, plan.stop):
+            yield (now - start) / (end - start or 1)
+        values, flags = engine.samples()
     except (InputError, SimulationError) as error:
         return Outcome(row, failure=" ".join(str(error).split()), warnings=simulation.warnings if simulation else ())
     indeterminate = [name for name, flag in zip(plan.measures, flags, strict=True) if flag]
-    return Outcome(row, values.ravel().tolist(), "", simulation.warnings, indeterminate)
+    return Outcome(row, values.ravel().tolist(), "", simulation.warnings, indeterminate, engine.stop_time is not None)

@@ -16,6 +16,7 @@ class Benchmark:
     title: str
     law: str
     trial: Trial
+    needs_scipy: bool = False  # which a browser lacks
 
     @property
     def name(self) -> str:
@@ -31,11 +32,11 @@ class Topic:
     title: str
     benchmarks: list[Benchmark] = field(default_factory=list)
 
-    def benchmark(self, title: str, law: str) -> Callable[[Trial], Trial]:
+    def benchmark(self, title: str, law: str, needs_scipy: bool = False) -> Callable[[Trial], Trial]:
         """Record a function that builds a scene, runs it in the lab and yields checks. Its docstring is shown too."""
 
         def record(trial: Trial) -> Trial:
-            self.benchmarks.append(Benchmark(self.title, title, law, trial))
+            self.benchmarks.append(Benchmark(self.title, title, law, trial, needs_scipy))
             return trial
 
         return record

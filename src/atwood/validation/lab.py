@@ -42,6 +42,11 @@ class Lab:
             early, late = (early, middle) if self.at(scene, middle, flag)[0] else (middle, late)
         return self.at(scene, late, *measures)
 
+    def picture(self, scene: Scene) -> Scene:
+        """For a scene that is analysed, and not run."""
+        self.scene = self.scene or scene
+        return scene
+
     def start(self, scene: Scene) -> Simulation:
         """For free-body diagrams and impacts."""
         self.scene = self.scene or scene

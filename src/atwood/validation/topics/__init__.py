@@ -2,6 +2,7 @@
 
 from atwood.validation.topics import (
     air,
+    analysis,
     belts,
     cables,
     capstans,
@@ -42,6 +43,7 @@ MODULES = (
     *(pulleys, cables, wrapping, capstans, heavy_cables, ropes, gears, belts),
     *(air, liquids, gravitation, charges),
     *(summaries, ledger, controls),
+    analysis,
     *(sleep, robustness, error_control, convergence),
 )
 BENCHMARKS = tuple(benchmark for module in MODULES for benchmark in module.topic.benchmarks)
