@@ -23,6 +23,7 @@ from atwood.kinds.elements.pool import Pool
 from atwood.kinds.elements.rack import Rack
 from atwood.kinds.elements.rod import Rod
 from atwood.kinds.elements.rope import Rope
+from atwood.kinds.elements.section import Section
 from atwood.kinds.elements.slider import Slider, SliderMotor
 from atwood.kinds.elements.slot import Slot
 from atwood.kinds.elements.spring import Spring
@@ -49,6 +50,7 @@ from atwood.scene.variables import Reset, Variable
 from atwood.simulation.contacts import Contact
 from atwood.simulation.free_bodies import AppliedForce, FreeBody
 from atwood.simulation.impacts import Impact
+from atwood.simulation.internal_forces import InternalForces
 from atwood.simulation.run import Run, simulate
 from atwood.simulation.simulation import Simulation
 from atwood.sweeps.result import Sweep
@@ -58,10 +60,10 @@ from atwood.tables.reading import Table, read_table
 __all__ = [
     "AccuracyWarning", "AppliedForce", "AtwoodError", "Belt", "Body", "Box", "Cable", "Cam", "Capsule", "Circle",
     "Compound", "Contact", "Curve", "Drag", "Ellipse", "Equilibrium", "Estimate", "Fit", "Force", "FreeBody", "Gears",
-    "Hole", "Impact", "Imported", "InputError", "LinearModel", "Lookup", "Material", "Mobility", "Modes", "Motion",
-    "Optimum", "Pairing", "Parameter", "Path", "Piece", "Pin", "PinMotor", "Plane", "Point", "Polygon", "Pool",
-    "Program", "Propagation", "Rack", "Redundancy", "Reset", "Ring", "Rod", "Root", "Rope", "Run", "Scene", "Side",
-    "Simulation", "SimulationError", "Slider", "SliderMotor", "Slot", "Spring", "Stop", "Sweep", "Table", "Torque",
-    "Variable", "Weld", "World", "equilibrium", "fit", "import_file", "linearise", "load", "modes", "optimise",
-    "propagate", "read_table", "simulate", "solve", "sweep",
+    "Hole", "Impact", "Imported", "InputError", "InternalForces", "LinearModel", "Lookup", "Material", "Mobility",
+    "Modes", "Motion", "Optimum", "Pairing", "Parameter", "Path", "Piece", "Pin", "PinMotor", "Plane", "Point",
+    "Polygon", "Pool", "Program", "Propagation", "Rack", "Redundancy", "Reset", "Ring", "Rod", "Root", "Rope", "Run",
+    "Scene", "Section", "Side", "Simulation", "SimulationError", "Slider", "SliderMotor", "Slot", "Spring", "Stop",
+    "Sweep", "Table", "Torque", "Variable", "Weld", "World", "equilibrium", "fit", "import_file", "linearise", "load",
+    "modes", "optimise", "propagate", "read_table", "simulate", "solve", "sweep",
 ]  # fmt: skip
