@@ -27,7 +27,7 @@ def replies(lesson):
 
     loaded = ask("load", scene=json.loads((ROOT / f"examples/{lesson}.json").read_text(encoding="utf-8")))
     body = loaded["stage"]["free"][0]
-    look = {"diagrams": [body], "motions": [body], "measures": body, "surfaces": body, "energy": True}
+    look = {"diagrams": [body], "motions": [body], "measures": [body], "surfaces": body, "energy": True}
     yield "Loaded", loaded
     yield "Frame", ask("frame", time=0.01, watch={"texts": [f"{body}.y", "nothing"]}, look=look)
     yield "Report", ask("check", texts=[f"{body}.y"], bodies=[body], begin=True)["report"]

@@ -31,7 +31,10 @@ This page is made from the source. To bring it up to date: `python -m atwood.pag
 
 ELEMENTS_NOTE = """\
 The examples belong to a scene whose bodies `left` and `right` stand at (0, 0) and (1, 0). Points and axes are in world
-coordinates at the start, and then ride with their bodies."""
+coordinates at the start, and then ride with their bodies.
+
+An element also has the measures `power` and `work`, which it gives to its bodies. One with a motor has `motor_power`,
+`motor_work`, and `motor_torque` or `motor_force`, for the motor alone."""
 
 PRESETS_NOTE = """\
 ## Built-in materials

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from atwood.base.collector import uncollected
 from atwood.base.errors import InputError
@@ -36,6 +37,7 @@ from atwood.scene.pairs import materials_of, overrides_of
 from atwood.scene.parameters import Parameters, Settings
 from atwood.scene.routes import fit_slack, saved_points
 from atwood.scene.states import condition_of, declare_states, lower_states, lower_switch, type_variables
+from atwood.scene.swings import pivots, swing_angle
 from atwood.schema.fields import shown, vector, whole
 from atwood.schema.problems import FieldError, choices, within
 from atwood.schema.values import TIME, Values
@@ -103,6 +105,10 @@ class Model:
         self.tables = Tables(self.lowered, self.resolver)
         self.parts = {part.name: part for part in self.lowered.parts}
         self._check_state()
+
+    @cached_property
+    def pivots(self) -> dict[str, complex]:
+        return pivots((each.element, each.builder) for each in self.elements.values())
 
     def part(self, name: str) -> Part:
         name = plain_name(name)
@@ -276,6 +282,10 @@ class Model:
             )
         if owner == WORLD:
             return world_measure(measure)
+        if owner in self.bodies and measure == "swing_angle":
+            if owner not in self.pivots:
+                raise InputError(f'"{owner}" hangs from no fixed point, so it has no swing angle; use atan2')
+            return swing_angle(self.part(owner), self.pivots[owner])
         if owner in self.bodies:
             return Body.measure(self.lowered, self.part(owner), measure)
         if not (mounted := self.elements.get(owner)):

@@ -17,6 +17,7 @@ from atwood.schema.values import TIME, dimension_of
 WORLD = "world"
 RESERVED = (TIME, "pi", "π", WORLD)
 GROUPS = ("parameters", "variables", "tables", "bodies", "elements")
+SWING = Measure("rad", "About the fixed point that it hangs from, from straight down.")
 
 
 def check_name(document: Document, group: str, name: str) -> None:
@@ -72,6 +73,8 @@ class Scope(Extended):
         declared = self.owner(owner)
         if name == TIME:
             return Measure("s", "The time.")
+        if measure == "swing_angle" and owner in self.document.bodies:
+            return SWING
         return declared.all_measures().get(measure) if declared else None
 
     def __getitem__(self, name: str) -> Type:

@@ -199,7 +199,7 @@ class Condition(About):
     """It holds a condition over measures."""
 
     def facts(self) -> dict[str, Any]:
-        return super().facts() | {"x-reads": "measures", "x-pick": "condition"}
+        return super().facts() | {"x-reads": "measures"}
 
 
 @dataclass(frozen=True)

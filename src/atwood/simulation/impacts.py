@@ -1,8 +1,12 @@
 """The impulses that bodies have taken, as data."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
 
 from atwood.geometry.points import Coordinates, pair
+from atwood.scene.model import Model
 from atwood.simulation.contacts import seen_from
 from atwood.simulation.engine import MOST_IMPULSES, Engine
 from atwood.simulation.forces import CONTACT_ROLES, moment
@@ -22,11 +26,15 @@ class Impact:
 
 
 def impacts(engine: Engine) -> list[Impact]:
+    return impacts_in(engine.model, engine.memory["impulses"][: min(engine.progress["impulses"], MOST_IMPULSES)])
+
+
+def impacts_in(model: Model, entries: NDArray[Any]) -> list[Impact]:
     """Each logged impulse, once for each of its bodies. An element's x and y make one."""
-    parts, constraints = engine.model.lowered.parts, engine.model.lowered.constraints
+    parts, constraints = model.lowered.parts, model.lowered.constraints
     found: list[Impact] = []
     merged: dict[tuple[float, int, str, str], int] = {}
-    for entry in engine.memory["impulses"][: min(engine.progress["impulses"], MOST_IMPULSES)]:
+    for entry in entries:
         time, constraint, a, b = (entry[field].item() for field in ("time", "constraint", "a", "b"))
         for body, other in ((a, b), (b, a)) if a != b else ():
             source, role = (
@@ -44,4 +52,4 @@ def impacts(engine: Engine) -> list[Impact]:
             found[place : place + 1] = [
                 Impact(time, parts[body].name, source, role, pair(impulse), pair(point), angular)
             ]
-    return [impact for impact in found if impact.body in engine.model.bodies]
+    return [impact for impact in found if impact.body in model.bodies]

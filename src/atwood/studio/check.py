@@ -22,6 +22,8 @@ class Check:
     def __init__(self, history: History, tick: int, texts: Sequence[str], bodies: Sequence[str]) -> None:
         finer = Quiet(finer_scene(history.near(0).engine.model))
         self._runs = history, History(finer, [(2 * at, action) for at, action in history.actions])
+        for run in self._runs:
+            run.follow(texts)
         self._cursors = [run.near(0) for run in self._runs]
         self._samples = [Samples(texts, 0, factor * (tick // MOST_SAMPLES + 1)) for factor in (1, 2)]
         self._ends, self._texts, self._bodies = (tick, 2 * tick), texts, bodies

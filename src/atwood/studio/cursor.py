@@ -11,6 +11,7 @@ from atwood.base.errors import InputError, SimulationError
 from atwood.kernel.world import Status
 from atwood.simulation.engine import Engine
 from atwood.simulation.simulation import Simulation
+from atwood.studio.impact_log import MOST_BODIES, MOST_ENTRIES, ImpactLog
 
 
 @dataclass
@@ -40,8 +41,11 @@ class Cursor:
     def copy(self) -> "Cursor":
         return replace(self, simulation=self.simulation.snapshot())
 
-    def advance(self, count: int, samples: Samples | None) -> None:
+    def advance(self, count: int, samples: Samples | None, log: ImpactLog) -> None:
         engine = self.engine
+        if len(engine.memory["impulses"]) < MOST_ENTRIES:  # a copy has no room for them
+            engine.memory.resize("impulses", MOST_ENTRIES)
+        engine.progress["impulses"] = 0
         first, each = int(engine.progress["substeps"]), engine.model.substeps
         due = range(samples.next, self.tick + count + 1, samples.stride) if samples else range(0)
         if samples and due:
@@ -52,8 +56,15 @@ class Cursor:
                 samples.open |= unsettled
             samples.next = due[-1] + samples.stride
         if left := count - (int(engine.progress["substeps"]) - first) // each:
+            self._report_impacts(log)
             engine.step(left)
+        self._report_impacts(log)
         self.tick += count
+
+    def _report_impacts(self, log: ImpactLog) -> None:
+        engine, logged = self.engine, min(int(self.engine.progress["impulses"]), MOST_ENTRIES - 1)
+        if logged and len(engine.model.bodies) <= MOST_BODIES:
+            log.add(engine.model, engine.memory["impulses"][:logged])
 
     def read(self, texts: Sequence[str]) -> list[float]:
         """The present values. NaN stands for none."""

@@ -7,27 +7,31 @@ from itertools import pairwise
 from atwood.base.errors import InputError
 from atwood.base.text import plain_signs
 from atwood.base.units import is_unit, parse_unit
+from atwood.lusine.builtins import BUILTINS
 from atwood.lusine.evaluate import evaluate
 from atwood.lusine.front import check_expression, names_in
 from atwood.lusine.front.parse import parse_expression
 from atwood.lusine.front.syntax import Call, Expression, Group, Number, Operator
 from atwood.lusine.front.tokens import TERMINALS
+from atwood.scene.functions import SUMMARIES
 from atwood.schema.values import check_unit
 
 NAME = TERMINALS["NAME"]
 # A quantity, a function or a name. Matching the first two keeps the m of "2 m" from being taken for a name.
 TOKEN = re.compile(
-    rf"{TERMINALS['NUMBER']}(?:\s*(?P<unit>{TERMINALS['UNIT.2']}))?|{NAME}\s*\(|(?P<name>{NAME})(?:\s*\.\s*{NAME})*"
+    rf"{TERMINALS['NUMBER']}(?:\s*(?P<unit>{TERMINALS['UNIT.2']}))?|(?P<call>{NAME})\s*\(|(?P<name>{NAME})(?:\s*\.\s*{NAME})*"
 )
 OF_ONE_UNIT = ("abs", "min", "max", "clamp", "hypot", "mod")  # functions whose result has their arguments' unit
+BUILT_IN = {*BUILTINS, *SUMMARIES, "clamp", "impulse_x", "impulse_y"}
 OF_ANGLES = ("asin", "acos", "atan", "atan2")
 
 
 def split_names(texts: list[str]) -> list[list[str]]:
-    """Each text in pieces, of which every second is the name of a parameter, a body or an element."""
+    """Each text in pieces, of which every second is the name of something in the scene."""
     pieces = []
     for text in texts:
-        names = (token.span("name") for token in TOKEN.finditer(plain_signs(text)) if token["name"])
+        tokens = (token for token in TOKEN.finditer(plain_signs(text)) if token["call"] not in BUILT_IN)
+        names = (token.span(group) for token in tokens for group in ("name", "call") if token[group])
         cuts = [0, *(cut for span in names for cut in span), len(text)]
         pieces.append([text[start:end] for start, end in pairwise(cuts)])
     return pieces

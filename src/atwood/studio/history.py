@@ -1,14 +1,16 @@
 """A run that can be visited at any step: its start, what was done to it, and copies kept along the way."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from time import process_time
 
-from atwood.base.errors import SimulationError
+from atwood.base.errors import InputError, SimulationError
 from atwood.simulation.simulation import Simulation
 from atwood.studio.actions import Action
 from atwood.studio.cursor import Cursor, Samples
+from atwood.studio.impact_log import ImpactLog
 
 CHUNK = 16  # steps between looks at the clock, at most
 MOST_KEPT = 48
@@ -22,6 +24,8 @@ class History:
         self.end = 0
         self.fault: str | None = None  # why it cannot go on from its end
         self._kept = [Cursor(simulation).copy()]
+        self.impacts = ImpactLog(self.start, self.step)
+        self._reached = 0  # by a cursor that follows all that the first copy does
         self._gap, self._work, self._chunk = FIRST_GAP, 0.0, 1
 
     @cached_property
@@ -30,6 +34,19 @@ class History:
 
     def time_of(self, tick: int) -> float:
         return self.start + tick * self.step
+
+    def follow(self, texts: Iterable[str]) -> bool:
+        """Have the summaries in these measures followed from the start. True: every cursor so far lacks some."""
+        first = self._kept[0].simulation
+        known = first._covered
+        for text in texts:
+            with suppress(InputError):
+                first._ask([text])
+        if first._covered is known:
+            return False
+        first._engine.catch_up()
+        self._kept, self._reached = self._kept[:1], 0
+        return True
 
     def near(self, tick: int, cursor: Cursor | None = None) -> Cursor:
         """The cursor from which that step is soonest reached: the given one, or a new one."""
@@ -44,7 +61,7 @@ class History:
             next_action = self.actions[cursor.actions][0] if cursor.actions < len(self.actions) else tick
             count = min(tick, next_action, self.end if self.fault else tick, cursor.tick + self._chunk) - cursor.tick
             try:
-                cursor.advance(count, samples)
+                cursor.advance(count, samples, self.impacts)
             except SimulationError as error:
                 return self._stop(cursor, count, str(error), samples)
             now = process_time()
@@ -64,6 +81,8 @@ class History:
         if cursor.tick < self.end:
             self.end, self.fault = cursor.tick, None
             del self.actions[cursor.actions :]
+            self.impacts.forget_after(cursor.tick)
+            self._reached = min(self._reached, cursor.tick)
             self._kept = [each for each in self._kept if each.tick <= cursor.tick]
 
     def _apply_acts(self, cursor: Cursor) -> None:
@@ -81,8 +100,8 @@ class History:
 
     def _note(self, cursor: Cursor, work: float) -> None:
         self._chunk = min(2 * self._chunk, CHUNK) if work < 0.005 else max(self._chunk // 4, 1)
-        if cursor.tick > self.end:
-            self.end, self._work = cursor.tick, self._work + work
+        if cursor.tick > self._reached:
+            self.end, self._reached, self._work = max(self.end, cursor.tick), cursor.tick, self._work + work
             if self._work > self._gap:
                 self._kept.append(cursor.copy())
                 self._work = 0.0

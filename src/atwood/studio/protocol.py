@@ -10,6 +10,7 @@ from atwood.figure.marks import Anchor, Mark
 from atwood.geometry.points import Coordinates
 from atwood.schema.declared import Data
 from atwood.simulation.free_bodies import FreeBody
+from atwood.simulation.impacts import Impact
 from atwood.studio.lenient import Problem
 
 Scene = Annotated[Data, "Scene"]  # as it is written in a file
@@ -176,6 +177,9 @@ class Energy(TypedDict):
     gravity: float
     total: float
     start: float  # the total at the start of the run
+    work: float  # put in since then
+    lost: float
+    causes: dict[str, float]  # of that loss
 
 
 class Reading(TypedDict):
@@ -212,6 +216,7 @@ class Snapshot(TypedDict):
     diagrams: list[FreeBody]
     motions: dict[str, tuple[Coordinates, Coordinates]]
     energy: Energy | None
+    impacts: list[Impact]  # the latest, on the bodies that have diagrams
 
 
 class Series(TypedDict):
@@ -223,11 +228,21 @@ class Series(TypedDict):
     problem: NotRequired[str]
 
 
+class Pause(TypedDict):
+    """When the scene's condition for pausing first held."""
+
+    time: float | None
+    problem: NotRequired[str]
+
+
 class Frame(Snapshot):
     end: float
     arrived: bool
     recorded: bool
     measures: list[Reading]
+    measured: list[str]  # whose those are
+    marks: list[float]  # the times just after impacts
+    pause: Pause | None
     surfaces: list[Surface]
     internal: InternalForces | None  # along the bar that was asked about
     series: list[Series]

@@ -1,60 +1,60 @@
 """The list of what can be read from a body, an element or the world, and graphed."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
+from itertools import islice
 
-from atwood.geometry.points import pair
-from atwood.kinds.element import Span
-from atwood.kinds.elements.cable import Cable
-from atwood.kinds.elements.pin import Pin
+from atwood.kinds.body import Body
 from atwood.lusine.front import is_name
 from atwood.scene.model import Model
+from atwood.scene.names import SWING, WORLD
 from atwood.schema.declared import Data
-from atwood.schema.fields import vector
 from atwood.studio.cursor import Cursor
 
+ADDED = ("mass", "px", "py", "angular_momentum", "kinetic_energy", "potential_energy")
+MOST_VARIABLES = 100
 NOISE = 1e-9  # about the solver's tolerance
 
 
-def readings(cursor: Cursor, name: str) -> list[Data]:
-    model = cursor.engine.model
-    owner = model.scope.owner(name)
-    rows = [
-        {"name": each, "of": f"{name}.{each}", "unit": measure.unit, "about": measure.text}
-        for each, measure in (owner.all_measures() if owner else {}).items()
-    ]
-    if name in model.bodies and model.part(name).free and is_name(name):
-        rows += [dict(zip(("name", "of", "unit", "about"), row, strict=True)) for row in derived(model, name)]
-    values = cursor.read([row["of"] for row in rows]) if rows else []
-    return [row | {"value": value} for row, value in zip(rows, values, strict=True)]
+def rows_of(model: Model, names: Sequence[str]) -> list[Data]:
+    """The measures of one thing, or the totals of several bodies."""
+    if len(names) > 1:
+        return totals(model, [name for name in names if name in model.bodies])
+    name, owner = names[0], model.scope.owner(names[0])
+    measures = {**(owner.all_measures() if owner else {}), **({"swing_angle": SWING} if name in model.pivots else {})}
+    rows = [row(each, f"{name}.{each}", measure.unit, measure.text) for each, measure in measures.items()]
+    variables = islice(model.document.variables if name == WORLD else (), MOST_VARIABLES)
+    return [row(each, each, model.measure(each)[1], "A variable of this scene.") for each in variables] + rows
 
 
-def derived(model: Model, body: str) -> Iterator[tuple[str, str, str, str]]:
-    """Expressions that lessons often need."""
-    if swing := swings(model).get(body):
-        yield "swing_angle", swing, "rad", "About the fixed point that it hangs from, from straight down."
-    energy = f"({body}.mass * {body}.speed^2 + {body}.inertia * {body}.spin^2) / 2"
-    yield "kinetic_energy", energy, "J", "Of moving and of turning."
-    for axis in "xy":
-        yield f"momentum_{axis}", f"{body}.mass * {body}.v{axis}", "kg*m/s", "Mass times velocity."
+def row(name: str, of: str, unit: str, about: str) -> Data:
+    return {"name": name, "of": of, "unit": unit, "about": about}
+
+
+def totals(model: Model, bodies: list[str]) -> list[Data]:
+    if not (bodies and all(map(is_name, bodies))):
+        return []
+
+    def summed(term: str) -> str:
+        return " + ".join(term.format(body) for body in bodies)
+
+    rows = [row(each, summed(f"{{}}.{each}"), Body.measures[each].unit, Body.measures[each].text) for each in ADDED]
+    for axis, unit in (("x", "m"), ("y", "m"), ("vx", "m/s"), ("vy", "m/s")):
+        if any(model.part(body).mass for body in bodies):
+            moment = summed(f"{{0}}.mass * {{0}}.{axis}")
+            rows.append(row(axis, f"({moment}) / ({summed('{}.mass')})", unit, "Of their centre of mass."))
+    return rows
+
+
+def readings(cursor: Cursor, names: Sequence[str]) -> list[Data]:
+    rows = rows_of(cursor.engine.model, names)
+    values = cursor.read([each["of"] for each in rows]) if rows else []
+    return [each | {"value": value} for each, value in zip(rows, values, strict=True)]
 
 
 def swings(model: Model) -> dict[str, str]:
-    """The swing angle of each body that hangs from a fixed point, as an expression."""
-    found: dict[str, str] = {}
-    for mounted in model.elements.values():
-        ends = mounted.builder.ends
-        held = [field for field, end in ends.items() if not end.part.free and not end.part.path]
-        if len(ends) != 2 or len(held) != 1 or not isinstance(mounted.element, Span | Pin | Cable):
-            continue
-        (body,), support = (end.part for field, end in ends.items() if field not in held), ends[held[0]]
-        point = mounted.element.point_on(held[0])
-        if point is None and isinstance(mounted.element, Span):
-            point = pair(support.pose.centre)
-        if point and is_name(body.name) and (pivot := vector(point)) != body.pose.centre:
-            swing = f"atan2({body.name}.x - ({pivot.real!r} m), {pivot.imag!r} m - {body.name}.y)"
-            found.setdefault(body.name, swing)
-    return found
+    """The swing angle of each body that hangs from a fixed point, as a measure."""
+    return {body: f"{body}.swing_angle" for body in model.pivots}
 
 
 def noise(model: Model) -> dict[str, float]:
@@ -71,4 +71,5 @@ def noise(model: Model) -> dict[str, float]:
     scales = {"rad": 1.0, "m": length, "m/s": speed, "m/s2": speed * rate, "kg*m/s": mass * speed}
     scales |= {"rad/s": rate, "1/s": rate, "rad/s2": rate**2, "1/s2": rate**2, "N": mass * speed * rate}
     scales |= dict.fromkeys(("J", "N*m"), mass * speed**2)
+    scales |= {"N*s": mass * speed, "kg*m2/s": mass * speed * length, "W": mass * speed**2 * rate}
     return {unit: NOISE * scale for unit, scale in scales.items()}

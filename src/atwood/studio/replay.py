@@ -72,6 +72,8 @@ def watched(sheet: Data) -> list[str]:
     texts = []
     for graph in sheet.get("graphs", ()):
         texts += [*(each["of"] for each in graph["y"]), graph.get("x", {}).get("of"), graph.get("formula")]
+        if graph.get("read") and "x" not in graph:
+            texts += [f"{name}({graph['y'][0]['of']})" for name in ("highest", "lowest", "period", "integral")]
     for instrument in sheet.get("instruments", ()):
         if instrument["kind"] == "trail":
             texts += [f"{instrument['points'][0]['body']}.{measure}" for measure in ("x", "y", "angle")]

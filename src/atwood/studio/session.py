@@ -25,6 +25,7 @@ Count = Annotated[int, Field(ge=0)]
 
 BUDGET = 0.03  # seconds of stepping for a frame
 LONG_BUDGET = 0.15  # for work that shows only its progress
+REPEAT_BUDGET = 5.0  # for going over the run again
 ON_GRID = 1e-6  # of a step
 
 
@@ -67,6 +68,7 @@ class Session:
     ) -> Data:
         """Go to a time: the nearest step's, unless `exact`. To `play` is to forget what once came after."""
         history = self._running()
+        self._follow(history, [*watch.texts, *look.texts(self._cursor.engine.model)])
         reply = self._branch(history, actions) if play or actions else {}
         steps = min(max((time - history.start) / history.step, self._cursor.tick if play else 0), 2.0**50)
         tick = math.floor(steps + ON_GRID) if exact else round(steps)
@@ -95,11 +97,13 @@ class Session:
             "series": series(self._staged, samples, with_units=not watch.have),
             "warnings": cursor.simulation.warnings,
             "fault": fault,
+            "marks": history.impacts.times(),
         }
 
     def snapshots(self, ticks: list[Count], look: Look) -> list[Data]:
         """The sights at as many of these steps as there is time for, each with its picture if that is a new one."""
         history, deadline, frames = self._running(), process_time() + LONG_BUDGET, []
+        self._follow(history, look.texts(self._cursor.engine.model))
         for tick in (min(each, history.end) for each in ticks):
             cursor = self._recorder = history.go(history.near(tick, self._recorder), tick, deadline)
             if cursor.tick == tick:
@@ -120,6 +124,12 @@ class Session:
         if not self._history:
             raise InputError("no scene is running; mend its problems first")
         return self._history
+
+    def _follow(self, history: History, texts: list[str]) -> None:
+        """A summary that is new needs the run again from its start. A very long one is left part of the way."""
+        if history.follow(texts):
+            self._recorder = history.near(0)
+            self._cursor = history.go(history.near(0), self._cursor.tick, process_time() + REPEAT_BUDGET)
 
     def _branch(self, history: History, actions: tuple[Action, ...]) -> Data:
         """The run goes its own way from here."""

@@ -5,12 +5,15 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
+from atwood.base.errors import InputError, SimulationError
 from atwood.geometry.points import pair
 from atwood.kernel.cables.routes import read_slack
 from atwood.kernel.records import NOTHING, BodyType
+from atwood.lowering.ledger import CAUSES
 from atwood.lowering.parts import Pose
 from atwood.lowering.routes import TYPED, Route
 from atwood.lowering.waterlines import dry_hollows
+from atwood.scene.model import Model
 from atwood.schema.declared import Data
 from atwood.simulation.engine import Engine
 from atwood.simulation.liquids import carried_liquid
@@ -18,10 +21,11 @@ from atwood.simulation.routes import waypoints_of
 from atwood.studio.cursor import Cursor
 from atwood.studio.diagram import along_bar, diagram
 from atwood.studio.history import History
-from atwood.studio.readings import readings
+from atwood.studio.readings import readings, rows_of
 from atwood.studio.surfaces import surfaces
 
 Names = Annotated[list[str], Field(max_length=200)]
+LEDGER = ("work", "dissipated", *(f"lost_to_{cause}" for cause in CAUSES))
 
 
 class Look(BaseModel):
@@ -29,10 +33,16 @@ class Look(BaseModel):
 
     diagrams: Names = []
     motions: Names = []
-    measures: str | None = None
+    measures: Names = []  # of one thing, or the totals of several bodies
     surfaces: str | None = None
     internal: str | None = None
     energy: bool = False
+    pause: str | None = None  # a condition
+
+    def texts(self, model: Model) -> list[str]:
+        """The measures that it reads."""
+        rows = [row["of"] for row in rows_of(model, self.measures)] if self.measures else []
+        return rows + [f"world.{name}" for name in LEDGER if self.energy] + [f"when({self.pause})"] * bool(self.pause)
 
 
 def snapshot(cursor: Cursor, look: Look, history: History) -> Data:
@@ -49,7 +59,19 @@ def snapshot(cursor: Cursor, look: Look, history: History) -> Data:
         "internal": along_bar(engine, look.internal) if look.internal else None,
         "energy": energies(engine) | {"start": history.first_energy} if look.energy else None,
         "measures": readings(cursor, look.measures) if look.measures else [],
+        "measured": look.measures,
+        "impacts": history.impacts.before(cursor.tick, look.diagrams),
+        "pause": pause(engine, look.pause) if look.pause else None,
     }
+
+
+def pause(engine: Engine, condition: str) -> Data:
+    """When the condition first held, or why it cannot be told."""
+    try:
+        engine.model.condition(condition)
+        return {"time": engine.measure(f"when({condition})")}
+    except (InputError, SimulationError) as error:
+        return {"time": None, "problem": getattr(error, "reason", str(error)).partition("\n")[0]}
 
 
 def poses(engine: Engine) -> list[float]:
@@ -71,9 +93,10 @@ def broken(engine: Engine) -> list[str]:
     """The elements that are no longer there. A rope that parts still is."""
     flags = engine.memory["constraints"]["state"]["broken"][: engine.memory.model["joint_constraints"]]
     if not flags.any():
-        return []
+        return sorted(engine.switched_off())
     groups = {name: mounted.builder.breakable for name, mounted in engine.model.elements.items()}
-    return [name for name, constraints in groups.items() if len(constraints) == 1 and flags[constraints[0].index]]
+    parted = {name for name, constraints in groups.items() if len(constraints) == 1 and flags[constraints[0].index]}
+    return sorted(parted | engine.switched_off())
 
 
 def cords(engine: Engine) -> Data:
@@ -109,7 +132,7 @@ def liquids(engine: Engine) -> Data:
     }
 
 
-def energies(engine: Engine) -> dict[str, float]:
+def energies(engine: Engine) -> Data:
     bodies = engine.memory["bodies"]
     bodies = bodies[(bodies["type"] >= BodyType.FREE) & ~bodies["massless"]]
     now, mass = bodies["now"], bodies["mass"]
@@ -118,4 +141,7 @@ def energies(engine: Engine) -> dict[str, float]:
         "turning": float(bodies["inertia"] @ now["spin"] ** 2 / 2),
         "gravity": float(-mass @ (now["position"] * engine.model.gravity.conjugate()).real),
         "total": engine.measure("world.energy"),
+        "work": engine.measure("world.work"),
+        "lost": engine.measure("world.dissipated"),
+        "causes": {cause: engine.measure(f"world.lost_to_{cause}") for cause in CAUSES},
     }

@@ -57,7 +57,9 @@ def stage(model: Model) -> Data:
         "noise": noise(model),
         "masses": {name: part.mass for name, (_, part) in model.bodies.items()},
         "approximations": {name: each.element.approximations() for name, each in model.elements.items()},
-        "measures": list(islice((text for text in model.scope if "." in text), MOST_OFFERED)),
+        "measures": list(
+            islice((text for text in model.scope if "." in text or text in model.document.variables), MOST_OFFERED)
+        ),
         "values": {
             "bodies": {name: body.written() for name, (body, _) in model.bodies.items()},
             "elements": {name: element.written() for name, element in model.resolved.items()},

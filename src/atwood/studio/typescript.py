@@ -15,6 +15,7 @@ from atwood.figure.marks import Anchor, Glyph, Mark, Role
 from atwood.geometry.points import Coordinates
 from atwood.schema.declared import Data
 from atwood.simulation.free_bodies import AppliedForce, FreeBody
+from atwood.simulation.impacts import Impact
 from atwood.studio import protocol
 from atwood.studio.actions import Action
 from atwood.studio.lenient import Problem
@@ -28,7 +29,7 @@ import type { Vec } from "./vectors.ts";
 
 export type MarkOf<Name> = Extract<Mark, { mark: Name }>;
 """
-RECORDS = {Anchor: "Anchor", AppliedForce: "Force", FreeBody: "Diagram", Problem: "Problem"} | {
+RECORDS = {Anchor: "Anchor", AppliedForce: "Force", FreeBody: "Diagram", Impact: "Impact", Problem: "Problem"} | {
     each: name for name, each in vars(protocol).items() if is_typeddict(each)
 }
 PLAIN = {bool: "boolean", int: "number", float: "number", str: "string", NoneType: "null", Any: "unknown"}

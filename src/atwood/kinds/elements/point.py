@@ -29,6 +29,9 @@ class Point(Element):
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "at": [1.05, 0.05]}
 
+    def all_measures(self) -> Mapping[str, Measure]:
+        return self.measures
+
     def bodies(self) -> dict[str, str | None]:
         return {"a": self.a}
 

@@ -35,7 +35,7 @@ def run_scenes() -> None:
     for file in SAMPLES.glob("*.json"):
         scene = ask("open_scene", name=file.name, content=b64encode(file.read_bytes()).decode())
         bodies = ask("load", scene=scene)["stage"]["free"][:1]
-        look = {"diagrams": bodies, "motions": bodies, "measures": bodies[0], "surfaces": bodies[0], "energy": True}
+        look = {"diagrams": bodies, "motions": bodies, "measures": bodies[:1], "surfaces": bodies[0], "energy": True}
         ask(
             "frame",
             time=0.01,

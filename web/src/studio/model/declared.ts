@@ -33,7 +33,7 @@ export function* leaves(group: Group, data: Data, path: Path = []): Generator<Le
 function* within(leaf: Leaf): Generator<Leaf> {
   const { field, value, path } = leaf;
   yield leaf;
-  if (!(value instanceof Object)) return;
+  if (!(value instanceof Object) || path[0] === "tables") return; // a table's points are many, and only numbers
   if (field.type === "group") yield* leaves(field, value, path);
   if (field.type === "kinds") yield* leaves(field.kinds[(value as Data).kind], value, path);
   for (const [key, item] of "item" in field ? Object.entries(value) : []) {

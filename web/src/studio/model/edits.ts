@@ -63,7 +63,8 @@ export function removed(scene: Scene, ids: readonly string[]): Scene {
 export function substituted(scene: Scene, names: ReadonlyMap<string, string>): Scene {
   for (const { field, path, value } of [...leaves(catalogue.scene, scene)]) {
     if (typeof value !== "string") continue;
-    const isExpression = field.type === "number" || path[0] === "parameters";
+    const isExpression = field.type === "number" || !!field.reads ||
+      ["parameters", "variables"].includes(String(path[0]));
     const whole = (isExpression || field.pick === "body" || path[0] === "pairs") && names.get(value);
     const text = whole ? whole.replace(/^\((.*)\)$/, "$1") : isExpression ? renamed(value, names) : value;
     if (text !== value) scene = setIn(scene, path, text);
@@ -73,7 +74,7 @@ export function substituted(scene: Scene, names: ReadonlyMap<string, string>): S
     scene = { ...scene, start: rekeyed(scene.start, texts) };
   }
   if (!scene.extra?.studio) return scene;
-  const { instruments, graphs, colours } = sheetOf(scene);
+  const { instruments, graphs, colours, pause } = sheetOf(scene);
   const quantity = (each: Quantity) => ({
     ...each,
     of: renamed(each.of, names),
@@ -91,6 +92,7 @@ export function substituted(scene: Scene, names: ReadonlyMap<string, string>): S
       formula: formula && renamed(formula, names),
     })),
     colours: rekeyed(colours, names),
+    ...pause && { pause: renamed(pause, names) },
   });
 }
 
@@ -148,6 +150,7 @@ export function merged(scene: Scene, part: Scene, shared: readonly string[] = []
   const common = new Set([...shared, ...commonParameters(scene, part)]), names = new Map<string, string>();
   const taken: Data = Object.assign({}, ...GROUPS.flatMap((group) => [scene[group], part[group]]));
   for (const name of GROUPS.flatMap((group) => Object.keys(part[group] ?? {}))) {
+    if (isAlike(getIn(part.tables, [name]) ?? 0, getIn(scene.tables, [name]))) common.add(name);
     if (!groupOf(scene, name) || common.has(name)) continue;
     names.set(name, freeName({ format: 1, bodies: taken }, name));
     taken[names.get(name)!] = {};

@@ -22,8 +22,14 @@ function unsplitIn(value: unknown): string[] {
 
 /** The texts of a scene that the server has yet to split. */
 export function unsplit(scene: Scene): string[] {
-  const { parameters, world, materials, pairs, bodies, elements, start } = scene, held = Object.entries(start ?? {});
-  return [...new Set(unsplitIn([parameters, world, materials, pairs, bodies, elements, held, sheetOf(scene).graphs]))];
+  const { parameters, variables, world, materials, pairs, bodies, elements, start } = scene,
+    held = Object.entries(start ?? {});
+  const { pause } = sheetOf(scene);
+  return [
+    ...new Set(
+      unsplitIn([parameters, variables, pause, world, materials, pairs, bodies, elements, held, sheetOf(scene).graphs]),
+    ),
+  ];
 }
 
 /** Those in a text, or in all the texts of a part of a scene. */

@@ -32,6 +32,16 @@ export interface Diagram {
   free: boolean;
 }
 
+export interface Impact {
+  time: number;
+  body: string;
+  source: string;
+  role: string;
+  impulse: Vec;
+  point: Vec;
+  angular_impulse: number;
+}
+
 export interface Problem {
   path: (string | number)[];
   text: string;
@@ -245,6 +255,9 @@ export interface Energy {
   gravity: number;
   total: number;
   start: number;
+  work: number;
+  lost: number;
+  causes: Record<string, number>;
 }
 
 export interface Reading {
@@ -279,6 +292,7 @@ export interface Snapshot {
   diagrams: Diagram[];
   motions: Record<string, [Vec, Vec]>;
   energy: Energy | null;
+  impacts: Impact[];
 }
 
 export interface Series {
@@ -287,6 +301,11 @@ export interface Series {
   noise?: number;
   unit?: string;
   dimension?: string;
+  problem?: string;
+}
+
+export interface Pause {
+  time: number | null;
   problem?: string;
 }
 
@@ -299,10 +318,14 @@ export interface Frame {
   diagrams: Diagram[];
   motions: Record<string, [Vec, Vec]>;
   energy: Energy | null;
+  impacts: Impact[];
   end: number;
   arrived: boolean;
   recorded: boolean;
   measures: Reading[];
+  measured: string[];
+  marks: number[];
+  pause: Pause | null;
   surfaces: Surface[];
   internal: InternalForces | null;
   series: Series[];

@@ -1,5 +1,5 @@
 import type { Series } from "./protocol.ts";
-import type { Sheet } from "./sheet.ts";
+import type { Graph, Sheet } from "./sheet.ts";
 
 export const MAX_SAMPLES = 60_000;
 
@@ -20,11 +20,19 @@ export interface Forecast {
 
 export const POSE = ["x", "y", "angle"];
 
+/** What the engine reads off a graph against time. It sees between the samples, so these are exact. */
+export const summariesOf = ({ read, x, y }: Graph) =>
+  read && !x ? ["highest", "lowest", "period", "integral"].map((name) => `${name}(${y[0].of})`) : [];
+
 /** The expressions that the graphs and trails need. */
 export function watched({ graphs, instruments }: Sheet): string[] {
   const graphed = graphs.flatMap(({ y, x, formula }) => [...y.map((each) => each.of), x?.of, formula]);
   const trailed = instruments.filter(({ kind }) => kind === "trail").map(({ points }) => points[0].body);
-  const texts = [...graphed, ...trailed.flatMap((body) => POSE.map((measure) => `${body}.${measure}`))];
+  const texts = [
+    ...graphed,
+    ...graphs.flatMap(summariesOf),
+    ...trailed.flatMap((body) => POSE.map((measure) => `${body}.${measure}`)),
+  ];
   return [...new Set(texts.filter((text): text is string => !!text))];
 }
 

@@ -11,12 +11,14 @@ export interface Scene extends Data {
   title?: string;
   description?: string;
   parameters?: Record<string, Value | Data>;
+  variables?: Record<string, Value | Data>;
+  tables?: Record<string, Data>;
   bodies?: Record<string, Data>;
   elements?: Record<string, Data>;
 }
 
 export const EMPTY: Scene = { format: 1 };
-export const GROUPS = ["parameters", "bodies", "elements"] as const;
+export const GROUPS = ["parameters", "variables", "tables", "bodies", "elements"] as const;
 const RESERVED = ["t", "pi", "π", "world", "true", "false"];
 
 // deno-lint-ignore no-explicit-any

@@ -34,6 +34,8 @@ export interface Graph {
   /** Its x and y are in SI, and `units` names those units. */
   data?: { name: string; x: number[]; y: number[]; units?: [string, string] };
   radians?: boolean;
+  /** Whether its maxima, zeros, period and area are read off. */
+  read?: boolean;
 }
 
 const SHOWN = { forces: true, components: false, velocity: false, acceleration: false, energy: false, names: true };
@@ -45,6 +47,8 @@ export interface Sheet {
   follow?: boolean;
   /** The time at which Play pauses, in seconds. */
   until?: number;
+  /** A condition: Play pauses at the moment that it first holds. */
+  pause?: string;
   instruments: Instrument[];
   graphs: Graph[];
   show: Record<Layer, boolean>;
@@ -78,6 +82,7 @@ export function sheetOf(scene: Scene): Sheet {
     camera: isVec(camera?.centre) && isVec(camera.size) && Math.min(...camera.size) > 0 ? camera : undefined,
     follow: stored("follow") === true,
     until: Number.isFinite(stored("until")) ? stored("until") : undefined,
+    pause: isText(stored("pause")) ? stored("pause") : undefined,
     instruments: list("instruments", isInstrument),
     graphs: list("graphs", isGraph),
     show: { ...SHOWN, ...stored("show") },

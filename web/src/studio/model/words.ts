@@ -25,6 +25,15 @@ export function quotient(above: string, below: string): string {
   return `${above || 1}/${/[*/]/.test(below) ? `(${below})` : below}`;
 }
 
+export function product(first: string, second: string): string {
+  if (second === "s" && /\/s2?$/.test(first)) {
+    return first.replace(/\/s(2?)$/, (_, power) => power ? "/s" : "").replace(/^1$/, "");
+  }
+  return [first, second].filter(Boolean).map((unit) => first && second && unit.includes("/") ? `(${unit})` : unit).join(
+    "*",
+  );
+}
+
 export const degrees = (radians: number, digits = 5) => amount(radians / DEGREE, "deg", digits, 1e-9);
 export const spaced = (name: string) => name.replaceAll("_", " ");
 export const titled = (name: string) => name.charAt(0).toUpperCase() + spaced(name).slice(1);

@@ -57,9 +57,10 @@ export const look = computed(() => {
   return {
     diagrams: fixedOne ? chosen : show.forces ? subjects(MOST_DIAGRAMS) : [],
     motions: show.velocity || show.acceleration ? subjects(MOST_LABELLED) : [],
-    measures: tab.value === "Measures" ? selection.value[0] ?? "world" : null,
+    measures: tab.value !== "Measures" ? [] : chosen.length > 1 ? chosen : [selection.value[0] ?? "world"],
     surfaces: tab.value === "Properties" && chosen.length === 1 ? chosen[0] : null,
     energy: show.energy,
+    pause: sheet.value.pause,
   };
 });
 

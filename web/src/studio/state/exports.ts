@@ -115,7 +115,7 @@ async function shoot(steps: number): Promise<Pick<ReplayData, "frames" | "pictur
   const ticks = Array.from({ length: Math.ceil(steps / stride) + 1 }, (_, k) => k * stride);
   const frames: ReplayData["frames"] = [],
     pictures: Picture[] = [],
-    wanted = { ...look.value, measures: null, surfaces: null };
+    wanted = { ...look.value, measures: [], pause: null, surfaces: null };
   for (exporting.value = 0; frames.length < ticks.length; exporting.value = frames.length / ticks.length) {
     const shots = await ask<(Snapshot & { picture?: Picture })[]>("snapshots", {
       ticks: ticks.slice(frames.length),

@@ -42,9 +42,12 @@ export function play() {
   if (meddling.any) order.actions.push({ action: "release" });
   meddling.steered.forEach((value, name) => order.actions.push({ action: "set", name, value }));
   playing.value = order.play = true;
+  const began = order.time! + 1e-6 * drawn.value.step;
   const own = clock = { last: performance.now(), since: performance.now(), from: Infinity, speed: speed.value };
   requestAnimationFrame(function tick(now) {
     if (clock !== own) return;
+    const moment = pipeline.come.map((each) => each.pause?.time ?? -Infinity).find((each) => each > began);
+    if (moment !== undefined) return pauseAt(moment);
     showNext();
     const { time, fault } = frame.value, { step } = drawn.value, gap = clamp((now - own.last) / 1000, 0, MAX_GAP);
     if (!order.jump) {
@@ -67,6 +70,15 @@ export function play() {
 function finish(time: number) {
   seek(time);
   notify("The lesson ends here. Press Play to go on.", { action: ["Run it again", () => (reset(), play())] });
+}
+
+/** Pauses at the very moment that the scene's condition holds, which need not end a step. */
+function pauseAt(time: number) {
+  seek(time);
+  order.exact = true;
+  notify(`Paused, as ${sheet.value.pause}. Press Play to go on.`, {
+    action: ["Run it again", () => (reset(), play())],
+  });
 }
 
 /** Updates `lag` once a second. It starts its count again after a restart, a change of speed or a hidden tab. */

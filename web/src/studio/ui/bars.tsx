@@ -104,8 +104,8 @@ export function Toolbox() {
 }
 
 function Clock() {
-  const { time, end = time } = frame.value, { start, step } = drawn.value;
-  return <Timeline {...{ time, start, end, step }} onSeek={seek} />;
+  const { time, end = time, marks } = frame.value, { start, step } = drawn.value;
+  return <Timeline {...{ time, start, end, step, marks }} onSeek={seek} />;
 }
 
 export function Transport() {

@@ -1,6 +1,7 @@
 /** Measured data on its way into a graph. */
 
 import { useSignal } from "@preact/signals";
+import { type ComponentChildren, Fragment } from "preact";
 import { useEffect } from "preact/hooks";
 import { curvesOf } from "../model/curves.ts";
 import { fromTyped } from "../model/expressions.ts";
@@ -12,7 +13,7 @@ import { recording } from "../state/engine.ts";
 import { readAs } from "../state/transfers.ts";
 import { Button, Choice, Dialog, Entry } from "./controls.tsx";
 
-interface DataColumn {
+export interface DataColumn {
   heading: string;
   unit: string | null;
   values: (number | null)[];
@@ -47,8 +48,23 @@ function isAbout(heading: string, measure: string): boolean {
   return words.includes(measure) || words.map((word) => word[0]).join("").endsWith(measure);
 }
 
-/** Reads the file, and again whenever the user settles one of its doubts. */
 export function ChooseColumns(props: Props) {
+  return (
+    <DataDialog file={props.file} title={`Lay ${props.file.name} over the graph`} onClose={() => props.onDone()}>
+      {(columns, isCurrent) => <Columns {...props} {...{ columns, isCurrent }} />}
+    </DataDialog>
+  );
+}
+
+interface DialogProps {
+  file: File;
+  title: string;
+  onClose(): void;
+  children(columns: DataColumn[], isCurrent: boolean): ComponentChildren;
+}
+
+/** Reads the file, and again whenever the user settles one of its doubts. */
+export function DataDialog(props: DialogProps) {
   const answers = useSignal<Record<string, string>>({}), reading = useSignal<Reading | null>(null);
   const isCurrent = useSignal(false);
   async function read(own: Record<string, string>) {
@@ -63,7 +79,7 @@ export function ChooseColumns(props: Props) {
   // The answers about one sheet do not hold for another.
   const settle = (key: string, answer: string) => read({ ...key !== "sheet" && answers.value, [key]: answer });
   return (
-    <Dialog title={`Lay ${props.file.name} over the graph`} kind="small importing" onClose={() => props.onDone()}>
+    <Dialog title={props.title} kind="small importing" onClose={props.onClose}>
       {!reading.value && <p role="status">Reading…</p>}
       {doubts.map(({ key, cause, options, taken }) => (
         <div class="doubt" key={key}>
@@ -83,12 +99,9 @@ export function ChooseColumns(props: Props) {
         </ul>
       )}
       {!!columns.length && (
-        <Columns
-          key={columns.map(({ heading }) => heading).join()}
-          {...props}
-          columns={columns}
-          isCurrent={isCurrent.value}
-        />
+        <Fragment key={columns.map(({ heading }) => heading).join()}>
+          {props.children(columns, isCurrent.value)}
+        </Fragment>
       )}
     </Dialog>
   );

@@ -22,6 +22,8 @@ const mistyped = signal(false);
 const anglesOf = (diagram: Diagram) => axes.value ?? surfaceAngle(diagram);
 const present = () => frame.value.diagrams.find(({ body }) => body === selectedBodies.value[0]);
 
+const impactsOn = (body: string) => frame.value.impacts.filter((each) => each.body === body);
+
 function freeBody(size: Vec) {
   const diagram = present(), picture = stage.value;
   return diagram &&
@@ -30,6 +32,7 @@ function freeBody(size: Vec) {
       diagram,
       size,
       anglesOf(diagram),
+      impactsOn(diagram.body),
     );
 }
 
@@ -71,6 +74,7 @@ export function Forces() {
         />
       </div>
       {mistyped.value && <p class="error" role="alert">This is not an angle; give one in degrees, such as 30.</p>}
+      <Impulses />
       <Table />
     </>
   );
@@ -104,6 +108,53 @@ function Axes() {
         onCommit={type}
       />
     </>
+  );
+}
+
+/** An impact takes no time, so it is no force: its impulses sum to the change in momentum. */
+function Impulses() {
+  const diagram = present(), impacts = diagram ? impactsOn(diagram.body) : [];
+  if (!impacts.length) return null;
+  const sum = impacts.reduce((so, each) => add(so, each.impulse), ZERO);
+  const noise = 1e-9 * Math.max(...impacts.map(({ impulse }) => length(impulse)));
+  const cells = (vector: Vec) =>
+    [length(vector), ...turned(vector, -anglesOf(diagram!))].map((value, k) => (
+      <td key={k}>{figures(value, 5, noise)}</td>
+    ));
+  return (
+    <table class="numbers" aria-label={`Impact on ${diagram!.body}`}>
+      <thead>
+        <tr>
+          <th scope="col">
+            Impact <small>{amount(impacts[0].time, "s")}</small>
+          </th>
+          {["Size", "x", "y"].map((name) => (
+            <th scope="col" key={name}>
+              {name} <small>N·s</small>
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {impacts.map(({ role, source, impulse }, k) => (
+          <tr key={k}>
+            <th scope="row">
+              <b class="symbol" style={{ borderColor: palette.value.purple }}>J</b>
+              <span>
+                {role} <small>{source}</small>
+              </span>
+            </th>
+            {cells(impulse)}
+          </tr>
+        ))}
+      </tbody>
+      <tfoot>
+        <tr>
+          <th scope="row">{stage.value.free.includes(diagram!.body) ? "ΣJ = Δp" : "ΣJ"}</th>
+          {cells(sum)}
+        </tr>
+      </tfoot>
+    </table>
   );
 }
 

@@ -115,6 +115,11 @@ function Card({ graph, index }: { graph: Graph; index: number }) {
           )}
         </div>
         <div class="actions">
+          <Button
+            label="Read off"
+            pressed={!!graph.read}
+            onClick={() => change({ ...graph, read: !graph.read || undefined })}
+          />
           <Button label="Compare" pressed={isComparing.value} onClick={() => isComparing.value = !isComparing.value} />
           <Menu label="Export this graph" icon="export" items={menu} />
           <Button

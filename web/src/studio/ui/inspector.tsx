@@ -35,19 +35,28 @@ export function Inspector() {
     pathOf(scene.value, each)
   );
   const isMounting = (name: string) => !!group.fields[name].pick;
+  const switches = names.filter((name) => group.fields[name].type === "text" && group.fields[name].reads);
   return (
     <div key={id}>
       <Section title="">
         <p class="soft">{prose(group.about.split("\n\n")[0])}</p>
         <ModelTag field={group} />
         <Trouble path={paths[0]} />
-        <Fields group={group} paths={paths} names={names.filter((name) => !isMounting(name))} />
+        <Fields
+          group={group}
+          paths={paths}
+          names={names.filter((name) => !isMounting(name) && !switches.includes(name))}
+        />
       </Section>
       {names.some(isMounting) && paths.length === 1 && (
         <Section title="Mounting">
           <Fields group={group} paths={paths} names={names.filter(isMounting)} />
         </Section>
       )}
+      <details class="more" open={switches.some((name) => getIn(scene.value, [...paths[0], name])) || undefined}>
+        <summary>Letting go and switching</summary>
+        <Fields group={group} paths={paths} names={switches} />
+      </details>
     </div>
   );
 }

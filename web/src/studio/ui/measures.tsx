@@ -7,7 +7,7 @@ import { Button } from "./controls.tsx";
 import { Section, Things } from "./things.tsx";
 
 export function Measures() {
-  const owner = look.value.measures!, { bodies, elements } = stage.value.values;
+  const owners = look.value.measures, { bodies, elements } = stage.value.values;
   if (problems.value.length) {
     return (
       <Section title="">
@@ -17,10 +17,10 @@ export function Measures() {
   }
   return (
     <>
-      <Values key={owner} owner={owner} />
-      {owner === "world" && (
+      <Values key={owners.join()} owners={owners} />
+      {owners[0] === "world" && (
         <Section title="">
-          <p class="soft">Select a body or a joint to read it, and to graph it.</p>
+          <p class="soft">Select a body or a joint to read it, or several bodies for their totals.</p>
           <Things ids={Object.keys({ ...bodies, ...elements })} />
         </Section>
       )}
@@ -28,15 +28,15 @@ export function Measures() {
   );
 }
 
-function Values({ owner }: { owner: string }) {
-  const { measures = [] } = frame.value;
-  if (!measures[0]?.of.startsWith(`${owner}.`)) return null;
+function Values({ owners }: { owners: string[] }) {
+  const { measures = [], measured = [] } = frame.value, isTotal = owners.length > 1;
+  if (measured.join() !== owners.join()) return null;
+  if (!measures.length) return isTotal ? <p class="soft">Totals need names without spaces or signs.</p> : null;
   return (
-    <table class="numbers measures" aria-label={`Measures of ${owner}`}>
+    <table class="numbers measures" aria-label={`${isTotal ? "Totals" : "Measures"} of ${owners.join(", ")}`}>
       <tbody>
         {measures.map(({ name, of, unit, about, value }) => {
-          const label = `${owner}.${name}`,
-            quantity = of === label ? { of } : { of, label: `${owner} ${spaced(name)}`, angle: unit === "rad" };
+          const quantity = isTotal ? { of, label: `${spaced(name)} of ${owners.length} bodies` } : { of };
           return (
             <tr key={name}>
               <th scope="row" title={`${of}\n${prose(about)}`}>{spaced(name)}</th>

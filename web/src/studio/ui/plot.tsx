@@ -3,7 +3,8 @@
 import { type ReadonlySignal, type Signal, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { clamp } from "../../numbers.ts";
-import { curvesOf } from "../model/curves.ts";
+import { type Curves, curvesOf } from "../model/curves.ts";
+import { featuresOf } from "../model/features.ts";
 import { type Forecast, indexAt, type Recording, timeAt } from "../model/recording.ts";
 import type { Graph } from "../model/sheet.ts";
 import { distance, middle, type Vec } from "../model/vectors.ts";
@@ -43,9 +44,18 @@ export function PlotView({ graph, run, time, onSeek, isInPage, ...given }: Props
   const curves = () => curvesOf(graph, run.value.recording, run.value.forecast);
   const cursor = (count: number) =>
     clamp(pointed.value ?? indexAt(run.value.recording, time.value), 0, Math.max(count - 1, 0));
+  const features = (now: Curves) =>
+    graph.read ? featuresOf(graph, run.value.recording, now, cursor(now.count)) : undefined;
+
   function draw(size: Vec) {
-    const now = curves(), pens = pensOf(graph, run.value);
-    plot.current = drawPlot(now, size, { pens, againstTime: !graph.x, cursor: cursor(now.count), zoom: zoom.value });
+    const now = curves(), pens = pensOf(graph, run.value), { maxima = [], zeros = [] } = features(now) ?? {};
+    plot.current = drawPlot(now, size, {
+      pens,
+      againstTime: !graph.x,
+      cursor: cursor(now.count),
+      zoom: zoom.value,
+      marked: [...maxima, ...zeros],
+    });
     return plot.current.figure;
   }
   function move(from: Vec, to: Vec, factor = 1) {
@@ -105,7 +115,7 @@ export function PlotView({ graph, run, time, onSeek, isInPage, ...given }: Props
           <Button icon="plus" label="Zoom the graph in" onClick={zoomBy(1.5)} />
         </div>
       </div>
-      <Readout curves={curves} pens={() => pensOf(graph, run.value)} cursor={cursor} />
+      <Readout curves={curves} pens={() => pensOf(graph, run.value)} cursor={cursor} features={features} />
     </>
   );
 }

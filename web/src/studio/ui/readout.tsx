@@ -1,7 +1,8 @@
 /** The numbers under a graph: each curve's value and slope at the cursor, and the scores of what is laid over it. */
 
 import { type Column, type Comparison, type Curves, slopeAt, spread } from "../model/curves.ts";
-import { amount, quotient } from "../model/words.ts";
+import type { Features } from "../model/features.ts";
+import { amount, figures, product, quotient, unitSign } from "../model/words.ts";
 import { palette } from "../state/theme.ts";
 import type { Paint } from "../view/figure.ts";
 import { DATA, FORMULA } from "../view/pens.ts";
@@ -10,6 +11,7 @@ interface Props {
   curves(): Curves;
   pens(): Paint[];
   cursor(count: number): number;
+  features(curves: Curves): Features | undefined;
 }
 
 const gaps = ({ largest, rms }: ReturnType<typeof spread>, { unit, noise }: Column) =>
@@ -41,6 +43,7 @@ export function Readout(props: Props) {
           <Term name="slope" value={amount(slopeAt(curves, y, at), quotient(y.unit, x.unit), 4)} />
         </div>
       ))}
+      <ReadOff found={props.features(curves)} x={x} y={first} />
       {formula && !formula.problem && (
         <div class="score" title={formula.label}>
           <Term
@@ -61,6 +64,36 @@ export function Readout(props: Props) {
         </div>
       )}
     </dl>
+  );
+}
+
+const MOST_LISTED = 5; // the latest
+
+function ReadOff({ found, x, y }: { found?: Features; x: Column; y: Column }) {
+  if (!found) return null;
+  const values = {
+    highest: amount(found.highest, y.unit, 6, y.noise),
+    lowest: amount(found.lowest, y.unit, 6, y.noise),
+    period: amount(found.period, x.unit, 6),
+    area: amount(found.area, product(y.unit, x.unit), 6, y.noise),
+  };
+  const listed = (points: Features["zeros"]) => {
+    const places = points.slice(-MOST_LISTED).map(([at]) => figures(at, 4, x.noise)).join(", ");
+    return places ? `${points.length > MOST_LISTED ? "…, " : ""}${places} ${unitSign(x.unit)}` : "–";
+  };
+  return (
+    <>
+      {Object.entries(values).map(([name, value]) => (
+        <div class="read" key={name}>
+          <Term name={name} value={value} />
+        </div>
+      ))}
+      {(["maxima", "zeros"] as const).map((name) => (
+        <div class="listed" key={name}>
+          <Term name={`${name} at`} value={listed(found[name])} />
+        </div>
+      ))}
+    </>
   );
 }
 

@@ -4,12 +4,14 @@ import { catalogue } from "../model/declared.ts";
 import { GROUPS, setIn } from "../model/scene.ts";
 import { instrumentId } from "../model/sheet.ts";
 import { prose } from "../model/words.ts";
-import { commit, scene, sheet } from "../state/document.ts";
-import { drawn } from "../state/engine.ts";
+import { commit, editSheet, scene, sheet } from "../state/document.ts";
+import { drawn, frame } from "../state/engine.ts";
 import { Entry } from "./controls.tsx";
 import { Fields } from "./fields.tsx";
+import { Tables } from "./tables.tsx";
 import { Section, Things } from "./things.tsx";
 import { problemAt } from "./troubles.tsx";
+import { Variables } from "./variables.tsx";
 
 export function Approximations() {
   const notes = Object.entries(drawn.value.approximations).flatMap(([name, texts]) =>
@@ -30,6 +32,25 @@ export function Approximations() {
         </p>
       ))}
     </details>
+  );
+}
+
+function Pause() {
+  const problem = sheet.value.pause && frame.value.pause?.problem;
+  return (
+    <div class="field text">
+      <span>Pause when</span>
+      <Entry
+        label="Pause when"
+        value={sheet.value.pause ?? ""}
+        placeholder="ball.y < 0"
+        invalid={!!problem}
+        onCommit={(text) => editSheet({ pause: text.trim() || undefined })}
+      />
+      {problem
+        ? <p class="error" role="alert">{problem}</p>
+        : <p class="about">Play pauses at the moment that this first holds.</p>}
+    </div>
   );
 }
 
@@ -66,7 +87,10 @@ export function SceneFields() {
       <Approximations />
       <Section title="World">
         <Fields group={world} paths={[["world"]]} names={[main]} />
+        <Pause />
       </Section>
+      <Variables />
+      <Tables />
       <details class="more" open={isTroubled || undefined}>
         <summary>More</summary>
         <Fields group={world} paths={[["world"]]} names={rest} />

@@ -1,6 +1,6 @@
 /** Forces, velocities and accelerations as arrows: first as data, which the framing reads too, and then drawn. */
 
-import type { Diagram } from "../model/protocol.ts";
+import type { Diagram, Impact } from "../model/protocol.ts";
 import {
   add,
   along,
@@ -104,6 +104,15 @@ export function forceArrows(diagram: Diagram, pixelsPerNewton: number, axes?: nu
     }
   });
   return arrows;
+}
+
+/** The impulses of an impact, of which the largest is so many pixels long. */
+export function impulseArrows(impacts: Impact[], longest: number): Arrow[] {
+  const scale = longest / Math.max(...impacts.map(({ impulse }) => length(impulse)));
+  return impacts.filter(({ impulse }) => scale * length(impulse) > 1).map(({ point, impulse }) => ({
+    ...{ at: point, pixels: times(flipped(impulse), scale), colour: "purple", head: "double" },
+    ...{ symbol: "J", value: amount(length(impulse), "N*s", 4) },
+  }));
 }
 
 /** The offsets on the screen, from its point, that an arrow spans. */

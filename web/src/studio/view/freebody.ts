@@ -1,22 +1,23 @@
 /** The free-body diagram: one body, its forces, and the axes of their components. */
 
 import { Poses } from "../model/poses.ts";
-import type { Diagram, Picture } from "../model/protocol.ts";
+import type { Diagram, Impact, Picture } from "../model/protocol.ts";
 import { add, along, boxAround, left, length, middle, polar, times, type Vec } from "../model/vectors.ts";
-import { drawArrows, forceArrows } from "./arrows.ts";
+import { drawArrows, forceArrows, impulseArrows } from "./arrows.ts";
 import { Camera, flipped } from "./camera.ts";
 import { Figure } from "./figure.ts";
 import { arrow } from "./glyphs.ts";
 import { Labels } from "./labels.ts";
 import { drawMarks } from "./marks.ts";
 
-const BODY = 0.38, LONGEST = 0.33; // fractions of the height
+const BODY = 0.38, LONGEST = 0.33, IMPULSE = 0.2; // fractions of the height
 
 export function drawFreeBody(
   { picture, poses, colours }: { picture: Picture; poses: Poses; colours: Record<string, number> },
   diagram: Diagram,
   size: Vec,
   axes: number,
+  impacts: Impact[],
 ): Figure {
   const figure = new Figure(size), labels = new Labels();
   const own = picture.marks.filter((mark) => mark.owner === diagram.body && mark.mark !== "Arrow");
@@ -37,7 +38,10 @@ export function drawFreeBody(
     figure.text(add(origin, times(way, 25)), "xy"[k], { colour: "soft", size: 11 });
   });
   labels.keepClear({ low: [0, size[1] - 60], high: [60, size[1]] });
-  drawArrows(figure, labels, camera, forceArrows(diagram, perNewton * fitted / scale, axes));
+  drawArrows(figure, labels, camera, [
+    ...forceArrows(diagram, perNewton * fitted / scale, axes),
+    ...impulseArrows(impacts, IMPULSE * size[1]),
+  ]);
   labels.write(figure);
   return figure;
 }

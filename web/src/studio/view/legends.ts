@@ -30,12 +30,12 @@ export function drawGrid(figure: Figure, camera: Camera) {
 
 const KEYS = [["forces", "N", "solid"], ["velocity", "m/s", "open"], ["acceleration", "m/s2", "double"]] as const;
 const CELL = 122, ROW = 20, GAP = 8; // pixels
-const ENERGY_ROWS = 6, ENERGY_WIDTH = 282;
+const ENERGY_ROWS = 8, ENERGY_WIDTH = 282;
 
 /** Where the key of scales is, and the energy bars if they are shown. Neither moves during a run. */
 export function panelsOf([width, height]: Vec, show: Sheet["show"]): { key: Box; energy?: Box } {
   const cells = 1 + KEYS.filter(([layer]) => show[layer]).length;
-  const columns = clamp(Math.floor((width - 3 * GAP) / CELL), 1, cells), pitch = height < 480 ? 15 : ROW;
+  const columns = clamp(Math.floor((width - 3 * GAP) / CELL), 1, cells), pitch = height < 480 ? 13 : 17;
   const key: Box = {
     low: [GAP, height - GAP - 4 - ROW * Math.ceil(cells / columns)],
     high: [2 * GAP + CELL * columns, height - GAP],
@@ -84,12 +84,14 @@ export function drawEnergy(figure: Figure, labels: Labels, panel: Box, now: Ener
     ["Height", now.gravity, "green"],
     ["Springs, other", stored, "orange"],
     ["Total", now.total, "ink"],
-    [now.total > now.start + noise ? "Put in" : "Lost", Math.abs(now.start - now.total), "vermilion"],
+    [lossOf(now, noise), now.lost, "vermilion"],
+    ["Put in", now.work, "purple"],
+    ["Total + lost − in", now.total + now.lost - now.work, "soft"],
   ];
   const { low: [left, top], high: [right, bottom] } = panel, pitch = (bottom - top - 12) / rows.length;
   figure.box(panel, { fill: "card", stroke: "major", alpha: 0.95 });
   labels.keepClear(panel);
-  const perJoule = (right - left - 182) / (high - low || 1), zero = left + 102 - low * perJoule;
+  const perJoule = (right - left - 192) / (high - low || 1), zero = left + 112 - low * perJoule;
   rows.forEach(([name, value, fill], k) => {
     const y = top + 6 + pitch * (k + 0.5), end = zero + perJoule * value;
     figure.text([left + 10, y], name, { anchor: "start", bold: name === "Total" });
@@ -99,10 +101,17 @@ export function drawEnergy(figure: Figure, labels: Labels, panel: Box, now: Ener
   figure.line([[zero, top + 6], [zero, bottom - 6]], { stroke: "soft" });
 }
 
+/** The loss is named by its cause, if nearly all of it has one. */
+function lossOf({ lost, causes }: Energy, noise: number): string {
+  const [cause] = Object.entries(causes).find(([, share]) => lost > noise && share > 0.9 * lost) ?? [];
+  return cause ? `Lost: ${cause}` : "Lost";
+}
+
 const storedIn = ({ total, moving, turning, gravity }: Energy) => total - moving - turning - gravity;
 
 /** The range of the energy bars, widened to hold one more frame. */
 export function widened(range: Vec, energy: Energy | null): Vec {
-  const values = energy ? [...Object.values(energy), storedIn(energy), Math.abs(energy.start - energy.total)] : [];
+  if (!energy) return range;
+  const { causes: _, ...bars } = energy, values = [...Object.values(bars), storedIn(energy)];
   return [Math.min(...range, ...values), Math.max(...range, ...values)];
 }

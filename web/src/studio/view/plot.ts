@@ -10,6 +10,7 @@ import { DATA, FORMULA, thinned } from "./pens.ts";
 
 type Reader = (index: number) => number;
 type Placer = (x: number, y: number) => Vec;
+const MOST_MARKED = 200;
 const TICK = { size: 11, colour: "soft" } as const, TITLE = { size: 11, anchor: "start" } as const;
 
 /** The ends of the x axis and of the y axis. One that is left out is fitted to the curves. */
@@ -29,6 +30,8 @@ interface Options {
   againstTime: boolean;
   cursor?: number;
   zoom?: Zoom;
+  /** Points of the first curve that have been read off. */
+  marked?: Vec[];
 }
 
 /** The least and the greatest of some columns and of some other values. If all are only rounding, both are 0. */
@@ -68,7 +71,11 @@ function drawDots(figure: Figure, points: Vec[], box: Box) {
 
 const named = (text: string, sign: string) => sign ? `${text} [${unitSign(sign)}]` : text;
 
-export function drawPlot(curves: Curves, size: Vec, { pens, againstTime, cursor = NaN, zoom = [] }: Options): Plot {
+export function drawPlot(
+  curves: Curves,
+  size: Vec,
+  { pens, againstTime, cursor = NaN, zoom = [], marked = [] }: Options,
+): Plot {
   const { count, x, ys, data } = curves, figure = new Figure(size, "card");
   const formula = curves.formula?.problem ? undefined : curves.formula, rows = data?.rows ?? [], ahead = data?.forecast;
   const gap: Reader | undefined = formula && ((k) => ys[0].at(k) - formula.at(k));
@@ -113,6 +120,9 @@ export function drawPlot(curves: Curves, size: Vec, { pens, againstTime, cursor 
   ys.forEach((y, k) => draw(curves, y, pens[k]));
   if (formula) draw(curves, formula, FORMULA);
 
+  for (const point of marked.slice(-MOST_MARKED).map((each) => place(...each))) {
+    if (holds(padded(main, 1), point)) figure.circle(point, 3, { fill: "ink" });
+  }
   if (hasStrip) {
     const strip: Box = { low: [left, split + 6], high: [right, bottom] }, below = placer(strip, xAxis, gapAxis);
     drawAxes(figure, strip, xAxis, gapAxis);

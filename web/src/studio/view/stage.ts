@@ -6,7 +6,7 @@ import type { Recording } from "../model/recording.ts";
 import type { Sheet } from "../model/sheet.ts";
 import { bearing, edges, length, times, type Vec } from "../model/vectors.ts";
 import { amount } from "../model/words.ts";
-import { type Arrow, drawArrows, forceArrows } from "./arrows.ts";
+import { type Arrow, drawArrows, forceArrows, impulseArrows } from "./arrows.ts";
 import { type Camera, flipped } from "./camera.ts";
 import { Figure } from "./figure.ts";
 import { drawInstrument, drawTrail } from "./instruments.ts";
@@ -34,7 +34,7 @@ export interface Showing {
 }
 
 export function stillSnapshot({ poses }: Picture, time = 0): Snapshot {
-  return { time, poses, cords: {}, liquids: {}, broken: [], diagrams: [], motions: {}, energy: null };
+  return { time, poses, cords: {}, liquids: {}, broken: [], diagrams: [], motions: {}, energy: null, impacts: [] };
 }
 
 /** The angle of the surface that presses on a body hardest, or 0 if none does. */
@@ -98,7 +98,7 @@ export function arrowsOf(showing: Showing, size: Vec): Arrow[] {
       return isShown ? [{ ...look, at: poses.centre(body), pixels, value: amount(size, unit, 4) }] : [];
     })
   );
-  return [...sketches, ...forces, ...motions];
+  return [...sketches, ...forces, ...impulseArrows(show.forces ? snapshot.impacts : [], 0.7 * usual), ...motions];
 }
 
 /** A name goes on its body if there is room, and otherwise beside it. */
