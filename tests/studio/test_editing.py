@@ -40,6 +40,7 @@ def test_every_kind_has_a_tool_that_makes_a_scene_which_runs(user):
     user.make("Unite", "bar", (1.5, 0.6), (1.9, 0.75))
     expect(user.field("Mass")).to_have_attribute("placeholder", "2 kg")  # each piece keeps its own
     user.make("Section", "section", (1.6, 0.6))
+    user.make("Point", "point", (-1, 2.2))
     user.make("Charge", "charge", (-0.3, 0.5))
     user.make("Ellipse", "ellipse", (-1.8, 0))
     user.make("Cam", "cam", (-1.3, 0.4))

@@ -55,6 +55,8 @@ def test_a_rough_four_bar_takes_its_four_lengths_and_swings_exactly(user):
         user.tab("Measures")
         shown = pytest.approx(180 - math.degrees(expected), rel=1e-5)
         user.wait_for(lambda shown=shown: number_in(user.reading("angle").inner_text()) == shown)
+    user.tab("Forces")
+    expect(user.page.get_by_text("Bending moment", exact=True)).to_be_attached()
 
 
 @pytest.mark.parametrize("edition", ["server"])

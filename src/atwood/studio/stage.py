@@ -34,6 +34,7 @@ def picture(model: Model) -> Data:
     """The marks, each with the body or element that it shows, and the poses that they start in."""
     owned: dict[str, list[Mark]] = {name: body.draw(part, part.velocity) for name, (body, part) in model.bodies.items()}
     owned |= {name: mounted.element.draw(mounted.builder) for name, mounted in model.elements.items()}
+    owned["world"] = model.field_marks()
     poses = model.poses(model.document.state)
     return {
         "marks": [plain(mark) | {"mark": type(mark).__name__, "owner": name} for name in owned for mark in owned[name]],

@@ -59,6 +59,7 @@ export const look = computed(() => {
     motions: show.velocity || show.acceleration ? subjects(MOST_LABELLED) : [],
     measures: tab.value !== "Measures" ? [] : chosen.length > 1 ? chosen : [selection.value[0] ?? "world"],
     surfaces: tab.value === "Properties" && chosen.length === 1 ? chosen[0] : null,
+    internal: fixedOne ? chosen[0] : null,
     energy: show.energy,
     pause: sheet.value.pause,
   };

@@ -12,6 +12,7 @@ import { palette } from "../state/theme.ts";
 import { axes, poses } from "../state/viewport.ts";
 import { drawFreeBody } from "../view/freebody.ts";
 import { colourOf, noiseOf, symbolsOf } from "../view/arrows.ts";
+import { drawBeam } from "../view/beam.ts";
 import { forceKey, withKey } from "../view/key.ts";
 import { surfaceAngle } from "../view/stage.ts";
 import { Canvas } from "./canvas.tsx";
@@ -76,7 +77,37 @@ export function Forces() {
       {mistyped.value && <p class="error" role="alert">This is not an angle; give one in degrees, such as 30.</p>}
       <Impulses />
       <Table />
+      <Beam />
     </>
+  );
+}
+
+function beam(size: Vec) {
+  const { internal } = frame.value, diagram = present();
+  return internal && diagram ? drawBeam(internal, size, noiseOf(diagram)) : undefined;
+}
+
+function Beam() {
+  const diagram = present();
+  if (!frame.value.internal || !diagram) return null;
+  const { internal } = frame.value,
+    start = internal.start.map((each) => amount(each, "m", 3, 1e-5 * internal.position.at(-1)!));
+  const picture = (format: "svg" | "png") => () =>
+    exportPicture(withKey(beam([520, 420])!, captionAt(`Along ${diagram.body}`), []), format, "-along-the-bar");
+  return (
+    <div class="beam">
+      <div class="along" role="img" aria-label="Axial force, shear force and bending moment along the bar">
+        <Canvas draw={beam} />
+      </div>
+      <p class="soft footnote">
+        From its end at ({start.join(", ")}). Tension and sagging are positive.
+      </p>
+      <Menu
+        label="Export these diagrams"
+        icon="export"
+        items={[["Export as SVG", picture("svg")], ["Export as PNG", picture("png")]]}
+      />
+    </div>
   );
 }
 
