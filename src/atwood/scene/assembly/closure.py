@@ -62,7 +62,7 @@ def nudged(equations: Equations, drawn: Array, number: int) -> Array:
     """In a fixed, irregular way. Links that are drawn in one line could not tell which way to fold."""
     reach = equations.lengths[2::3]
     free = np.column_stack([reach, reach, np.ones(len(reach))]).ravel()
-    free *= np.isin(np.arange(len(free)), equations.pattern.columns)
+    free *= equations.pattern.is_used
     return np.asarray(drawn + NUDGES[number] * free * np.sin((number + 1) * np.arange(1, len(drawn) + 1) ** 2))
 
 
@@ -80,7 +80,7 @@ def search(equations: Equations, drawn: Array) -> Array | None:
 
 def orientation(jacobian: Jacobian) -> float:
     """The sign of its determinant. 0 if it has none, or is singular."""
-    used = np.unique(jacobian.pattern.columns)
+    used = np.flatnonzero(jacobian.pattern.is_used)
     if not 0 < len(used) == jacobian.pattern.shape[0] <= LARGEST_SIGNED:
         return 0.0
     square = jacobian.dense()[:, used]

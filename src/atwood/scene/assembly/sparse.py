@@ -23,18 +23,19 @@ class Pattern:
 
     def __init__(self, rows: Indices, columns: Indices, shape: tuple[int, int]) -> None:
         self.rows, self.columns, self.shape = rows, columns, shape
+        self.is_used = np.bincount(columns, minlength=shape[1]) > 0  # of each column
         self.blocks = blocks_of(rows, columns, shape[0])
         block, place = np.zeros((2, shape[0]), np.intp)
         for number, members in enumerate(self.blocks):
             block[members], place[members] = number, np.arange(len(members))
         order = np.argsort(block[rows], kind="stable")
         self.entries = np.split(order, np.searchsorted(block[rows][order], np.arange(1, len(self.blocks))))
-        used = [np.unique(columns[each]) for each in self.entries]
+        used = [np.flatnonzero(np.bincount(columns[each])) for each in self.entries]
         self.places = [
             (place[rows[each]], np.searchsorted(own, columns[each]), len(own))
             for each, own in zip(self.entries, used, strict=True)
         ]
-        self.shared = [np.intersect1d(*pair, return_indices=True)[1:] for pair in pairwise(used)]
+        self.shared = [np.intersect1d(*pair, assume_unique=True, return_indices=True)[1:] for pair in pairwise(used)]
 
 
 def blocks_of(rows: Indices, columns: Indices, count: int) -> list[Indices]:
