@@ -19,6 +19,7 @@ from atwood.kernel.controller import (
     pay_to_bisect,
     plan_interval,
     shorten,
+    weigh_work,
 )
 from atwood.kernel.copies import keep, undo
 from atwood.kernel.declare import kernel, small
@@ -42,14 +43,13 @@ from atwood.kernel.machines import creep, update_machines
 from atwood.kernel.paths import drive_island, first_driven
 from atwood.kernel.rattle import kick
 from atwood.kernel.records import NOTHING
-from atwood.kernel.report import fail, note_lapse
+from atwood.kernel.report import fail, is_overdrawn, note_lapse
 from atwood.kernel.ropes import scale_down
 from atwood.kernel.rows import store_warm_start
 from atwood.kernel.scratch import Island, Verdict
 from atwood.kernel.servos import refuse_jumps
 from atwood.kernel.slots import follow_slots
 from atwood.kernel.stability import bound_skipped, estimate_error, has_dependent_rows, keep_loads
-from atwood.kernel.tangles import slow_down, watch_work
 from atwood.kernel.unilateral import refresh_stops
 from atwood.kernel.variables import has_variables
 from atwood.kernel.vectors import length
@@ -59,11 +59,12 @@ BRINK = 1e-11  # of the time: a formula that fails so soon does fail, and a shor
 
 
 @kernel
-def advance(w: World, island: Island, span: float) -> None:
-    """Step an island through `span` substeps."""
-    control = open_controller(w, island, span)
-    while control.done < span and w.io.status == Status.DONE:
-        watch_work(w, island)
+def advance(w: World, island: Island, begin: float, end: float) -> None:
+    """Step an island between two times, in substeps from the macro step's start. It stops early if overdrawn."""
+    control = open_controller(w, island, end - begin)
+    control.done, control.renewed, control.span, control.bound = begin, begin, end, end
+    weigh_work(w, island)
+    while control.done < end and w.io.status == Status.DONE and not is_overdrawn(island):
         plan_interval(w, island)
         keep(w, island)
         attempt(w, island)
@@ -176,15 +177,13 @@ def judge(w: World, island: Island) -> Verdict:
         return Verdict.IMPACT
     coarseness = (control.end - control.done) / control.resolution
     if not trial.solved:
-        if control.hurry > 0:
-            return slow_down(control)
         # Friction may fail in an interval of any length. Joints alone fail only at a position that they cannot pass.
         may_retry = coarseness > 1.0 if has_only_equalities(w, island) else control.failures > 0
         if may_shrink and may_retry and pay_to_bisect(control, 2.0):
             control.failures -= 1
             return Verdict.BISECT
         diagnose_failure(w, island)
-    if trial.event and coarseness > 1.0 and may_shrink and control.hurry == 0:
+    if trial.event and coarseness > 1.0 and may_shrink:
         if pay_to_bisect(control, coarseness):
             return Verdict.BISECT
         note_lapse(w, w.state.progress.lapses.changes, island)

@@ -5,8 +5,10 @@ Lengths and times are in substeps, from the start of the macro step.
 
 import math
 
+from atwood.kernel.collide.contacts import constraint_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.extrapolation import most_rows, order_of
+from atwood.kernel.heaps.survey import fits_heap
 from atwood.kernel.implicit import GAIN, leave_implicit, try_implicit
 from atwood.kernel.limits import (
     CABLE_COARSENESS,
@@ -15,6 +17,7 @@ from atwood.kernel.limits import (
     CREDIT,
     CROWD,
     EARNINGS,
+    EXACT_WORK,
     FINE,
     MAX_EARNINGS,
     MAX_LANDINGS,
@@ -22,17 +25,21 @@ from atwood.kernel.limits import (
     MIN_LANDINGS,
     ROUND_OFF,
     SHORTEST_TIME,
+    SPARE_STEPS,
     TUMBLE,
     WORK,
 )
 from atwood.kernel.paths import first_driven
-from atwood.kernel.records import NOTHING
+from atwood.kernel.records import NOTHING, ROLLING
 from atwood.kernel.report import fail
 from atwood.kernel.scratch import Controller, Island
-from atwood.kernel.tangles import is_tangle
+from atwood.kernel.unilateral import is_on_rope
 from atwood.kernel.vectors import clamp
 from atwood.kernel.world import Status, World, member
 
+FEW = 8  # contacts, which the exact solver can always afford
+DISTANT = 0.1  # of the size
+DISTANT_WORK = 1.0  # what such a contact counts for in the macro step's budget, in each interval that is cut short
 AIM = 0.4  # of the tolerance
 SAFETY = 0.8  # of the length that formulas allow
 MAX_GROWTH, MAX_SHRINKING = 4.0, 16.0
@@ -51,7 +58,7 @@ def open_controller(w: World, island: Island, span: float) -> Controller:
         rows += 3 if w.state.contacts[w.scratch.island_contacts[i]].touching else 0
     control.span, control.longest = span, 1.0 if island.eventful else max(w.state.progress.span, 1.0)
     control.planned, control.calm, control.debt, control.crowded = control.longest, CALM, 0.0, rows > CROWD
-    control.tangled, control.work, control.hurry = is_tangle(w, island), 0, 0
+    control.work, control.weight, control.distant = 0.0, 0.0, 0
     control.explicit, control.explicit_run = 0.0 if island.end_node == island.first_node else control.longest, 0
     for i in range(island.first_member, first_driven(island)):
         state = member(w, i).state
@@ -59,7 +66,6 @@ def open_controller(w: World, island: Island, span: float) -> Controller:
         control.explicit_run = max(control.explicit_run, state.explicit_run)
         control.planned = min(control.planned, state.interval) if state.interval > 0.0 else control.planned
         control.calm, control.debt = min(control.calm, state.calm), max(control.debt, state.debt)
-        control.hurry = max(control.hurry, state.hurry) if control.tangled else 0
     control.earnings = clamp(EARNINGS / (rows * rows), MIN_EARNINGS, MAX_EARNINGS)
     control.debt = max(control.debt - control.earnings * span, 0.0)
     control.done, control.bound, control.bracket, control.last_jump = 0.0, span, 0.0, -1.0
@@ -67,6 +73,33 @@ def open_controller(w: World, island: Island, span: float) -> Controller:
     control.intervals, control.eigenvalue_bound = 0, 0.0
     control.rejected, control.most_landings, control.renewed = False, control.landings, 0.0
     return control
+
+
+@kernel
+def weigh_work(w: World, island: Island) -> None:
+    """Say what a Newton step counts for. That is nothing where the heap has no faster way, or where all is small.
+
+    Also count the contacts that a shorter macro step would spare the island.
+    """
+    control, close, on_ropes = island.control, 0, 0
+    for i in range(island.first_contact, island.end_contact):
+        contact = w.state.contacts[w.scratch.island_contacts[i]]
+        if is_on_rope(w, constraint_of(w, w.scratch.island_contacts[i], ROLLING)):
+            on_ropes += contact.touching
+        elif contact.separation > DISTANT * contact.size:
+            control.distant += 1
+        else:
+            close += 1
+    if w.model.research:
+        weight = close - FEW
+    elif close + on_ropes > 0 or not (island.has_ropes or island.has_meshes or island.first_cable != NOTHING):
+        weight = 3 * (close + on_ropes) + island.end_joint - island.first_constraint - 3 * FEW
+    else:
+        weight = 0
+    for i in range(island.first_member, first_driven(island) if weight > 0 else 0):
+        weight = weight if fits_heap(member(w, i)) and not member(w, i).state.heaped else 0
+    budget = EXACT_WORK * max(w.state.progress.span, 1 / 16) + (SPARE_STEPS * weight if w.model.research else 0.0)
+    control.weight = weight / budget if weight > 0 else 0.0
 
 
 @small
@@ -78,7 +111,6 @@ def close_controller(w: World, island: Island) -> None:
         state = member(w, i).state
         state.explicit, state.explicit_run = control.explicit, control.explicit_run
         state.interval, state.calm, state.debt = control.planned, control.calm, control.debt
-        state.hurry = max(control.hurry - 1, 0)
 
 
 @small
@@ -162,7 +194,9 @@ def move_on(w: World, island: Island) -> None:
     renew_budgets(w, island)
     # Events have budgets of their own, but a formula may be bisected without end.
     control.intervals += 1.0 if not is_cut else SHORT_WORK if island.nonlinear or island.attracts else 0.0
-    if control.intervals > w.scratch.interval_budget and control.done < control.span and w.io.status == Status.DONE:
+    control.intervals += DISTANT_WORK * max(control.distant - FEW, 0) if island.trial.landed else 0.0
+    is_busy = w.scratch.is_bounded and control.intervals > w.scratch.interval_budget
+    if is_busy and control.done < control.span and w.io.status == Status.DONE:
         fail(w, Status.BUSY, w.scratch.members[island.first_member], NOTHING)
         w.scratch.reached = control.done
 
@@ -212,7 +246,6 @@ def has_calmed(island: Island) -> bool:
     """Without extrapolation, each change of length shifts the energy a little. So wait, the less the calmer it is."""
     control = island.control
     spare = 0.5 * fitting_length(island) / control.planned
-    spare *= 8.0 if control.hurry > 0 and spare > 1.0 else 1.0  # its energy is not worth the wait
     control.calm = control.calm + min(spare * spare, CALM / 4.0) if spare > 1.0 else 0.0
     if control.calm < CALM:
         return False

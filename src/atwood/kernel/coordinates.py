@@ -44,6 +44,17 @@ def has_face(coordinate: Coordinate) -> bool:
 
 
 @small
+def is_anchored(coordinate: Coordinate) -> bool:
+    """Whether it is of two bodies, with anchors that are fixed in them."""
+    return coordinate.kind <= CoordinateKind.NEGATIVE_DISTANCE
+
+
+@small
+def has_world_axis(coordinate: Coordinate) -> bool:
+    return coordinate.kind == CoordinateKind.WORLD_AXIS
+
+
+@small
 def is_distance(coordinate: Coordinate) -> bool:
     return coordinate.kind == CoordinateKind.DISTANCE
 

@@ -6,7 +6,7 @@ from atwood.kernel.heaps.records import AHEAD, BODY_BYTES
 from atwood.kernel.lanes import prefetch
 from atwood.kernel.parallel import MEDIUM, parallel_for
 from atwood.kernel.paths import drive_island
-from atwood.kernel.records import NOTHING, Body, BodyType
+from atwood.kernel.records import NOTHING, Body
 from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island
 from atwood.kernel.state import State
@@ -15,19 +15,20 @@ from atwood.kernel.world import TaskContext, World, member
 
 @kernel
 def save_state(w: World) -> None:
-    """Copy the state to `saved`."""
-    w.scratch.contacts_changed = False
-    parallel_for(w, save_task, 0, len(w.state.bodies), MEDIUM)
+    """Copy the state to `saved`, but for the fixed bodies."""
+    w.scratch.contacts_changed, w.scratch.overdrawn, w.heap.min_stiffening = False, False, 0.0
+    parallel_for(w, save_task, 0, len(w.model.movers), MEDIUM)
     copy_tables(w, w.state, w.saved)
 
 
 @kernel
 def save_task(w: World, task: TaskContext) -> float:
     for i in range(task.first, task.end):
-        prefetch(w.state.bodies[min(i + AHEAD, task.end - 1)], BODY_BYTES)
-        prefetch(w.saved.bodies[min(i + AHEAD, task.end - 1)], BODY_BYTES)
-        copy_body(w.state, w.saved, i)
-        w.scratch.per_body[i].min_margin = 0.0
+        index, ahead = w.model.movers[i], w.model.movers[min(i + AHEAD, task.end - 1)]
+        prefetch(w.state.bodies[ahead], BODY_BYTES)
+        prefetch(w.saved.bodies[ahead], BODY_BYTES)
+        copy_body(w.state, w.saved, index)
+        w.scratch.per_body[index].min_margin, w.scratch.per_body[index].overdrawn = 0.0, False
     return 0.0
 
 
@@ -36,8 +37,8 @@ def restore_state(w: World) -> None:
     """Go back to the state in `saved`."""
     w.scratch.islands_valid = w.scratch.islands_valid and not w.scratch.contacts_changed
     w.scratch.contacts_changed = w.scratch.all_asleep = False
-    for i in range(len(w.state.bodies)):
-        copy_body(w.saved, w.state, i)
+    for i in range(len(w.model.movers)):
+        copy_body(w.saved, w.state, w.model.movers[i])
     copy_tables(w, w.saved, w.state)
 
 
@@ -45,7 +46,10 @@ def restore_state(w: World) -> None:
 def copy_tables(w: World, source: State, target: State) -> None:
     """Copy all of a state but its bodies, which threads share."""
     target.progress = source.progress
-    for i in range(constraint_index(w, source.progress.contacts, 0)):
+    plain = w.model.joint_constraints if w.heap.all_plain else 0  # nothing else of these changes
+    for i in range(plain):
+        target.constraints[i].state = source.constraints[i].state
+    for i in range(plain, constraint_index(w, source.progress.contacts, 0)):
         target.constraints[i] = source.constraints[i]
     for i in range(source.progress.contacts):
         target.contacts[i] = source.contacts[i]
@@ -60,7 +64,7 @@ def copy_tables(w: World, source: State, target: State) -> None:
 
 @small
 def copy_body(source: State, target: State, index: int) -> None:
-    if source.bodies[index].type == BodyType.GRAIN:  # a heap changes nothing else, and this is a third as much
+    if source.bodies[index].state.heaped:  # the heap changes nothing else, and this is a third as much
         copy_motion(source.bodies[index], target.bodies[index])
     else:
         target.bodies[index] = source.bodies[index]

@@ -13,7 +13,7 @@ from atwood.kernel.islands import find_islands
 from atwood.kernel.macro_step import next_span, prepare, shorten_span, step_on
 from atwood.kernel.paths import drive_all
 from atwood.kernel.report import time_at
-from atwood.kernel.settling import settle_state
+from atwood.kernel.settling import fit_span, settle_state
 from atwood.kernel.side_trips import side_trip, substeps_to
 from atwood.kernel.slots import find_slots
 from atwood.kernel.snapping import snap_island
@@ -41,8 +41,9 @@ def snap_to_supports(w: World) -> Status:
     """Before a drawing is first settled: move what is a hair off its support onto it."""
     w.io.status, w.scratch.time = Status.DONE, time_at(w, 0.0)
     drive_all(w, w.scratch.time)
+    fit_span(w)
     save_state(w)
-    if not prepare(w):
+    if not prepare(w, True):
         return Status.FULL
     hang_cables(w)
     for i in range(w.scratch.island_count):

@@ -3,6 +3,7 @@
 from atwood.kernel.coordinates import jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.forces import compute_fluid_forces
+from atwood.kernel.heaps.forces import accelerate_grains, load_islands
 from atwood.kernel.infeasible import refuse_loop
 from atwood.kernel.limits import PRECISION
 from atwood.kernel.loads import apply_loads, is_load, load_of
@@ -116,6 +117,9 @@ def record_null_space(w: World, island: Island, amount: float) -> bool:
 @kernel
 def find_forces(w: World, with_null_space: bool) -> None:
     """Work out every force and acceleration that a measure can read."""
+    if w.state.progress.heaped > 0:
+        load_islands(w)
+        accelerate_grains(w)
     for i in range(w.scratch.island_count):
         solve_forces(w, w.scratch.islands[i])
         if with_null_space:

@@ -15,7 +15,7 @@ from atwood.kernel.limits import MIN_ROUNDS, SLOW, STILL, TOUCH
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.paths import first_driven
 from atwood.kernel.records import NOTHING, Constraint, Law
-from atwood.kernel.report import note_lapse
+from atwood.kernel.report import is_overdrawn, note_lapse
 from atwood.kernel.rows import load_rows, load_velocities, store_velocities, store_warm_start
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.solve.passes import solve
@@ -105,7 +105,7 @@ def solve_rounds(w: World, island: Island, rounds: int) -> int:
                 constraint.state.engaged = closes or loaded
                 closing, fast = closing or closes, fast or (closes and speed < -slowest_bounce(w, constraint))
                 springy = springy or (constraint.restitution > 0.0 and not loaded)
-        if not closing:
+        if not closing or is_overdrawn(island):
             return number
         if not (fast and springy) or number == rounds:
             if fast and springy:

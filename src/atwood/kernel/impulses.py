@@ -39,7 +39,7 @@ def log_impulses(w: World, island: Island) -> None:
                 w,
                 constraint,
                 constraint.impulse,
-                new_entry(w, island, index, constraint.coordinate.a, constraint.coordinate.b).wrench,
+                new_entry(w, island.time, index, constraint.coordinate.a, constraint.coordinate.b).wrench,
             )
     index = island.first_cable
     while index != NOTHING:
@@ -68,7 +68,7 @@ def log_heavy(w: World, island: Island, cable: Cable, largest: float) -> None:
     while index != NOTHING:
         point, index = w.state.waypoints[index], w.state.waypoints[index].next
         if taxicab(point.given) > 1e-13 * largest + ROUND_OFF * cable.density * cable.size * cable.size:
-            wrench = new_entry(w, island, cable.constraint, point.body, GROUND).wrench
+            wrench = new_entry(w, island.time, cable.constraint, point.body, GROUND).wrench
             wrench.force, wrench.couple, wrench.couple_b = point.given, point.given_couple, 0.0
             wrench.point = wrench.point_b = point.centre
 
@@ -79,7 +79,7 @@ def log_strand(w: World, island: Island, index: int, constraint: Constraint) -> 
     start = w.state.waypoints[constraint.coordinate.waypoint]
     while True:
         end = onward(w, start)
-        wrench = new_entry(w, island, index, start.body, end.body).wrench
+        wrench = new_entry(w, island.time, index, start.body, end.body).wrench
         wrench.force, wrench.couple, wrench.couple_b = scaled(start.along, constraint.impulse), 0.0, 0.0
         wrench.point, wrench.point_b = leaving(start), arriving(end)
         if end.holds:
@@ -88,10 +88,10 @@ def log_strand(w: World, island: Island, index: int, constraint: Constraint) -> 
 
 
 @small
-def new_entry(w: World, island: Island, index: int, a: int, b: int) -> Impulse:
+def new_entry(w: World, time: float, index: int, a: int, b: int) -> Impulse:
     """The table keeps the first entries; later ones all go to its last place, which is not read."""
     entry = w.io.impulses[min(w.state.progress.impulses, len(w.io.impulses) - 1)]
-    entry.time, entry.a, entry.b = island.time, a, b
+    entry.time, entry.a, entry.b = time, a, b
     entry.constraint = (
         index if index < w.model.joint_constraints else -1 - (index - w.model.joint_constraints) % CONTACT_CONSTRAINTS
     )

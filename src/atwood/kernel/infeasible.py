@@ -6,7 +6,7 @@ from atwood.kernel.accuracy import size_of
 from atwood.kernel.cables.strands import motion_of
 from atwood.kernel.coordinates import jacobian_of, rate_for, value
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.limits import JAMMED, SOFTNESS, TORN
+from atwood.kernel.limits import JAMMED, SOFTNESS, TORN, TORN_IN_TICKS
 from atwood.kernel.paths import drive
 from atwood.kernel.records import NOTHING, BodyType, Law
 from atwood.kernel.report import fail, note_lapse
@@ -26,9 +26,6 @@ UNMET = 1e-3  # of a formula's value
 @kernel
 def diagnose_failure(w: World, island: Island) -> None:
     """Rows that cannot all hold push against each other with 1/SOFTNESS times any impulse that motion could need."""
-    if island.control.hurry > 0 or island.glides:  # one has not had the passes to tell; the other can only have snapped
-        note_lapse(w, w.state.progress.lapses.solves, island)
-        return
     if island.stage != Stage.IMPACT:
         refuse_dead_point(w, island, NEAR_LOCK)
     speed, impulse, culprit = island.tolerance, 0.0, NOTHING
@@ -137,7 +134,8 @@ def refuse_torn_joints(w: World, island: Island) -> None:
         if (is_held and constraint.state.engaged) or constraint.law == Law.UNILATERAL:
             gap = value(w, constraint.coordinate) - (evaluate(w, constraint.formula - 1) if constraint.follows else 0.0)
             opening = abs(gap) if is_held else -gap
-            if not constraint.state.broken and opening > TORN * constraint.size + touch_tolerance(w, constraint):
+            most = TORN if w.model.research and not island.plain else TORN_IN_TICKS
+            if not constraint.state.broken and opening > most * constraint.size + touch_tolerance(w, constraint):
                 fail(w, Status.TORN, w.scratch.island_constraints[i], NOTHING)
 
 

@@ -5,10 +5,10 @@ import math
 from atwood.kernel.cables.bodies import collect_cable_bodies
 from atwood.kernel.cables.records import Cable
 from atwood.kernel.collide.contacts import constraint_count, constraint_index
-from atwood.kernel.coordinates import is_curved
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.rows import ROWS_IN_FLUID, added_rows
-from atwood.kernel.limits import LONG, MAX_ROWS, MIN_PIVOT
+from atwood.kernel.heaps.survey import is_plain
+from atwood.kernel.limits import MAX_ROWS, MIN_PIVOT
 from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, Body, BodyType, Constraint, Formula, Law, Reads
 from atwood.kernel.scratch import Island, Node
 from atwood.kernel.solve.mixing import SLOTS
@@ -78,7 +78,7 @@ def has_room(w: World, constraints: int) -> bool:
     """Write the capacities that the solver needs, and say whether the tables have them."""
     required, contacts = w.io.required, w.state.progress.contacts
     required.manifolds = required.island_contacts = contacts
-    required.island_constraints = constraints
+    required.island_constraints, required.pivots, required.ties = constraints, constraints // 2, 2 * constraints
     required.members, required.rows, required.jacobians = (
         len(w.state.bodies) + constraints + required.cable_bodies + len(w.model.attractors),
         ROWS * constraints,
@@ -98,6 +98,7 @@ def has_room(w: World, constraints: int) -> bool:
     return (
         min(len(w.scratch.manifolds), len(w.scratch.island_contacts)) >= contacts
         and len(w.scratch.island_constraints) >= constraints
+        and (len(w.heap.pivots) >= required.pivots and len(w.heap.ties) >= required.ties)
         and len(w.scratch.rows) >= required.rows
         and len(w.scratch.members) >= required.members
         and len(w.scratch.jacobians) >= required.jacobians
@@ -204,15 +205,23 @@ def describe_island(w: World, island: Island) -> None:
     island.heaviest, island.size = 0.0, math.inf
     island.has_drivers = island.has_formulas = island.velocity_dependent = island.breakable = island.factored = False
     island.has_meshes = island.has_ropes = island.has_capstans = island.has_fluids = False
-    island.nonlinear = island.timed = island.feedback = False
+    island.nonlinear = island.timed = island.feedback = island.coupled = False
+    island.plain = island.end_node > island.first_node
     for i in range(island.first_node, island.end_node):
         body = w.state.bodies[w.scratch.nodes[i].body]
         island.heaviest, island.size = max(island.heaviest, body.mass), min(island.size, body.size)
         island.has_ropes = island.has_ropes or body.segment.length > 0.0
         island.has_fluids = island.velocity_dependent = island.has_fluids or body.immersion != NOTHING
+        island.plain = island.plain and body.state.heaped and not body.massless
         describe_node(w.scratch.nodes[i], body)
-    w.scratch.stamp, holds, island.passive = w.scratch.stamp + 1, 0, not (island.has_fluids or island.attracts)
-    island.has_loads, island.symmetric = not island.passive, True
+    w.scratch.stamp, island.has_loads, island.symmetric = (
+        w.scratch.stamp + 1,
+        island.has_fluids or island.attracts,
+        True,
+    )
+    island.plain = island.plain and not (
+        island.has_loads or island.has_ropes or island.end_contact > island.first_contact
+    )
     island.velocity_dependent = island.velocity_dependent or (island.attracts and w.model.magnetic_field != 0.0)
     island.eventful = island.has_fluids or island.has_ropes or island.first_cable != NOTHING
     for i in range(len(w.model.attractors) if island.attracts else 0):
@@ -220,16 +229,10 @@ def describe_island(w: World, island: Island) -> None:
     for i in range(island.first_constraint, island.end_constraint):
         constraint = constraint_at(w, i)
         describe_constraint(w, island, constraint)
-        holds += 1 if constraint.law == Law.EQUALITY and not is_curved(constraint.coordinate) else 0
+        island.plain = island.plain and is_plain(w, constraint)
         if constraint.cable == NOTHING:
             admit(w, island, constraint.coordinate.a)
             admit(w, island, constraint.coordinate.b)
-    island.glides = holds == island.end_constraint - island.first_constraint >= LONG and island.first_cable == NOTHING
-    island.passive = island.passive and not island.has_drivers
-    island.glides = island.glides and island.passive
-    island.glides = island.glides and not (
-        w.model.research or island.breakable or island.has_meshes or island.has_ropes
-    )
     island.eventful, index = island.eventful or island.breakable or island.has_meshes, island.first_cable
     while index != NOTHING:
         cable = w.model.cables[index]
@@ -255,7 +258,6 @@ def describe_constraint(w: World, island: Island, constraint: Constraint) -> Non
     )
     island.has_loads = island.has_loads or constraint.law == Law.SPRING or constraint.law == Law.FORCE
     island.has_meshes = island.has_meshes or constraint.mesh.play > 0.0 or constraint.endless
-    island.passive = island.passive and constraint.law <= Law.VELOCITY and constraint.formula == NOTHING
     island.eventful = (
         island.eventful
         or constraint.law == Law.UNILATERAL
@@ -279,7 +281,7 @@ def enlist_variable(w: World, index: int) -> None:
     if variable.formula != NOTHING:
         island = w.scratch.islands[w.scratch.per_body[variable.hub].island]
         variable.next, island.first_variable = island.first_variable, index
-        island.has_formulas, island.velocity_dependent, island.passive = True, True, False
+        island.has_formulas, island.velocity_dependent, island.plain = True, True, False
         island.rates_read_forces = island.rates_read_forces or variable.reads_forces
         island.symmetric = island.symmetric and not variable.sets_speed  # the kick reads a forecast of it
         describe_formula(island, w.model.formulas[variable.formula])

@@ -18,10 +18,9 @@ from atwood.kernel.limits import CREDIT, SEAM, SHORT, SHORTEST_INTERVAL, SLOW, S
 from atwood.kernel.paths import place_island
 from atwood.kernel.rattle import drift
 from atwood.kernel.records import Constraint
-from atwood.kernel.report import note_lapse, time_at
+from atwood.kernel.report import is_overdrawn, note_lapse, time_at
 from atwood.kernel.rows import keep_guess
 from atwood.kernel.scratch import Feature, Island
-from atwood.kernel.tangles import may_locate
 from atwood.kernel.unilateral import is_engaged, is_on_rope, is_stop, touch_tolerance
 from atwood.kernel.vectors import length
 from atwood.kernel.world import World, constraint_at
@@ -45,7 +44,7 @@ def drift_to_landing(w: World, island: Island) -> bool:
         island.is_short, island.trial.landed = control.end - start < SHORT * control.usual, control.end < whole
         solved = drift(w, island)
         fraction = first_landing(w, island, control.landings > 0 and attempt < MAX_CUTS)
-        if fraction == CLEAR:
+        if fraction == CLEAR or is_overdrawn(island):
             return solved
         keep_guess(w, island)
         if attempt >= 2:  # the path is no parabola here, so stop short and let the next interval land
@@ -92,9 +91,6 @@ def should_cut(w: World, island: Island, constraint: Constraint, fraction: float
     ):
         return False
     control = island.control
-    if control.hurry > 0:
-        control.debt = min(control.debt + SOFT_COST, CREDIT)  # so that the loose bodies in it still become a heap
-        return may_locate(island, constraint, speed, may_cut)
     if may_cut and control.crowded and -speed * (1.0 + 10.0 * constraint.restitution) < SOFT * constraint.size:
         may_cut = control.debt < CREDIT - SOFT_COST
         control.debt += SOFT_COST if may_cut else 0.0

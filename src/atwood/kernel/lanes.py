@@ -51,6 +51,21 @@ def root(a: Lanes) -> Lanes:
     return np.sqrt(a)
 
 
+def greatest(a: Lanes) -> float:
+    return float(a.max())
+
+
+def load_pair(quads: Table[Quad], pair: int) -> Lanes:
+    """The two quads from 2·pair on."""
+    return np.array([(q.x, q.y, q.turn, q.spare) for q in (quads[2 * pair], quads[2 * pair + 1])], np.float32).ravel()
+
+
+def store_pair(quads: Table[Quad], pair: int, lanes: Lanes) -> None:
+    for k in range(2):
+        quad = quads[2 * pair + k]
+        quad.x, quad.y, quad.turn, quad.spare = lanes[4 * k : 4 * k + 4]
+
+
 def gather(quads: Table[Quad], at: Indices) -> tuple[Lanes, Lanes, Lanes]:
     x, y, turn = np.array([(quads[at[k]].x, quads[at[k]].y, quads[at[k]].turn) for k in range(WIDTH)], np.float32).T
     return x, y, turn

@@ -14,14 +14,13 @@ STUCK = 1e-11  # a slower slip is sticking; the time of a breakaway errs as the 
 LOADED = 1e-6  # a contact that accelerates its lighter body by more than this (per s²) carries load
 # In round-offs: a joint's smaller gap is left, as a loop cannot close them all. Angles round apart from their rotors.
 STRAIN, ANGLE_STRAIN = 16.0, 256.0
-TORN = 1e-6  # a joint that an edit has opened by more than this cannot be closed without an impact
+TORN = 1e-6  # a joint that an edit has opened by more than this cannot be closed without an impact;
+TORN_IN_TICKS = 1e-2  # the same, where ticks may have left it open
 JAMMED = 1e-4  # a joint that a failed solve leaves open by more than this cannot be held
 
 PRECISION = 1e-10  # of a solve, as a share of the change of velocity
 FINEST_PRECISION = 1e-12  # that a smaller tolerance can ask of it
 ROPE_PRECISION = 1e-7  # the same with a rope, whose links are themselves only a model
-GLIDING_PRECISION = 1e-2  # and for a long linkage in sandbox mode,
-LONG = 48  # which has at least this many rows
 RESTING = 1e-14  # its floor, where nothing changes
 SOFTNESS = 1e-7  # a row's compliance within one pass, times the heaviest body's mass
 MIN_SOFTNESS = 1e-13  # the same times the row's effective mass: below this the factor loses the masses
@@ -37,25 +36,24 @@ CABLE_COARSENESS = 64.0  # times the resolution, for a cable's friction: below t
 
 SLEEP_TIME, SLEEP_STEPS = 0.5, 30  # seconds and substeps at rest before a body sleeps
 
-# Heaps, in bodies.
-HEAP = 40  # in sandbox mode, more than this are one,
-LOPSIDED, MAX_LOPSIDED = 30.0, 300  # or than this, if any loose body is this many times their typical mass
-MAX_EXACT = 1000  # in research mode, more than this
-MIN_HEAP, RESTLESS = 20, 128  # in either, so are this many that owe this many bisections
-FEW, REVIEW = 8, 16  # a cluster of at most this many leaves a heap once it rests; this many substeps lie between looks
-SETTLED = 0.02  # a slower grain is at rest
-FORESIGHT = 0.05  # shapes with a smaller gap, beyond what their speeds may close, have a touch
+# What the exact solver may spend on an island in a substep, in Newton steps times its `weight` (controller.py).
+EXACT_WORK, SPARE_STEPS = 16_000, 40  # and in research mode, this many steps more
+RESEARCH_PAIRS, SANDBOX_PAIRS = 3000, 750  # a cluster with more near pairs would spend that at once
+MIN_HEAP, RESTLESS = 20, 128  # nor can it afford this many loose bodies that owe this many bisections
+FIRST_STAY, MAX_RETREATS = 0.5, 7  # s that such a cluster then stays in the heap; and how often that may double
+REVIEW = 16  # substeps between looks at a heap in research mode
+HEAVY_LOAD, LOPSIDED = 8.0, 100.0  # times a body's mass: a load that it must bear closely, and one that is delicate
+CRUSHING = 1000.0  # the same: where a scene has such a load, all of its bodies must bear theirs closely
+OVERLAP, LOOSE_OVERLAP = 8e-3, 0.75  # that the heap allows: of the size; and in sandbox mode of half the thickness
+SETTLED = 0.02  # a slower body in the heap is at rest, if it touches anything
+FORESIGHT = 0.05  # shapes with a smaller gap, beyond what their speeds may close, have a soft contact
 RECYCLED = 0.02  # two that have moved or turned less against each other keep their points
-MIN_TICKS, MAX_TICKS = 4, 32  # of a substep,
-TICK_FALL = 2e-3  # chosen to keep g·tick² below this share of the smallest grain
-
-# A tangle, in sandbox mode: bodies with joints, and at least this many contacts.
-TANGLE = 16
-HURRY_FROM = 20_000  # rows times passes in one substep, some milliseconds' worth, after which it is hurried
-HURRY_STEPS = 30  # substeps for which that lasts after the last hard landing
-HURRIED_PRECISION, HURRIED_PASSES, HURRIED_SOFTNESS = 1e-2, 4, 1e-2  # the last for contacts only
-SHORTEST_HURRIED = 1e-3  # of a substep
-HURRIED_CUTS = 2  # of a substep, for landings that bounce
+MIN_TICKS, MAX_TICKS = 4, 32  # of a substep, before any stiffening,
+TICK_FALL = 2e-3  # chosen to keep g·tick² below this share of the smallest body
+TICK_WORK = 300_000  # contacts times ticks that stiffening may take in a substep; ten times that in research mode
+TICK_PHASE = 0.1  # rad of a plain island's motion in a tick,
+MAX_JOINT_TICKS, TICKED_ROWS = 6, 128  # up to the first count in a substep, or the second over its constraints
+SHORTEST_SPAN = 1 / 256  # of a substep, that fast bodies can ask of a macro step in sandbox mode
 
 SHORTEST_INTERVAL = 1e-14  # of a substep
 

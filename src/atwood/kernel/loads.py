@@ -62,9 +62,9 @@ def apply_loads(w: World, island: Island, duration: float) -> None:
         node = w.scratch.nodes[i]
         weight = scaled(w.model.gravity, node.mass[0] * duration)
         node.applied[0], node.applied[1], node.applied[2] = weight.real, weight.imag, 0.0
-        if w.state.progress.grains > 0:
-            state = w.state.bodies[node.body].state
-            apply(w, node.body, scaled(state.coupling_force, duration), state.coupling_torque * duration)
+        if w.state.progress.heaped > 0:
+            scratch = w.scratch.per_body[node.body]
+            apply(w, node.body, scaled(scratch.load, duration), scratch.load_torque * duration)
     index = island.first_cable
     while index != NOTHING:
         cable = w.model.cables[index]

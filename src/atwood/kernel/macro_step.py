@@ -11,21 +11,22 @@ from atwood.kernel.collide.candidates import find_candidates
 from atwood.kernel.collide.contacts import gather_contacts
 from atwood.kernel.copies import restore_state, save_state
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.excess import shed_excess
 from atwood.kernel.fluids.flooding import flood_all
-from atwood.kernel.gliding import glide
-from atwood.kernel.heaps.crowds import sort_crowds
-from atwood.kernel.heaps.step import body_at, step_heap
+from atwood.kernel.heaps.joints import tick_island
+from atwood.kernel.heaps.membership import crowding, has_heap_room, sort_crowds
+from atwood.kernel.heaps.step import finish_body, mover_at, step_heap, stray_of
+from atwood.kernel.heaps.survey import survey
 from atwood.kernel.islands import find_islands
+from atwood.kernel.ledger.heap import book_heap
 from atwood.kernel.limits import MAX_REDOS, ROUND_OFF
 from atwood.kernel.parallel import MEDIUM, parallel_for
-from atwood.kernel.paths import drive_all
+from atwood.kernel.paths import drive_all, first_driven
 from atwood.kernel.records import NOTHING, BodyType
-from atwood.kernel.report import count_lapse, fail, time_at
+from atwood.kernel.report import ask_for_span, count_lapse, fail, is_overdrawn, time_at
 from atwood.kernel.scratch import Island
-from atwood.kernel.sleep import sleep_through, update_sleep_time
+from atwood.kernel.sleep import count_rest, sleep_through
 from atwood.kernel.vectors import length
-from atwood.kernel.world import Status, TaskContext, World
+from atwood.kernel.world import Status, TaskContext, World, member
 
 MIN_MARGIN = 0.01  # of a body's size
 INTERVALS, INTERVALS_PER_BODY = 32, 2  # that an island may take in one macro step
@@ -37,37 +38,64 @@ def macro_step(w: World, span: float, is_bounded: bool) -> Status:
 
     If it `is_bounded`, it gives up as BUSY once an island has taken more intervals than a new macro step would cost.
     """
-    w.scratch.interval_budget, w.scratch.most_intervals = (
-        max(INTERVALS, INTERVALS_PER_BODY * len(w.state.bodies)) if is_bounded else 1 << 62,
-        0,
-    )
+    w.scratch.is_bounded, w.scratch.most_intervals = is_bounded, 0
+    w.scratch.interval_budget = max(INTERVALS, INTERVALS_PER_BODY * len(w.state.bodies))
     if w.scratch.all_asleep:
         w.saved.progress = w.state.progress
         return w.io.status
     save_state(w)
     for attempt in range(MAX_REDOS + 1):
-        if not prepare(w):
+        if ask_for_span(w, set_margins(w)):
+            break
+        if not prepare(w, False):
             return Status.FULL
-        w.scratch.all_asleep = (
-            w.model.sleep_threshold > 0.0 and len(w.model.drivers) == 0 and not w.scratch.contacts_changed
-        )
-        if w.state.progress.grains > 0:
-            step_heap(w, span)
-        for i in range(w.scratch.island_count):
-            step_island(w, w.scratch.islands[i], span)
-        drive_all(w, time_at(w, span))
-        flood_all(w, False)
+        outside = step_all(w, span)
         if w.io.status != Status.DONE:
             restore_state(w)
             break
-        outside = widen_margins(w, span)
         if outside == NOTHING:
             break
         if attempt < MAX_REDOS:
             restore_state(w)
         else:
             count_lapse(w.state.progress.lapses.reaches, w.scratch.time, outside)
-    return w.io.status
+    status, w.io.status = w.io.status, Status.DONE if w.io.status == Status.FULL else w.io.status
+    return status
+
+
+@small
+def step_all(w: World, span: float) -> int:
+    """Step the heap and the islands. Returns a body for which that must be done again, or NOTHING."""
+    w.scratch.all_asleep = (
+        w.model.sleep_threshold > 0.0 and len(w.model.drivers) == 0 and not w.scratch.contacts_changed
+    )
+    for i in range(w.scratch.island_count):
+        island = w.scratch.islands[i]
+        island.coupled, island.ticks.asleep, island.ticks.stopped = False, False, 0.0
+    outside = step_heap(w, span) if w.state.progress.heaped > 0 else NOTHING
+    for i in range(w.scratch.island_count):
+        island = w.scratch.islands[i]
+        if w.io.status == Status.DONE and not island.coupled:
+            outside = max(outside, step_island(w, island, span), give_up_if_overdrawn(w, island))
+    drive_all(w, time_at(w, span))
+    flood_all(w, False)
+    if w.state.progress.heaped > 0:
+        w.state.progress.unmeasured += 1
+        if len(w.state.accounts) > 0:
+            book_heap(w)
+            w.scratch.all_asleep = False
+    return max(outside, widen_margins(w, span))
+
+
+@kernel
+def give_up_if_overdrawn(w: World, island: Island) -> int:
+    """Mark an island that the exact solver could not afford, and forget its faults. Returns one of it, or NOTHING."""
+    if island.plain or not is_overdrawn(island):
+        return NOTHING
+    for i in range(island.first_member, first_driven(island)):
+        w.scratch.per_body[w.scratch.members[i]].overdrawn = True
+    w.io.status, w.scratch.overdrawn, island.control.work = Status.DONE, True, 0.0
+    return w.scratch.members[island.first_member]
 
 
 @small
@@ -120,59 +148,76 @@ def shorten_span(w: World) -> Status:
 
 @small
 def is_eventful(w: World) -> bool:
-    eventful = w.state.progress.grains > 0
+    eventful = w.state.progress.heaped > 0
     for i in range(w.scratch.island_count):
         eventful = eventful or w.scratch.islands[i].eventful
     return eventful
 
 
 @small
-def step_island(w: World, island: Island, span: float) -> None:
-    """Take one island through the macro step, unless it sleeps."""
+def step_island(w: World, island: Island, span: float) -> int:
+    """Take an island that has no soft contacts through the macro step, unless it sleeps. Returns as `step_all`."""
+    island.control.work, outside = 0.0, NOTHING
     if w.model.sleep_threshold > 0.0 and sleep_through(w, island, span):
-        return
-    if not (island.glides and glide(w, island, span)):
-        advance(w, island, span)
-        if island.glides or (island.passive and island.control.hurry > 0):
-            shed_excess(w, island)
-    if w.model.sleep_threshold > 0.0:
-        update_sleep_time(w, island, span)
+        return NOTHING
+    w.scratch.all_asleep = False
+    if island.plain:
+        tick_island(w, island, span)
+    else:
+        advance(w, island, 0.0, span)
+    for i in range(island.first_member, first_driven(island)):
+        body = member(w, i)
+        if w.model.sleep_threshold > 0.0:
+            count_rest(body, span * w.model.substep, w.model.sleep_threshold)
+        if body.state.heaped:
+            outside = max(outside, finish_body(w, w.scratch.members[i], stray_of(w, w.scratch.members[i])))
+    return outside
 
 
 @kernel
-def prepare(w: World) -> bool:
-    """Find the contacts and islands for a substep from the saved state. False: a table is full."""
-    parallel_for(w, margin_task, 0, len(w.state.bodies), MEDIUM)
-    if find_candidates(w) and sort_crowds(w) and gather_contacts(w) and collect_cable_bodies(w) and find_islands(w):
+def prepare(w: World, only_join: bool) -> bool:
+    """Find the solvers, contacts and islands for a macro step from the saved state. False: a table is full."""
+    if not w.heap.surveyed:
+        survey(w)
+    fits = find_candidates(w)
+    while fits and sort_crowds(w, only_join):  # each solver boxes its shapes in its own way, which may bring more near
+        set_margins(w)
+        fits, only_join = find_candidates(w), True
+    if fits and has_heap_room(w) and gather_contacts(w) and collect_cable_bodies(w) and find_islands(w):
         return True
     restore_state(w)
     return False
 
 
 @kernel
+def set_margins(w: World) -> float:
+    """Returns how many times too long the macro step is for them."""
+    return crowding(w) if parallel_for(w, margin_task, 0, len(w.model.movers), MEDIUM) > 0.0 else 0.0
+
+
+@kernel
 def margin_task(w: World, task: TaskContext) -> float:
-    """Set how far each body is expected to move in the macro step, which is its speculative margin."""
-    duration = w.state.progress.span * w.model.substep
+    """Set how far each body is expected to move in the macro step. Returns 1 if a loose one outruns its size."""
+    duration, most = w.state.progress.span * w.model.substep, 0.0
     for i in range(task.first, task.end):
-        body, scratch = body_at(w, i, task.end), w.scratch.per_body[i]
-        body.travel = 0.0
-        if body.type != BodyType.FIXED:
-            speed = (
-                length(body.now.velocity)
-                + body.max_extent * abs(body.now.spin)
-                + duration * length(body.state.warm_acceleration)
-            )
-            scratch.margin = max(2.0 * duration * speed + MIN_MARGIN * body.size, scratch.min_margin)
-    return 0.0
+        body, scratch = mover_at(w, i, task.end), w.scratch.per_body[w.model.movers[i]]
+        speed = length(body.now.velocity) + body.max_extent * abs(body.now.spin)
+        speed += 0.0 if body.type == BodyType.GRAIN else duration * length(body.state.warm_acceleration)
+        scratch.margin = max(2.0 * duration * speed + MIN_MARGIN * body.size, scratch.min_margin)
+        if body.type != BodyType.GRAIN:
+            body.travel = 0.0
+        most = max(most, 1.0 if body.unjointed and scratch.margin > body.size else 0.0)
+    return most
 
 
 @kernel
 def widen_margins(w: World, span: float) -> int:
     """Widen the speculative margin of each body that has outrun it. Returns one of them, or NOTHING."""
     outside = NOTHING
-    for index in range(len(w.state.bodies)):
+    for i in range(len(w.model.movers)):
+        index = w.model.movers[i]
         body, before = w.state.bodies[index], w.saved.bodies[index].now
-        if not body.needs_ccd or body.type == BodyType.GRAIN:
+        if body.type == BodyType.GRAIN or not body.needs_ccd:
             continue
         if body.type == BodyType.DRIVEN:
             chord = length(body.now.position - before.position) + body.max_extent * abs(body.now.angle - before.angle)

@@ -88,7 +88,7 @@ def tally(w: World) -> None:
     """Turn reactions into wrenches, and sum each body's contact forces."""
     for i in range(len(w.state.bodies)):
         w.state.bodies[i].normal_force, w.state.bodies[i].friction = 0.0, 0j
-    if w.state.progress.grains > 0:
+    if w.state.progress.heaped > 0:
         tally_heap(w)
     for i in range(len(w.model.cables)):
         tally_cable(w, w.model.cables[i])
@@ -104,7 +104,7 @@ def tally_island(w: World, island: Island) -> None:
         coordinate = constraint_at(w, i).coordinate
         for body in (w.state.bodies[coordinate.a], w.state.bodies[coordinate.b]):
             body.normal_force, body.friction = 0.0, 0j
-    if w.state.progress.grains > 0:
+    if w.state.progress.heaped > 0:
         tally_heap(w)
     index = island.first_cable
     while index != NOTHING:

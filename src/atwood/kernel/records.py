@@ -13,7 +13,7 @@ class BodyType(IntEnum):
     FIXED = 0
     DRIVEN = 1
     FREE = 2
-    GRAIN = 3  # free, but stepped with a heap, and in no island
+    GRAIN = 3  # free, in the heap, and in no island as nothing is fastened to it
 
 
 class Motion(Record):
@@ -49,18 +49,15 @@ class SolverState(Record):
     average_velocity: Vec
     average_spin: float
     variation: float  # how far its velocity has been from that average
-    surplus: float  # the energy that gliding has given its island
-    hurry: int  # substeps for which its tangle stays hurried
     debt: float  # bisections that its island has spent and not yet earned back
     scaled_inertia: float  # a rope's segment: what it is stepped with, if that is more than its own
     sleep_time: float  # how long it has been at rest,
     sleep_speed: float  # and its speed when that began
     asleep: bool
-    coupling_force: Vec  # a heap's force on it,
-    coupling_torque: float  # and its moment
-    last_velocity: Vec  # a jointed body's in a heap, a substep ago
-    last_spin: float
-    retreats: int  # how often a heap has handed it back
+    heaped: bool  # it is in the heap,
+    seasoned: bool  # and has been stepped there at some time
+    stay: float  # s for which it must remain there
+    retreats: int  # how often the exact solver has given it up
     flooded: int  # the bits of its basins that are open to a pool,
     dry: int  # and of those that keep one out
     contents: Contents

@@ -12,13 +12,12 @@ from atwood.kernel.fluids.rows import add_masses
 from atwood.kernel.friction import fit_friction
 from atwood.kernel.implicit import add_implicit_rows
 from atwood.kernel.jacobians import add_jacobian, duration_of, is_implicit, open_row, soften
-from atwood.kernel.limits import ANGLE_STRAIN, HURRIED_SOFTNESS, JAMMED, SOFTNESS, STRAIN, TOUCH
+from atwood.kernel.limits import ANGLE_STRAIN, JAMMED, SOFTNESS, STRAIN, TOUCH
 from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, SLIDING, Constraint, Law
 from atwood.kernel.report import fail
 from atwood.kernel.ropes import needed_inertia
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.servos import closing_rate
-from atwood.kernel.tangles import is_hurried
 from atwood.kernel.tape import evaluate
 from atwood.kernel.targets import acceleration_target, driven_rate, limit_of, velocity_target
 from atwood.kernel.unilateral import is_on_rope, is_resting
@@ -158,14 +157,11 @@ def close_row(w: World, island: Island, row: Row, constraint: Constraint, first_
     """Give a row whose Jacobian is complete its bounds, and warm-start it from its constraint's last force."""
     duration, follows = duration_of(island), constraint.law == Law.DEPENDENT or constraint.law == Law.FEEDBACK
     constraint.row, island.end_row = island.end_row, island.end_row + 1
-    gives = is_hurried(island) and (
-        constraint.law == Law.UNILATERAL or end_normal > 0
-    )  # Newton's method then needs far fewer steps
     is_spring = constraint.law == Law.COMPLIANT
     compliance = (
         1.0 / (duration * constraint.damping + needed_inertia(w, island, constraint.stiffness)) if is_spring else 0.0
     )
-    soften(island, row, compliance, HURRIED_SOFTNESS if gives else SOFTNESS)
+    soften(island, row, compliance, SOFTNESS)
     row.low, row.high = 0.0 if constraint.law == Law.UNILATERAL else -math.inf, math.inf
     row.bounded = follows or (constraint.law == Law.VELOCITY and constraint.limit < math.inf)
     row.limit, row.bias, row.first_normal, row.end_normal = (

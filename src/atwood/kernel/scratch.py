@@ -19,7 +19,8 @@ class Bounds(Record):
     endless: bool
     moves: bool
     unjointed: bool
-    grain: bool
+    free: bool
+    heaped: bool
     escaped: bool  # it has just left its loose box
     first: int  # the candidates whose a it is
     end: int
@@ -33,14 +34,17 @@ class Branch(Record):
     end: int
     after: int  # the next branch that is not its descendant
     previous: int
+    moves: bool  # it has a leaf that does
 
 
 class Pair(Record):
     a: int
     b: int
     near: bool  # their tight boxes meet
-    heaped: bool  # one is a grain's. The rest is for those that are both:
+    heaped: bool  # one is in the heap. The rest is for those that are both:
     meets: bool  # they may press on each other
+    presses: bool  # they did at the end of the last substep
+    meeting: float  # the share of the substep after which their points are to be found, or 0
     soft_contact: int
     body_a: int
     body_b: int
@@ -91,6 +95,9 @@ class BodyScratch(Record):
     edges: int
     margin: float  # how far its outline may move in this substep
     min_margin: float  # learnt from an attempt at this substep that it outran
+    overdrawn: bool  # the same: the exact solver could not afford its island
+    load: Vec  # the force of its soft contacts,
+    load_torque: float  # and their moment
     force: Vec  # with `torque`, its part of a row that is being summed; zero otherwise
     torque: float
     end: Motion  # at the end of the interval, while formulas are read inside it
@@ -134,10 +141,9 @@ class Controller(Record):
     landings: int  # left in its budget
     failures: int  # the same, of bisections for failed solves
     last_jump: float  # the start of the last interval in which a driven speed jumped
-    tangled: bool
-    work: int  # rows times passes
-    hurry: int  # the substeps for which it stays hurried, with this one
-    hard_landing: bool  # a hard landing was let through in this interval
+    distant: int  # contacts that are far from touching
+    weight: float  # what a Newton step counts for,
+    work: float  # and the sum of that over its budget
     eigenvalue_bound: float  # the last estimate of its fastest mode, and the cheap bound at that time
     eigenvalue: float
     most_landings: int  # the budget,
@@ -189,6 +195,24 @@ class Enclosure(Record):
     moves: bool  # it depends on the motion
 
 
+class Ticks(Record):
+    """How a plain island is getting through the macro step."""
+
+    asleep: bool
+    first_pivot: int
+    end_pivot: int
+    first_tie: int
+    end_tie: int
+    mass: float
+    penalty: float  # of its rigid rows
+    energy: float  # the kinetic energy that it should have
+    stopped: float  # the work of its limits
+    is_held: bool  # a contact, a limit, a motor or a friction has acted on it
+    moved: float  # since its factor was made, in sizes
+    gap: float  # the widest of its joints, in sizes
+    elastic: float  # v'Kv of its springs and rods
+
+
 class Island(Record):
     """Bodies that act on each other in this substep. Each first/end pair is a stretch of the table of that name."""
 
@@ -222,8 +246,8 @@ class Island(Record):
     breakable: bool
     has_meshes: bool  # has gears or belts
     has_ropes: bool
-    passive: bool  # nothing but gravity and a heap can give it energy
-    glides: bool  # in sandbox mode: a long linkage, of nothing but rigid joints
+    plain: bool  # it is in the heap, and has only constraints that heaps/joints.py can take
+    coupled: bool  # it has soft contacts, and so steps with the heap
     has_fluids: bool  # has bodies in fluids
     attracts: bool  # holds the attractors
     has_capstans: bool  # has cables with friction
@@ -231,6 +255,7 @@ class Island(Record):
     factored_end: int  # with this `end_row`
     control: Controller
     trial: Trial
+    ticks: Ticks
     # The solve in progress.
     stage: Stage
     time: float
@@ -238,7 +263,6 @@ class Island(Record):
     h: float
     is_short: bool  # the interval is so much shorter than usual that its impulses say little about the forces
     may_project: bool  # a force solve has not yet given way to round-off in its targets
-    hasty: bool  # one pass will do, unchecked: the next drift takes up what it leaves
     merged: bool  # a drift has the impulse of the last kick too
     tolerance: float
     residual: float
@@ -259,6 +283,11 @@ class Node(Record):
     first_applied: Three  # the same in the drift
     step: Three
     gross: Three  # the sizes of all its impulses, summed: their round-off limits the balance
+    pressed: Three  # in ticks: the contacts' impulse in half of one,
+    first_velocity: Three  # the velocity before that, which the exact solver leaves alone,
+    change: Three  # what the first iteration added to that, as a velocity,
+    stiffness: float  # its geometric stiffness against turning,
+    damper: float  # and the inertia at rest that keeps that stable
     diagonal: Nine
     pivots: Three  # reciprocals
     first_block: int

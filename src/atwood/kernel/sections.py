@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 from atwood.kernel.cables.geometry import is_whole
 from atwood.kernel.cables.strands import onward
+from atwood.kernel.collide.overrides import rolling_radius
 from atwood.kernel.coordinates import is_angle, is_strand
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.heaps.batches import arms_of
+from atwood.kernel.heaps.soft_contacts import normal_of, soft_contact_at
 from atwood.kernel.records import NOTHING, ROLLING, Section
 from atwood.kernel.report import fail
 from atwood.kernel.vectors import Vec, cross, dot, left, scaled
@@ -71,6 +74,30 @@ def add_constraints(w: World, section: Section, first: int, end: int) -> None:
 
 
 @kernel
+def add_soft_contacts(w: World, section: Section) -> None:
+    for i in range(w.state.progress.soft_contacts):
+        contact = soft_contact_at(w, i)
+        for slot in range(contact.count if section.body in (contact.body_a, contact.body_b) else 0):
+            here, there, point = (
+                w.heap.grains[contact.body_a],
+                w.heap.grains[contact.body_b],
+                contact.second if slot else contact.first,
+            )
+            normal, share = normal_of(contact, here, there), 1.0 / contact.count
+            force, (arm_a, arm_b) = (
+                normal * complex(point.mean_force, share * contact.mean_friction),
+                arms_of(contact, point, here, there, normal),
+            )
+            couple = (
+                share * contact.mean_resistance * rolling_radius(w.model.shapes[contact.a], w.model.shapes[contact.b])
+            )
+            if contact.body_a == section.body:
+                add_load(w, section, force, here.position + arm_a, couple)
+            else:
+                add_load(w, section, -force, there.position + arm_b, -couple)
+
+
+@kernel
 def add_cables(w: World, section: Section, index: int) -> None:
     while index != NOTHING:
         point = w.state.waypoints[w.model.cables[index].first]
@@ -87,9 +114,9 @@ def add_cables(w: World, section: Section, index: int) -> None:
 
 @kernel
 def add_fluids(w: World, section: Section) -> None:
-    """The air's drag acts at a point. A pool's pressure does not, and neither does a heap's."""
+    """The air's drag acts at a point. A pool's pressure does not."""
     body = w.state.bodies[section.body]
-    index, is_spread = body.immersion, w.state.progress.grains > 0 and body.state.coupling_force != 0j
+    index, is_spread = body.immersion, False
     while index != NOTHING:
         immersion = w.model.immersions[index]
         add_load(w, section, immersion.drag.force + immersion.magnus, immersion.drag.point, immersion.drag.couple)
@@ -106,6 +133,7 @@ def tally_sections(w: World) -> None:
         body, island = w.state.bodies[section.body], w.scratch.islands[w.scratch.per_body[section.body].island]
         section.force, section.moment, section.force_beyond, section.moment_beyond = 0j, 0.0, 0j, 0.0
         add_constraints(w, section, island.first_constraint, island.end_constraint)
+        add_soft_contacts(w, section)
         add_cables(w, section, island.first_cable)
         add_fluids(w, section)
         beyond, total = Load(section.force_beyond, section.moment_beyond), Load(section.force, section.moment)

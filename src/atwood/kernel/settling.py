@@ -3,17 +3,20 @@
 from atwood.kernel.breaking import break_overloaded
 from atwood.kernel.collide.contacts import refit
 from atwood.kernel.collide.manifold import collide
-from atwood.kernel.controller import open_controller
+from atwood.kernel.controller import open_controller, weigh_work
 from atwood.kernel.copies import restore_state, save_state
-from atwood.kernel.declare import kernel
+from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import solve_forces
+from atwood.kernel.heaps.forces import load_islands
 from atwood.kernel.impacts import correct_velocities, resolve_impacts
 from atwood.kernel.infeasible import refuse_moved_drivers, refuse_torn_joints
-from atwood.kernel.limits import WORK
+from atwood.kernel.limits import SHORTEST_SPAN, WORK
 from atwood.kernel.machines import settle_machines
-from atwood.kernel.macro_step import prepare
+from atwood.kernel.macro_step import give_up_if_overdrawn, prepare, set_margins, shorten_span
 from atwood.kernel.paths import drive_all
+from atwood.kernel.records import NOTHING
 from atwood.kernel.report import time_at
+from atwood.kernel.scratch import Island
 from atwood.kernel.sleep import wake_all
 from atwood.kernel.slots import find_slots
 from atwood.kernel.unilateral import touch_limits
@@ -33,16 +36,21 @@ def settle_state(w: World) -> Status:
     for i in range(w.state.progress.contacts):
         collide(w, w.state.contacts[i], w.scratch.probe)
         refit(w, i, w.scratch.probe)
+    fit_span(w)
     save_state(w)
-    if not prepare(w):
-        return Status.FULL
-    settle_machines(w)
-    for i in range(w.scratch.island_count):
-        open_controller(w, w.scratch.islands[i], 1.0)
-        refuse_torn_joints(w, w.scratch.islands[i])
-        touch_limits(w, w.scratch.islands[i])
-        correct_velocities(w, w.scratch.islands[i])
-        resolve_impacts(w, w.scratch.islands[i], False, WORK)
+    is_settled = False
+    while not is_settled:
+        if not prepare(w, True):
+            return Status.FULL
+        settle_machines(w)
+        if w.state.progress.heaped > 0:
+            load_islands(w)
+        is_settled = True
+        for i in range(w.scratch.island_count):
+            if w.io.status == Status.DONE and not settle_island(w, w.scratch.islands[i]):
+                is_settled = False
+        if not is_settled:
+            restore_state(w)
     for i in range(w.scratch.island_count):
         if w.scratch.islands[i].feedback:  # to refuse a loop that has no solution
             solve_forces(w, w.scratch.islands[i])
@@ -50,3 +58,23 @@ def settle_state(w: World) -> Status:
     if w.io.status != Status.DONE:
         restore_state(w)
     return w.io.status
+
+
+@kernel
+def fit_span(w: World) -> None:
+    """Set the margins, for a macro step that is short enough for them."""
+    while set_margins(w) > 1.0 and w.state.progress.span > SHORTEST_SPAN ** (3 if w.model.research else 1):
+        w.scratch.reached = w.state.progress.span
+        shorten_span(w)
+
+
+@small
+def settle_island(w: World, island: Island) -> bool:
+    """False: the exact solver could not afford it."""
+    open_controller(w, island, 1.0)
+    weigh_work(w, island)
+    refuse_torn_joints(w, island)
+    touch_limits(w, island)
+    correct_velocities(w, island)
+    resolve_impacts(w, island, False, WORK)
+    return give_up_if_overdrawn(w, island) == NOTHING

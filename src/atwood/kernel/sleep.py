@@ -5,7 +5,7 @@ from atwood.kernel.enclosure import bound_unseen
 from atwood.kernel.limits import SLEEP_STEPS, SLEEP_TIME, STUCK
 from atwood.kernel.paths import drive_island, first_driven
 from atwood.kernel.rattle import speed_of
-from atwood.kernel.records import NOTHING
+from atwood.kernel.records import NOTHING, Body
 from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island
 from atwood.kernel.tape import evaluate
@@ -16,24 +16,39 @@ from atwood.kernel.world import World, constraint_at, member
 def sleep_through(w: World, island: Island, span: float) -> bool:
     """Let an island sleep for a share of the substep, if it can."""
     for i in range(island.first_member, first_driven(island)):
-        if member(w, i).state.sleep_time < max(SLEEP_TIME, SLEEP_STEPS * w.model.substep):
+        if not has_rested(w, member(w, i)):
             return False
-    island.time, island.end_time, island.h = time_at(w, 0.0), time_at(w, span), span * w.model.substep
-    if island.first_variable != NOTHING:
-        return False
-    if island.attracts or island.feedback or is_driven(w, island) or is_loaded(w, island) or may_pulse(w, island):
+    if not may_sleep(w, island, span):
         return False
     for i in range(island.first_member, first_driven(island)):
-        body = member(w, i)
-        if not body.state.asleep:
-            body.now.velocity, body.now.spin, body.state.warm_acceleration, body.state.warm_angular_acceleration = (
-                0j,
-                0.0,
-                0j,
-                0.0,
-            )
-            body.state.asleep, w.scratch.all_asleep = True, False
+        fall_asleep(w, member(w, i))
     return True
+
+
+@small
+def has_rested(w: World, body: Body) -> bool:
+    return body.state.sleep_time >= max(SLEEP_TIME, SLEEP_STEPS * w.model.substep)
+
+
+@kernel
+def may_sleep(w: World, island: Island, span: float) -> bool:
+    """Whether nothing drives or loads an island in the macro step."""
+    island.time, island.end_time, island.h = time_at(w, 0.0), time_at(w, span), span * w.model.substep
+    return not (
+        island.first_variable != NOTHING
+        or island.attracts
+        or island.feedback
+        or is_driven(w, island)
+        or is_loaded(w, island)
+        or may_pulse(w, island)
+    )
+
+
+@small
+def fall_asleep(w: World, body: Body) -> None:
+    if not body.state.asleep:
+        body.now.velocity, body.now.spin, body.state.asleep, w.scratch.all_asleep = 0j, 0.0, True, False
+        body.state.warm_acceleration, body.state.warm_angular_acceleration = 0j, 0.0
 
 
 @small
@@ -78,18 +93,15 @@ def may_pulse(w: World, island: Island) -> bool:
     return island.trial.unseen > 0.0
 
 
-@kernel
-def update_sleep_time(w: World, island: Island, span: float) -> None:
-    """Count how long each body has rested: it is very slow and gains no speed, as it would off a poor balance."""
-    w.scratch.all_asleep = False
-    for i in range(island.first_member, first_driven(island)):
-        body = member(w, i)
-        state, speed = body.state, speed_of(body, body.now) / body.size
-        state.asleep = False
-        if speed > min(state.sleep_speed + STUCK, w.model.sleep_threshold):
-            state.sleep_time, state.sleep_speed = 0.0, speed
-        else:
-            state.sleep_time += span * w.model.substep
+@small
+def count_rest(body: Body, duration: float, threshold: float) -> None:
+    """Count how long a body has rested: it is very slow and gains no speed, as it would off a poor balance."""
+    state, speed = body.state, speed_of(body, body.now) / body.size
+    state.asleep = False
+    if speed > min(state.sleep_speed + STUCK, threshold):
+        state.sleep_time, state.sleep_speed = 0.0, speed
+    else:
+        state.sleep_time += duration
 
 
 @small

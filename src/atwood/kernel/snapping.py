@@ -8,7 +8,7 @@ from atwood.kernel.cables.geometry import is_whole
 from atwood.kernel.cables.rows import open_cable
 from atwood.kernel.collide.contacts import constraint_of, hair_of, refit
 from atwood.kernel.collide.manifold import collide, collide_within
-from atwood.kernel.controller import open_controller
+from atwood.kernel.controller import open_controller, weigh_work
 from atwood.kernel.coordinates import anchor_velocity, is_strand, jacobian_of, rate, value
 from atwood.kernel.copies import keep, undo
 from atwood.kernel.declare import kernel
@@ -32,6 +32,7 @@ FARTHEST = 4.0  # hairs that a body may move for each gap in its island
 def snap_island(w: World, island: Island) -> None:
     """Leaves the island as it was drawn if its gaps cannot be closed by a small move."""
     open_controller(w, island, 1.0)
+    weigh_work(w, island)
     keep(w, island)
     gaps = find_gaps(w, island)
     snapped = gaps > 0

@@ -29,7 +29,6 @@ COARSE_PHASE = 0.5  # rad
 ROPE_PHASE = 0.2  # rad: the most that a rope's segment turns in one step
 WAVE_PHASE, COARSE_WAVE_PHASE = 0.07, 0.3  # rad: of the waves that carry its motion; the second in sandbox mode
 STABLE_PHASE = 0.7  # rad: for modes that need only stay stable, which they do up to 2
-GLIDING_PHASE = 1.5  # rad: the same, for a long linkage in sandbox mode
 DEPENDENT = 1e-5  # a pass leaves this much where the least singular value is about 0.03
 GROWTH = 1.3  # of the cheap bound, before the mode is worked out again
 
@@ -53,9 +52,6 @@ def estimate_error(w: World, island: Island) -> None:
     if w.model.research and trial.solved and not (island.has_ropes or trial.event):  # it is one among measured steps
         phase = min(3.0 * (24.0 * w.model.tolerance) ** (1.0 / 3.0), phase)  # a step errs by about phase³ / 24
     steps = steps_needed(w, island, max(1.0, 0.25 / control.planned), phase)
-    steps = (
-        min(steps, 2.0) if control.hard_landing else steps
-    )  # the impulse of a hard landing is no tension to be steadied
     if island.has_ropes:
         waves = w.model.substep * wave_rate(w, island) / (WAVE_PHASE if w.model.research else COARSE_WAVE_PHASE)
         steps = max(steps, max(waves, 1.0 if rope_fineness(w) < 1.0 else 0.0) / rope_fineness(w))
@@ -213,7 +209,7 @@ def geometric_stiffness(w: World, island: Island, multiply: bool) -> float:
 
     K is weighted by (substep / phase)², so that its largest eigenvalue is the square of the steps needed.
     """
-    stable, trace = (w.model.substep / (GLIDING_PHASE if island.glides else STABLE_PHASE)) ** 2, 0.0
+    stable, trace = (w.model.substep / STABLE_PHASE) ** 2, 0.0
     for i in range(island.first_constraint, island.end_joint):
         constraint = constraint_at(w, i)
         coordinate, weight = constraint.coordinate, stable * abs(constraint.state.force)

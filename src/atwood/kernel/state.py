@@ -28,9 +28,7 @@ class Lapses(Record):
     rounds: Lapse  # impacts cut short
     catches: Lapse  # a cable met more than it could catch on
     reaches: Lapse  # a body may have passed through another
-    tangles: Lapse  # a pile of jointed bodies was hurried, in sandbox mode
-    snaps: Lapse  # a long linkage gained energy, and was slowed, in sandbox mode
-    heaps: Lapse  # a body became a grain, in research mode
+    heaps: Lapse  # a body went to the heap, in research mode
 
 
 class Progress(Record):
@@ -41,7 +39,8 @@ class Progress(Record):
     fraction: float  # and the share of the next one that short macro steps have taken
     span: float  # of the next macro step, in substeps: a whole number, or a power of a half
     contacts: int
-    grains: int
+    heaped: int  # bodies
+    stiffening: float  # of the heap: its ticks, over their usual number
     soft_contacts: int
     parity: int  # which of the two lists of soft contacts is the present one
     impacts: int  # since this memory was made

@@ -81,6 +81,8 @@ class Capacities(Record):
     colour_ends: int
     order: int
     batches: int
+    pivots: int
+    ties: int
     members: int
     island_constraints: int
     island_contacts: int
@@ -138,6 +140,7 @@ class Model(Record):
     shapes: Table[Shape]
     vertices: Table[Vertex]
     pieces: Table[CurvePiece]
+    movers: Table[int]  # the bodies that are not fixed
     drivers: Table[Driver]
     cables: Table[Cable]
     exclusions: Table[int]  # sorted a·len(bodies) + b, a < b, of bodies that never collide
@@ -186,6 +189,8 @@ class Scratch(Record):
     branches: Table[Branch]
     last_branch: int
     solids: int  # the leaves that are no planes
+    first_moving: int  # the shapes outside this stretch are fixed
+    end_moving: int
     escapes: int  # since the tree was grown
     found: Table[Pair]
     candidates: Table[Pair]
@@ -193,8 +198,8 @@ class Scratch(Record):
     candidates_valid: bool
     exact_pairs: int  # of the candidates that are near
     heaped_pairs: int
-    unjointed_pairs: int
-    most_pairs: int  # of a heap's, on one body that moves
+    mixed_pairs: int  # of two free bodies, of which one is in the heap
+    overdrawn: bool  # the exact solver has given an island up, in an attempt at this macro step
     manifolds: Table[Manifold]
     task: TaskContext
     trial: Contact
@@ -224,6 +229,7 @@ class Scratch(Record):
     history: Table[float]
     tableau: Table[float]
     enclosures: Table[Enclosure]
+    is_bounded: bool  # the macro step in progress may be given up as too long
     interval_budget: int  # of an island, in the macro step in progress
     most_intervals: float  # that any has taken
     reached: float  # by the one that ran out

@@ -10,6 +10,7 @@ from atwood.kernel.world import Status, World
 from atwood.native.layout import dtype_of, field_of, fields_of, is_table, item_hint
 from atwood.native.machine import compiled
 
+FULL = Status.FULL.value  # a member is slow to look up
 COPIES = ("saved", "kept")
 
 
@@ -76,7 +77,7 @@ class Memory:
 
     def run(self, entry: Callable[..., Status], *arguments: float) -> int:
         """Call an entry that may run out of room, lengthening tables until it does not."""
-        while (status := self.call(entry, *arguments)) == Status.FULL:
+        while (status := compiled(entry)(self._address, *arguments)) == FULL:
             required = self.io["required"]
             for name, length in zip(required.dtype.names, required.item(), strict=True):
                 if length > len(self[name]):

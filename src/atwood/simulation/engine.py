@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from atwood.base.errors import SimulationError
 from atwood.kernel import entries
-from atwood.kernel.records import NOTHING, Op
+from atwood.kernel.records import NOTHING, BodyType, Op
 from atwood.kernel.solve.ladder import LADDER
 from atwood.kernel.summaries.actions import switch_off_unwanted
 from atwood.kernel.summaries.records import SummaryKind
@@ -32,10 +32,10 @@ from atwood.simulation.watching import arm_stop, key_of, lay_out
 
 MOST_IMPULSES = 100_000  # that one call keeps
 LOOK, MOST_PAUSES = 16, 200_000  # pauses: about half a second of work, and two hours
-WORTH_HELP = 1000  # grains: a step of fewer is over before another thread has woken
+WORTH_HELP = 1000  # bodies in the heap: a step of fewer is over before another thread has woken
 DONE, PAUSED, FULL = Status.DONE.value, Status.PAUSED.value, Status.FULL.value  # the members are slow to look up
 STATUS = word_of("io.status")
-SUBSTEPS, IMPULSES, GRAINS = (word_of(f"state.progress.{name}") for name in ("substeps", "impulses", "grains"))
+SUBSTEPS, IMPULSES, HEAPED = (word_of(f"state.progress.{name}") for name in ("substeps", "impulses", "heaped"))
 LAPSES = bytes_of("state.progress.lapses")
 
 
@@ -68,9 +68,9 @@ class Engine:
         memory["ladder"] = LADDER
         self._upload_tape(0, 0)
         bodies, shapes = len(arrays["bodies"]), len(arrays["shapes"])
-        lengths = dict.fromkeys(
-            ("per_body", "islands", "nodes", "buckets", "crowds", "grains", "speeds", "shifts", "gains"), bodies
-        )
+        memory["movers"] = np.flatnonzero(arrays["bodies"]["type"] != BodyType.FIXED)
+        lengths = dict.fromkeys(("per_body", "islands", "nodes", "buckets", "crowds", "grains"), bodies)
+        lengths |= dict.fromkeys(("speeds", "marks", "gains", "shifts"), len(memory["movers"]) + 2)
         lengths |= {
             "bounds": shapes,
             "leaves": shapes,
@@ -298,7 +298,7 @@ class Engine:
 
     def _run(self, entry: Callable[..., Status], *arguments: float) -> int:
         self._observed = 0
-        if self.helpers and self.memory.words[GRAINS] >= WORTH_HELP:
+        if self.helpers and self.memory.words[HEAPED] >= WORTH_HELP:
             with helped(self.memory, self.helpers):
                 status = self.memory.run(entry, *arguments)
         else:

@@ -139,7 +139,7 @@ def solver_memory(engine: Engine) -> dict[str, Any]:
                 contacts, numbers(contacts["axis"]), range(joints, len(states), CONTACT_CONSTRAINTS), strict=True
             )
         ],
-        "grains": [parts[index].name for index in np.flatnonzero(bodies["type"] == BodyType.GRAIN)],
+        "stiffening": float(engine.progress["stiffening"]),
         "soft_contacts": [
             [*places[int(row[0])], *places[int(row[1])], *row[2:]] for row in numbers(soft_contacts_of(engine))
         ],
@@ -227,6 +227,7 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
         bodies["state"]["warm_angular_acceleration"][bodies["inertia"] == 0.0] = (
             0.0  # an edit may have freed a particle
         )
+        bodies["state"]["seasoned"] &= whole  # what an edit leaves in overlap is not pushed apart
         memory["bodies"][list(kept)] = bodies
         for name in solver["elements"].keys() & model.elements.keys():
             builder = model.elements[name].builder
@@ -256,16 +257,21 @@ def restore_solver(engine: Engine, state: State, whole: bool) -> None:
 
 def restore_heap(engine: Engine, solver: Any, moved: set[str]) -> None:
     bodies, parts = engine.memory["bodies"], engine.model.parts
-    grains = {name for name in solver["grains"] if name in moved and bodies["unjointed"][parts[name].index]}
-    bodies["type"][[parts[name].index for name in grains]], engine.progress["grains"] = BodyType.GRAIN, len(grains)
-    shapes = {place: index for index, place in enumerate(shape_places(engine))} if grains else {}
+    heaped = bodies["state"]["heaped"]
+    heaped &= bodies["type"] == BodyType.FREE
+    bodies["type"][heaped & bodies["unjointed"]] = BodyType.GRAIN
+    engine.progress["heaped"], engine.progress["stiffening"] = heaped.sum(), solver["stiffening"]
+    shapes = {place: index for index, place in enumerate(shape_places(engine))} if heaped.any() else {}
     saved = [
         [shapes[a, first], shapes[b, second], *rest]
         for a, first, b, second, *rest in solver["soft_contacts"]
-        if a in moved and b in moved and (a in grains or b in grains)
+        if a in moved and b in moved and (heaped[parts[a].index] or heaped[parts[b].index])
     ]
     contacts, engine.progress["soft_contacts"] = engine.memory.resize("soft_contacts", len(saved)), len(saved)
     fill(contacts, saved)
+    ends = {end: engine.memory["shapes"][contacts[end]] for end in "ab"}
+    for end, shape in ends.items():  # an edit may have changed these
+        contacts[f"body_{end}"], contacts[f"radius_{end}"] = shape["body"], shape["radius"]
     if not np.isin(contacts["count"], (1, 2)).all():
         raise ValueError
 

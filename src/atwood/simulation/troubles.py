@@ -26,8 +26,7 @@ CONSTRAINT_FAULTS = {
     Status.LOCKED: "the linkage locks {when}, with {a} at {pose} from where it was drawn; that is a dead point, so "
     'change the lengths, or give the motor a "max_torque" or "max_force"',
     Status.SHRUNK: 'its length falls to zero in the step that starts {when}; keep it above that, as with "max"',
-    Status.SPREAD: "its body is in a pool or under a heap {when}, and the pressure along it is not worked out; "
-    "remove the section",
+    Status.SPREAD: "its body is in a pool {when}, and the pressure along it is not worked out; remove the section",
     Status.LOOP: "its formula reads a force or an acceleration that it changes itself, and no value satisfies both "
     "{when}; change the formula so that one does",
 }
@@ -54,10 +53,8 @@ LAPSES = {
     "substep; smooth it, or give a switch some hysteresis",
     "rounds": "an impact was still passing between touching bodies after its last round, and was ended without bounce",
     "catches": f"a cable met more corners at once than it could catch on, and may pass through some; {SMALLER_STEP}",
-    "tangles": "a restless pile of jointed bodies was solved in a hurry, with slightly soft contacts; its joints hold, "
-    "but use research mode for its motion",
-    "snaps": "a linkage gained energy in a jolt, and was slowed to shed it; use research mode, or springs as joints",
-    "heaps": "a heap was too large or restless to solve exactly, so its contacts are slightly soft until it settles",
+    "heaps": "a crowd was too large or restless to solve exactly, so for a time its bodies may overlap by up to 1% of "
+    "their size, and its events are not located",
     "reaches": f"a body sped up too suddenly to be sure that it passed through nothing; {SMALLER_STEP}",
 }
 

@@ -9,7 +9,7 @@ from atwood.kernel.limits import FORESIGHT
 from atwood.kernel.parallel import MEDIUM, parallel_for
 from atwood.kernel.records import BodyType, ContactProperty, Shape
 from atwood.kernel.scratch import Bounds
-from atwood.kernel.vectors import scaled
+from atwood.kernel.vectors import scaled, taxicab
 from atwood.kernel.world import TaskContext, World
 
 LOOSENESS = 0.2  # of the shape's size
@@ -20,10 +20,12 @@ REGROWTH = 3  # times that each shape leaves its box, on average, before the tre
 @kernel
 def find_candidates(w: World) -> bool:
     """Bring the candidates up to date, sorted by (a, b) with a < b. False: a table is too short."""
-    if parallel_for(w, bound_task, 0, len(w.model.shapes), MEDIUM) == 0.0:
+    is_valid = w.scratch.candidates_valid
+    first, end = (w.scratch.first_moving, w.scratch.end_moving) if is_valid else (0, len(w.model.shapes))
+    if parallel_for(w, bound_task, first, end, MEDIUM) == 0.0:
         return True
     escapes = 0
-    for i in range(len(w.model.shapes)):
+    for i in range(first, end):
         escapes += 1 if w.scratch.bounds[i].escaped else 0
     w.scratch.escapes += escapes
     if not w.scratch.candidates_valid or w.scratch.escapes > REGROWTH * len(w.model.shapes):
@@ -34,9 +36,11 @@ def find_candidates(w: World) -> bool:
         pair = w.scratch.candidates[i]
         if not (w.scratch.bounds[pair.a].escaped or w.scratch.bounds[pair.b].escaped):
             keep(w, pair.a, pair.b)
-    for a in range(len(w.model.shapes)):
+    for a in range(first, end):
         if w.scratch.bounds[a].escaped and not w.model.shapes[a].plane:
             search(w, a)
+    for a in range(0 if is_valid else len(w.model.shapes)):
+        w.scratch.bounds[a].escaped = False
     w.io.required.candidates = w.io.required.found
     w.scratch.candidates_valid = w.io.required.found <= min(len(w.scratch.found), len(w.scratch.candidates))
     if w.scratch.candidates_valid:
@@ -57,16 +61,30 @@ def bound_task(w: World, task: TaskContext) -> float:
 
 
 @small
+def heap_margin(w: World, body: int) -> float:
+    """How far a body in the heap may stray from the path that its velocity gives it."""
+    duration = w.state.progress.span * w.model.substep
+    return 0.5 * duration * duration * taxicab(w.model.gravity) + w.scratch.per_body[body].min_margin
+
+
+@small
 def bound(w: World, shape: Shape, bounds: Bounds) -> bool:
     """Box a shape for this substep. True: that has left its loose box, and it has a new one."""
     body, ahead = w.state.bodies[shape.body], 0j
     bounds.body, bounds.unjointed, bounds.endless = shape.body, body.unjointed, shape.plane
-    bounds.moves, bounds.grain = body.type != BodyType.FIXED, body.type == BodyType.GRAIN
+    bounds.moves, bounds.free, bounds.heaped = (
+        body.type != BodyType.FIXED,
+        body.type >= BodyType.FREE,
+        body.state.heaped,
+    )
     enclose(w, shape, bounds.tight)
     margin = w.scratch.per_body[shape.body].margin
-    if bounds.grain:  # its way is known, and a heap need not be sure
-        margin = 0.5 * FORESIGHT * shape.size + w.model.substep * shape.max_extent * abs(body.now.spin)
-        ahead = scaled(body.now.velocity, w.model.substep)
+    if bounds.heaped:  # its way is known
+        duration = w.state.progress.span * w.model.substep
+        margin = (
+            0.5 * FORESIGHT * shape.size + duration * shape.max_extent * abs(body.now.spin) + heap_margin(w, shape.body)
+        )
+        ahead = scaled(body.now.velocity, duration)
         stretch(bounds.tight, ahead)
     widen(bounds.tight, margin)
     if (
@@ -77,7 +95,7 @@ def bound(w: World, shape: Shape, bounds: Bounds) -> bool:
         return False
     bounds.loose = bounds.tight
     if bounds.moves:
-        widen(bounds.loose, LOOSENESS * shape.size + (0.0 if bounds.grain else STEPS_AHEAD * margin))
+        widen(bounds.loose, LOOSENESS * shape.size + (0.0 if bounds.heaped else STEPS_AHEAD * margin))
         stretch(bounds.loose, scaled(ahead, STEPS_AHEAD))
     return True
 
@@ -86,7 +104,10 @@ def bound(w: World, shape: Shape, bounds: Bounds) -> bool:
 def plant(w: World) -> None:
     """Grow the tree afresh. Planes have no box, so they are kept apart at the end of `leaves`."""
     w.scratch.solids, w.scratch.escapes, planes = 0, 0, len(w.model.shapes)
+    w.scratch.first_moving, w.scratch.end_moving = planes, 0
     for i in range(len(w.model.shapes)):
+        if w.scratch.bounds[i].moves:
+            w.scratch.first_moving, w.scratch.end_moving = min(w.scratch.first_moving, i), i + 1
         if w.model.shapes[i].plane:
             planes -= 1
             w.scratch.leaves[planes] = i

@@ -29,17 +29,26 @@ def grow_tree(w: World, leaves: int) -> None:
 
 @kernel
 def refit_tree(w: World) -> None:
-    """Fit each branch's box to its leaves, from the bottom up."""
-    i = w.scratch.last_branch
+    """Fit each branch's box to its leaves, from the bottom up. One that cannot move then leaves the chain."""
+    i, later = w.scratch.last_branch, -1
     while i >= 0:
         branch = w.scratch.branches[i]
         if branch.end - branch.first > LEAF:
-            branch.box = w.scratch.branches[i + 1].box
-            include(branch.box, w.scratch.branches[w.scratch.branches[i + 1].after].box)
+            near, far = w.scratch.branches[i + 1], w.scratch.branches[w.scratch.branches[i + 1].after]
+            branch.box, branch.moves = near.box, near.moves or far.moves
+            include(branch.box, far.box)
         else:
-            branch.box = w.scratch.bounds[w.scratch.leaves[branch.first]].loose
-            for leaf in range(branch.first + 1, branch.end):
-                include(branch.box, w.scratch.bounds[w.scratch.leaves[leaf]].loose)
+            branch.box, branch.moves = w.scratch.bounds[w.scratch.leaves[branch.first]].loose, False
+            for leaf in range(branch.first, branch.end):
+                bounds = w.scratch.bounds[w.scratch.leaves[leaf]]
+                include(branch.box, bounds.loose)
+                branch.moves = branch.moves or bounds.moves
+        if branch.moves:
+            later = i
+        elif later < 0:
+            w.scratch.last_branch = branch.previous
+        else:
+            w.scratch.branches[later].previous = branch.previous
         i = branch.previous
 
 

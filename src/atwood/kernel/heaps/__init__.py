@@ -1,5 +1,4 @@
-"""Large heaps of loose bodies, which the exact solver would take too long over: soft contacts, solved in lanes.
+"""The solver with bounded work: ticks of a fixed length, soft contacts solved in lanes, and joints solved directly.
 
-A heap's bodies are its *grains*. A body with joints is never one: it stays with the exact solver, which takes the
-heap's forces on it as a load.
+The *heap* is all the bodies that it steps. `membership.py` chooses them, and `step.py` is its top file.
 """

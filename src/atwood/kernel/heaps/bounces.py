@@ -1,133 +1,88 @@
-"""Bounces in a heap. The ticks stop whatever closes; then each contact gives back e² of the energy that it took.
+"""Bounces in the heap. Before a tick, each pair that will meet in it collides alone, by Newton's law.
 
-Counting energy, where a target speed would serve for a lone pair, keeps it through a chain of collisions too.
+Such a collision cannot add energy, whatever else touches the two. Sweeps repeat, which passes it along a row.
 """
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.heaps.iterations import Moves, along, earlier_speeds_of, iterate, pushed, put_back, speeds_of
-from atwood.kernel.heaps.records import Batch, Rows
-from atwood.kernel.lanes import Lanes, larger, load, root, scatter, smaller, spread, store, where_positive
-from atwood.kernel.parallel import LIGHT, parallel_for
+from atwood.kernel.heaps.iterations import (
+    Moves,
+    along,
+    iterate,
+    press_pair,
+    pushed,
+    put_shifts,
+    put_speeds,
+    shifts_of,
+    speeds_of,
+)
+from atwood.kernel.heaps.records import Batch, Points
+from atwood.kernel.lanes import Lanes, greatest, larger, load, root, smaller, spread, store, where_positive
 from atwood.kernel.world import TaskContext, World
 
-FASTEST = 3.0  # times the speed of closing: a light grain that stopped a heavy one would else get all of its energy
+MIN_SWEEPS, SWEPT_BATCHES = 6, 256  # a small heap can afford more sweeps than the least
+HELD = 8.0  # ticks' worth of the force that a contact bears: a lesser impulse does not lift it off
 
 
 @small
 def bounce(w: World) -> None:
-    """Apply restitution, once the ticks are over."""
-    parallel_for(w, clear_task, 0, len(w.state.bodies), LIGHT)
-    iterate(w, charge_task)
-    iterate(w, bounce_task)
+    for _ in range(MIN_SWEEPS + SWEPT_BATCHES // w.heap.batch_count):
+        if iterate(w, bounce_task) <= 0.0:
+            break
 
 
 @small
-def parting(w: World, v: Moves, batch: Batch, rows: Rows) -> Lanes:
-    """A tick moves a grain at the speed with which it ends, so that speed is half a tick's fall behind its position."""
-    x, y, zero, one = load(batch.normal_x), load(batch.normal_y), spread(0.0), spread(1.0)
+def impact_of(w: World, batch: Batch, points: Points, v: Moves, shifts: Moves) -> tuple[Lanes, Lanes]:
+    """The speed at which a point hits within the tick, or 0 if it does not bounce; and when. Updates its gap."""
+    x, y, rows, zero, one = load(batch.normal_x), load(batch.normal_y), points.rows, spread(0.0), spread(1.0)
+    gap, rate = load(points.gap) + along(shifts, rows, x, y), along(v, rows, x, y)
+    store(points.present_gap, gap)
     falls = where_positive(load(batch.inv_mass_a), one, zero) - where_positive(load(batch.inv_mass_b), one, zero)
-    fall = spread(0.5 * w.heap.tick * w.model.gravity.real) * x + spread(0.5 * w.heap.tick * w.model.gravity.imag) * y
-    rate: Lanes = along(v, rows, x, y) + falls * fall
-    return rate
-
-
-@small
-def count_loss(w: World, before: Moves, after: Moves, batch: Batch, rows: Rows) -> None:
-    first, last, impulse = parting(w, before, batch, rows), parting(w, after, batch, rows), load(rows.impulse)
-    store(batch.loss, load(batch.loss) - spread(0.5) * impulse * (first + last))
-    store(batch.closing, larger(load(batch.closing), where_positive(impulse, -first, spread(0.0))))
-
-
-@kernel
-def count_task(w: World, task: TaskContext) -> float:
-    """Add the energy that each contact has taken in this tick to its `loss`."""
-    for i in range(task.first, task.end):
-        batch = w.heap.batches[i]
-        if batch.bounces:
-            before, after = earlier_speeds_of(w, batch), speeds_of(w, batch)
-            count_loss(w, before, after, batch, batch.first.rows)
-            if batch.paired:
-                count_loss(w, before, after, batch, batch.second.rows)
-    return 0.0
-
-
-@kernel
-def clear_task(w: World, task: TaskContext) -> float:
-    """Once the ticks are over, `gains.x` holds each body's debt."""
-    for i in range(task.first, task.end):
-        w.heap.gains[i].x = 0.0
-    return 0.0
-
-
-@kernel
-def charge_task(w: World, task: TaskContext) -> float:
-    """Charge both bodies with any work that their contact has done, which another contact has counted as a loss."""
-    zero = spread(0.0)
-    for i in range(task.first, task.end):
-        batch = w.heap.batches[w.heap.order[i]]
-        if batch.bounces:
-            debts, work = earlier_speeds_of(w, batch), larger(-load(batch.loss), zero)
-            a, b = (
-                where_positive(load(batch.inv_mass_a), work, zero),
-                where_positive(load(batch.inv_mass_b), work, zero),
-            )
-            scatter(w.heap.gains, batch.a, debts.x_a + a, zero, zero)
-            scatter(w.heap.gains, batch.b, debts.x_b + b, zero, zero)
-    return 0.0
-
-
-@small
-def after_debts(w: World, batch: Batch, loss: Lanes) -> Lanes:
-    debts, zero = earlier_speeds_of(w, batch), spread(0.0)
-    for_a = smaller(loss, debts.x_a)
-    for_b = smaller(loss - for_a, debts.x_b)
-    scatter(w.heap.gains, batch.a, debts.x_a - for_a, zero, zero)
-    scatter(w.heap.gains, batch.b, debts.x_b - for_b, zero, zero)
-    rest: Lanes = loss - for_a - for_b
-    return rest
-
-
-@small
-def rebound(w: World, batch: Batch, rate: Lanes, inv_mass: Lanes) -> Lanes:
-    """The impulse that raises the square of a contact's rate by what its energy is worth."""
-    zero, restitution, closing = spread(0.0), load(batch.restitution), load(batch.closing)
-    leaving, coming, bounces = (
-        larger(rate, zero),
-        smaller(rate, zero),
-        smaller(restitution, closing - load(batch.gentle)),
-    )
-    loss = after_debts(w, batch, where_positive(bounces, larger(load(batch.loss), zero), zero))
-    wanted = root(leaving * leaving + restitution * restitution * (coming * coming + spread(2.0) * inv_mass * loss))
-    most = leaving - coming + spread(FASTEST) * restitution * closing
-    return where_positive(bounces, (smaller(wanted, most) - rate) / inv_mass, zero)
-
-
-@small
-def push_off(v: Moves, batch: Batch, rows: Rows, share: Lanes, impulse: Lanes) -> Moves:
-    """What has bounced starts the next substep free."""
-    push = where_positive(impulse, share * impulse, spread(0.0))
-    store(rows.total, load(rows.total) + push)
-    store(rows.impulse, where_positive(impulse, spread(0.0), load(rows.impulse)))
-    return pushed(v, batch, rows, load(batch.normal_x), load(batch.normal_y), push)
+    fall, gap = falls * (spread(w.model.gravity.real) * x + spread(w.model.gravity.imag) * y), larger(gap, zero)
+    speed = root(larger(rate * rate - spread(2.0) * fall * gap, zero))
+    time = spread(2.0) * gap / (speed - rate)
+    excess = load(rows.mass) * (smaller(speed, -rate) - load(batch.gentle)) - spread(HELD) * load(rows.impulse)
+    hits = where_positive(excess, smaller(spread(w.heap.tick) - time, load(batch.restitution)), zero)
+    return where_positive(hits, speed, zero), where_positive(hits, time, spread(w.heap.tick))
 
 
 @kernel
 def bounce_task(w: World, task: TaskContext) -> float:
-    """Two points push off in the proportion in which they have pressed."""
-    zero, one = spread(0.0), spread(1.0)
+    """Returns more than 0 if any has bounced."""
+    zero, most = spread(0.0), 0.0
     for i in range(task.first, task.end):
         batch = w.heap.batches[w.heap.order[i]]
         if not batch.bounces:
             continue
-        v, first, second, share = speeds_of(w, batch), batch.first.rows, batch.second.rows, one
-        rate, inv_mass = parting(w, v, batch, first), one / load(first.mass)
+        v, shifts, other = speeds_of(w, batch), shifts_of(w, batch), zero
+        speed, time = impact_of(w, batch, batch.first, v, shifts)
         if batch.paired:
-            pressed = load(second.total)
-            other = where_positive(pressed, pressed / (load(first.total) + pressed), zero)
-            share, own = one - other, where_positive(other, other / load(second.mass), zero)
-            rate = share * rate + other * parting(w, v, batch, second)
-            inv_mass = share * share * inv_mass + other * (own + spread(2.0) * share * load(batch.coupling))
-        impulse = rebound(w, batch, rate, inv_mass)
-        v = push_off(v, batch, first, share, impulse)
-        put_back(w, batch, push_off(v, batch, second, one - share, impulse) if batch.paired else v)
-    return 0.0
+            other, later = impact_of(w, batch, batch.second, v, shifts)
+            time = smaller(time, later)
+        fastest = greatest(speed + other)
+        if fastest > 0.0:
+            most = max(most, fastest)
+            collide_pairs(w, batch, v, shifts, speed, other, time)
+    return most
+
+
+@small
+def collide_pairs(w: World, batch: Batch, v: Moves, shifts: Moves, speed: Lanes, other: Lanes, time: Lanes) -> None:
+    """Apply the impulses, and set the bodies back by what their new velocities would cover before the impact."""
+    x, y, zero, factor = load(batch.normal_x), load(batch.normal_y), spread(0.0), spread(1.0) + load(batch.restitution)
+    first_mass = where_positive(speed, load(batch.first.rows.mass), zero)
+    first, second = first_mass * factor * speed, zero
+    if batch.paired:
+        second_mass, coupling = where_positive(other, load(batch.second.rows.mass), zero), load(batch.coupling)
+        first, second = press_pair(
+            first, second_mass * factor * other, first_mass * coupling, second_mass * coupling, zero, zero
+        )
+        v = pushed(v, batch, batch.second.rows, x, y, second)
+        shifts = pushed(shifts, batch, batch.second.rows, x, y, -time * second)
+        store(batch.second.rows.total, load(batch.second.rows.total) + second)
+    v, most = pushed(v, batch, batch.first.rows, x, y, first), load(batch.friction) * (first + second)
+    friction = smaller(larger(-load(batch.sliding.mass) * along(v, batch.sliding, -y, x), -most), most)
+    put_speeds(w, batch, pushed(v, batch, batch.sliding, -y, x, friction))
+    shifts = pushed(shifts, batch, batch.first.rows, x, y, -time * first)
+    put_shifts(w, batch, pushed(shifts, batch, batch.sliding, -y, x, -time * friction))
+    store(batch.first.rows.total, load(batch.first.rows.total) + first)
+    store(batch.sliding.total, load(batch.sliding.total) + friction)

@@ -7,38 +7,76 @@ from atwood.kernel.fluids.forces import added_mass, compute_fluid_forces, known_
 from atwood.kernel.heaps.batches import arms_of
 from atwood.kernel.heaps.records import SoftContact
 from atwood.kernel.heaps.soft_contacts import normal_of, soft_contact_at
-from atwood.kernel.records import NOTHING, Body, BodyType
+from atwood.kernel.impulses import new_entry
+from atwood.kernel.records import NOTHING, SLIDING, Body, BodyType
 from atwood.kernel.vectors import Vec, cross, left, scaled
 from atwood.kernel.world import World
 
 
 @small
-def wrench_of(w: World, contact: SoftContact) -> tuple[Vec, float, float]:
+def wrench_of(w: World, contact: SoftContact, with_normal: bool, with_friction: bool) -> tuple[Vec, float, float]:
     """The force on a, and the moments on a and on b."""
     a, b = w.model.shapes[contact.a], w.model.shapes[contact.b]
     here, there = w.heap.grains[a.body], w.heap.grains[b.body]
     normal, force = normal_of(contact, here, there), 0j
-    on_a = rolling_radius(a, b) * contact.mean_resistance
+    on_a = rolling_radius(a, b) * contact.mean_resistance * with_friction
     on_b = -on_a
     for slot in range(contact.count):
         point = contact.second if slot else contact.first
-        push = scaled(normal, point.mean_force) + scaled(left(normal), contact.mean_friction / contact.count)
-        arm_a, arm_b = arms_of(point, a, b, here, there, normal)
+        push = normal * complex(with_normal * point.mean_force, with_friction * contact.mean_friction / contact.count)
+        arm_a, arm_b = arms_of(contact, point, here, there, normal)
         force, on_a, on_b = force + push, on_a + cross(arm_a, push), on_b - cross(arm_b, push)
     return force, on_a, on_b
 
 
 @kernel
-def couple_jointed(w: World) -> None:
-    """Sum the heap's forces on each jointed body into its coupling force and torque."""
+def load_islands(w: World) -> None:
+    """Sum the heap's forces on each body into its load, for a solve of the joints' forces."""
+    for i in range(len(w.state.bodies)):
+        grain, now, scratch = w.heap.grains[i], w.state.bodies[i].now, w.scratch.per_body[i]
+        grain.position, grain.rotor, scratch.load, scratch.load_torque = now.position, now.rotor, 0j, 0.0
     for i in range(w.state.progress.soft_contacts):
         contact = soft_contact_at(w, i)
-        a, b = w.state.bodies[w.model.shapes[contact.a].body], w.state.bodies[w.model.shapes[contact.b].body]
-        if contact.count > 0 and BodyType.FREE in (a.type, b.type):
-            force, on_a, on_b = wrench_of(w, contact)
-            state, force, moment = (a.state, force, on_a) if a.type == BodyType.FREE else (b.state, -force, on_b)
-            state.coupling_force, state.coupling_torque = state.coupling_force + force, state.coupling_torque + moment
-            state.sleep_time = state.sleep_time if force == 0j else 0.0
+        if contact.count > 0:
+            force, on_a, on_b = wrench_of(w, contact, True, True)
+            a, b = (
+                w.scratch.per_body[w.model.shapes[contact.a].body],
+                w.scratch.per_body[w.model.shapes[contact.b].body],
+            )
+            a.load, a.load_torque, b.load, b.load_torque = (
+                a.load + force,
+                a.load_torque + on_a,
+                b.load - force,
+                b.load_torque + on_b,
+            )
+
+
+@kernel
+def log_impacts(w: World, time: float) -> None:
+    """Log the whole substep's impulse of each contact that has had an impact in it."""
+    for i in range(w.heap.batch_count):
+        batch = w.heap.batches[i]
+        for k in range(batch.count if batch.struck else 0):
+            if batch.struck >> k & 1:
+                log_impact(w, soft_contact_at(w, batch.soft_contacts[k]), time)
+
+
+@small
+def log_impact(w: World, contact: SoftContact, time: float) -> None:
+    a, b = w.model.shapes[contact.a], w.model.shapes[contact.b]
+    here, there = w.heap.grains[a.body], w.heap.grains[b.body]
+    normal, force = normal_of(contact, here, there), contact.first.mean_force + contact.second.mean_force
+    arm = contact.first.on_a
+    if contact.count == 2:
+        arm += scaled(contact.second.on_a - arm, contact.second.mean_force / force)
+    now = w.state.bodies[a.body].now
+    point = now.position + now.rotor * arm - scaled(normal, a.radius)
+    for slot, push in ((0, scaled(normal, force)), (SLIDING, scaled(left(normal), contact.mean_friction))):
+        if push != 0j:
+            wrench = new_entry(w, time, w.model.joint_constraints + slot, a.body, b.body).wrench
+            wrench.force, wrench.couple, wrench.couple_b = scaled(push, w.heap.duration), 0.0, 0.0
+            wrench.point = wrench.point_b = point
+    w.state.progress.impacts += 1
 
 
 @kernel
@@ -57,30 +95,24 @@ def fluid_load(w: World, body: Body, duration: float) -> tuple[Vec, float, float
 
 @kernel
 def tally_heap(w: World) -> None:
-    """Add to each body's contact forces, and give the grains the accelerations that these would."""
-    for i in range(len(w.state.bodies)):
-        body = w.state.bodies[i]
-        w.heap.grains[i].position, w.heap.grains[i].rotor = body.now.position, body.now.rotor
-        if body.type == BodyType.GRAIN:
-            body.acceleration, body.angular_acceleration = 0j, 0.0
+    """Add to each body's contact forces."""
     for i in range(w.state.progress.soft_contacts):
         contact = soft_contact_at(w, i)
-        if contact.count == 0:
-            continue
-        first, second = w.model.shapes[contact.a].body, w.model.shapes[contact.b].body
-        force, on_a, on_b = wrench_of(w, contact)
-        friction = scaled(left(normal_of(contact, w.heap.grains[first], w.heap.grains[second])), contact.mean_friction)
-        for body, sign, moment in ((w.state.bodies[first], 1.0, on_a), (w.state.bodies[second], -1.0, on_b)):
-            body.normal_force += contact.first.mean_force + contact.second.mean_force
-            body.friction += scaled(friction, sign)
-            if body.type == BodyType.GRAIN:
-                body.acceleration += scaled(force, sign)
-                body.angular_acceleration += moment
+        if contact.count > 0:
+            first, second = w.model.shapes[contact.a].body, w.model.shapes[contact.b].body
+            along = left(normal_of(contact, w.heap.grains[first], w.heap.grains[second]))
+            for body, sign in ((w.state.bodies[first], 1.0), (w.state.bodies[second], -1.0)):
+                body.normal_force += contact.first.mean_force + contact.second.mean_force
+                body.friction += scaled(along, sign * contact.mean_friction)
+
+
+@kernel
+def accelerate_grains(w: World) -> None:
+    """Give the bodies that are in no island the accelerations that their loads would."""
     for i in range(len(w.state.bodies)):
-        body = w.state.bodies[i]
+        body, scratch = w.state.bodies[i], w.scratch.per_body[i]
         if body.type == BodyType.GRAIN:
             force, moment, added, _ = fluid_load(w, body, 0.0)
-            body.acceleration = scaled(
-                body.acceleration + force + scaled(w.model.gravity, body.mass), 1.0 / (body.mass + added)
-            )
-            body.angular_acceleration = (body.angular_acceleration + moment) / body.inertia
+            force += scratch.load + scaled(w.model.gravity, body.mass)
+            body.acceleration = scaled(force, 1.0 / (body.mass + added))
+            body.angular_acceleration = (scratch.load_torque + moment) / body.inertia

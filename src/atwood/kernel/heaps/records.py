@@ -1,12 +1,12 @@
-"""What a heap is made of. Contacts are state; the rest is scratch."""
+"""What the heap is made of. Contacts are state; the rest is scratch."""
 
-from atwood.kernel.declare import Indices, Record, Singles, Table
+from atwood.kernel.declare import Indices, Record, Single, Singles, Table
 from atwood.kernel.lanes import Quad
-from atwood.kernel.records import ReferenceFace, Surface
+from atwood.kernel.records import Law, ReferenceFace, Surface
 from atwood.kernel.vectors import Vec
 
 # What is worth prefetching: a body's motion and state, a contact, and a batch without its rolling and bouncing.
-BODY_BYTES, CONTACT_BYTES, BATCH_BYTES = 320, 320, 1152
+BODY_BYTES, CONTACT_BYTES, BATCH_BYTES = 448, 320, 1216
 AHEAD = 8  # bodies
 
 
@@ -20,10 +20,15 @@ class SoftPoint(Record):
 
 
 class SoftContact(Record):
-    """Two shapes, at least one of a grain, that may press on each other in this substep."""
+    """Two shapes, at least one of a body in the heap, that may press on each other in this substep."""
 
     a: int
     b: int
+    body_a: int  # these are copies, to keep the loop over contacts out of the shapes
+    body_b: int
+    radius_a: float
+    radius_b: float
+    size: float
     count: int  # of points. 0: the shapes are too far apart, and the rest says nothing
     reference: ReferenceFace  # whose face the normal turns with. Without one it is found afresh in each substep
     normal: Vec  # from b to a
@@ -35,7 +40,10 @@ class SoftContact(Record):
     mean_friction: float
     resistance: float  # to rolling, as a force on the arc
     mean_resistance: float
+    allowed: float  # the deepest overlap that more ticks are not spent on
+    depth: float  # the overlap that they came with, which is not pushed out
     slips: bool
+    passes: bool  # as a `Contact` does
     surface: Surface
 
 
@@ -45,9 +53,21 @@ class Grain(Record):
     position: Vec
     rotor: Vec
     inv_mass: float
-    inv_inertia: float  # the same for its angle
+    inv_inertia: float
+    slot: int  # its place in the tables of velocities. All fixed bodies share the first
+    presses: Single  # its contacts that bore a force at the start of the substep,
+    per_press: Single  # and how many ways each splits its mass (batches.py)
     colours: int  # a bit for each that it has
     overflow: int  # how many more it has than there are bits
+    work: float  # that its contacts have done on it in the substep. A grain's leaves out what settling may do
+    margin: float  # how far it may stray from the path that its velocity gives it,
+    reach: float  # and how far it may move in all, less what would do no harm
+    min_extent: float  # half the thickness of its thinnest shape
+    burden: float  # the greatest mass among the other bodies of its mechanism
+    unjointed: bool
+    is_new: bool  # this is its first step in the heap
+    linear: Vec  # without joints: the acceleration that its loads give it. With them: the change of velocity that
+    angular: float  # its contacts would give it in a tick
 
 
 class Crowd(Record):
@@ -55,11 +75,69 @@ class Crowd(Record):
 
     count: int
     pairs: int
-    log_mass: float  # summed
-    has_grain: bool
-    restless: bool
+    stay: float
     retreats: int
-    sleep_time: float
+    heaped: bool
+    delicate: bool
+    unfit: bool  # a body's numbers do not fit 32 bits
+    restless: bool
+    overdrawn: bool
+    awake: bool
+    work: float  # of its contacts. The rest is of its grains
+    mass: float
+    momentum: Vec
+    kinetic: float
+
+
+class Pivot(Record):
+    """The two rows that hold a point of two bodies together. Node a comes before b in the order of elimination."""
+
+    a: int
+    b: int
+    block: int  # of the factor, between the two
+    arm_a: Vec
+    arm_b: Vec
+    closing: Vec  # the rate that the drift is to give it
+    force: Vec  # on a, in the last kick
+    impulse: Vec  # over the tick
+    gap: Vec
+    body_a: int
+    body_b: int
+    anchor_a: Vec
+    anchor_b: Vec
+    first: int  # its constraints,
+    second: int
+    sign: float  # and -1 if their a is its b
+
+
+class Tie(Record):
+    """Any other row of a plain island. In half a tick it gives the impulse bias - penalty·(rate - target), clamped."""
+
+    a: int
+    b: int
+    law: Law
+    is_far: bool  # a limit that cannot be reached in this tick
+    is_constant: bool  # it is an angle with no formula that varies, so that its Jacobian never changes
+    is_sideways: bool  # it is the geometric stiffness of the rod or the spring before it
+    dissipates: bool  # it is a real damper
+    at_bound: int
+    gap: float
+    near: float
+    along: Vec
+    lever_a: float
+    lever_b: float
+    closing: float  # the drift's target,
+    target: float  # and the kick's
+    bias: float
+    penalty: float
+    low: float
+    high: float
+    rate: float  # before the solve
+    impulse: float  # in the drift,
+    total: float  # and over the tick
+    force: float  # in the last kick
+    block: int
+    constraint: int
 
 
 class Rows(Record):
@@ -86,6 +164,8 @@ class Batch(Record):
     soft_contacts: Indices
     count: int
     earlier: int  # the batch before it of the same colour
+    struck: int  # a bit for each contact that has had an impact in this substep
+    columns: int  # and for each whose two bodies press on one other at most, as in a tower
     paired: bool  # some have two points,
     rolls: bool  # some resist rolling,
     bounces: bool  # and some bounce
@@ -100,28 +180,41 @@ class Batch(Record):
     first: Points
     second: Points
     coupling: Singles  # the rate at one point for a unit impulse at the other
+    allowed: Singles  # the deepest overlap
+    sharing: Singles  # what its effective masses are divided by
+    gentle: Singles  # the speed of closing below which there is no impact
     resistance: Singles
     rolling: Rows
     restitution: Singles
-    gentle: Singles  # the speed of closing below which it does not bounce, as it would never settle
-    closing: Singles  # the greatest at which it was stopped in this substep,
-    loss: Singles  # and the energy that this took
 
 
 class Heap(Record):
-    """The soft-step solver's part of the world."""
+    """The heap's part of the world."""
 
     soft_contacts: Table[SoftContact]  # the last substep's list stays whole while the next is made, to be gone back to
     other_soft_contacts: Table[SoftContact]
     crowds: Table[Crowd]
     grains: Table[Grain]
     speeds: Table[Quad]
-    shifts: Table[Quad]
-    gains: Table[Quad]
+    marks: Table[Quad]  # the speeds that the tick began with
+    gains: Table[Quad]  # the change of speed in the last tick, which the next one starts from
+    shifts: Table[Quad]  # since the substep began
+    pivots: Table[Pivot]
+    ties: Table[Tie]
+    surveyed: bool
+    free_bodies: int
+    knobs: Singles
+    load_ratio: float  # the greatest that any body may come to bear
+    all_delicate: bool
+    all_plain: bool  # no cluster can ever be delicate
     tick: float
     duration: float  # of all the ticks
+    bias_rate: float  # the share of an overlap that a tick pushes out,
+    leak: float  # and of a contact's impulse that it gives up
+    min_stiffening: float  # learnt from an attempt at this substep that sank too deep
     colour_ends: Table[int]  # each colour's latest batch, and then where it ends in `order`
     colours: int
     batch_count: int
+    columns: int  # the contacts that may be in towers
     order: Table[int]  # of the batches, by colour
     batches: Table[Batch]

@@ -1,18 +1,23 @@
-"""Where two of a heap's shapes may meet within the substep."""
+"""Where two of the heap's shapes may meet within the substep."""
 
 import math
 
-from atwood.kernel.collide.manifold import collide_within, is_in_hole
+from atwood.kernel.collide.contacts import hair_of
+from atwood.kernel.collide.joined import are_joined, find_clusters, were_joined
+from atwood.kernel.collide.manifold import collide_within, face_over_seam, is_in_hole, world_normal
 from atwood.kernel.collide.overrides import mix_surfaces
 from atwood.kernel.coordinates import anchor_point, has_face, jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.records import Grain, SoftContact, SoftPoint
-from atwood.kernel.limits import FORESIGHT, RECYCLED
+from atwood.kernel.limits import CRUSHING, FORESIGHT, HEAVY_LOAD, LOOSE_OVERLAP, OVERLAP, RECYCLED
 from atwood.kernel.parallel import MEDIUM, parallel_for
-from atwood.kernel.records import ReferenceFace, Shape
+from atwood.kernel.records import NOTHING, ReferenceFace, Shape
 from atwood.kernel.scratch import Feature, Pair
-from atwood.kernel.vectors import Vec, cross, dot, into, length, scaled, taxicab
+from atwood.kernel.vectors import Vec, clamp, cross, direction, dot, into, length, scaled, taxicab
 from atwood.kernel.world import TaskContext, World
+
+SWEEPS = 4
+NEARBY = 0.1  # of the size: the points of shapes that meet after less travel than this are found where they stand
 
 
 @small
@@ -21,50 +26,97 @@ def soft_contact_at(w: World, index: int) -> SoftContact:
 
 
 @small
+def next_contact_at(w: World, index: int) -> SoftContact:
+    return w.heap.soft_contacts[index] if w.state.progress.parity else w.heap.other_soft_contacts[index]
+
+
+@small
+def load_ratio(w: World, a: Grain, b: Grain, inv_mass_a: float, inv_mass_b: float, from_b: Vec) -> float:
+    """The greatest mass that is known to bear on either body, over its own: its mechanism's, or the one above it."""
+    ratio, height = max(a.burden * inv_mass_a, b.burden * inv_mass_b), -dot(from_b, w.model.gravity)
+    if a.unjointed and height > 0.0 and inv_mass_b > ratio * inv_mass_a and inv_mass_a > 0.0:
+        return inv_mass_b / inv_mass_a
+    if b.unjointed and height < 0.0 and inv_mass_a > ratio * inv_mass_b and inv_mass_b > 0.0:
+        return inv_mass_a / inv_mass_b
+    return ratio
+
+
+@small
+def allowed_overlap(w: World, a: Grain, b: Grain, size: float) -> float:
+    """Sandbox mode lets a crowd of like bodies sink further, as holding it up would take many more ticks."""
+    is_strict = w.model.research or w.heap.load_ratio > CRUSHING
+    if is_strict or load_ratio(w, a, b, a.inv_mass, b.inv_mass, a.position - b.position) > HEAVY_LOAD:
+        return min(OVERLAP * size, LOOSE_OVERLAP * (a.min_extent + b.min_extent))
+    return LOOSE_OVERLAP * min(a.min_extent, b.min_extent)
+
+
+@kernel
 def renew_soft_contacts(w: World) -> None:
     """Make the new list from the old: a contact for each of the heap's near pairs."""
-    parallel_for(w, renew_task, 0, w.scratch.candidate_count, MEDIUM)
+    sweeps = parallel_for(w, renew_task, 0, w.scratch.candidate_count, MEDIUM) > 0.0
     w.state.progress.soft_contacts, w.state.progress.parity = w.scratch.heaped_pairs, 1 - w.state.progress.parity
+    if len(w.model.bonds) > 0:
+        find_clusters(w)
+    for i in range(w.scratch.candidate_count if sweeps or len(w.model.bonds) > 0 else 0):
+        pair = w.scratch.candidates[i]
+        if pair.meeting > 0.0:
+            sweep(w, pair, soft_contact_at(w, pair.soft_contact))
+        if pair.meets and soft_contact_at(w, pair.soft_contact).passes:
+            review_passing(w, pair, soft_contact_at(w, pair.soft_contact))
 
 
 @kernel
 def renew_task(w: World, task: TaskContext) -> float:
-    """Give each near pair its contact, with the warm start that it had in the last substep."""
-    olds = w.state.progress.soft_contacts
+    """Give each near pair its contact, with its last warm start. Returns 1 if any needs more, on one thread."""
+    olds, more = w.state.progress.soft_contacts, False
     old = place_among_olds(w, w.scratch.candidates[task.first]) if task.first < task.end else 0
     for i in range(task.first, task.end):
         pair = w.scratch.candidates[i]
-        pair.meets = False
+        pair.meets, pair.meeting = False, 0.0
         if not (pair.near and pair.heaped):
             continue
         while old < olds and precedes(soft_contact_at(w, old), pair):
             old += 1
-        contact = (
-            w.heap.soft_contacts[pair.soft_contact]
-            if w.state.progress.parity
-            else w.heap.other_soft_contacts[pair.soft_contact]
-        )
-        last, a, b = soft_contact_at(w, old) if old < olds else contact, w.model.shapes[pair.a], w.model.shapes[pair.b]
+        contact, a, b = next_contact_at(w, pair.soft_contact), w.model.shapes[pair.a], w.model.shapes[pair.b]
+        last = soft_contact_at(w, old) if old < olds else contact
         known = old < olds and last.a == pair.a and last.b == pair.b and last.count > 0
-        if not known:
-            contact.a, contact.b, contact.count, contact.reference, contact.slips = (
-                pair.a,
-                pair.b,
-                0,
-                ReferenceFace.WORLD,
-                False,
-            )
-            contact.first.force = contact.second.force = contact.friction = contact.resistance = 0.0
-        elif w.state.progress.parity:
+        if known and w.state.progress.parity:
             w.heap.soft_contacts[pair.soft_contact] = last
-        else:
+        elif known:
             w.heap.other_soft_contacts[pair.soft_contact] = last
-        pair.meets, pair.body_a, pair.body_b = fit(w, task, contact, a, b), a.body, b.body
+        else:
+            contact.a, contact.b, contact.count, contact.reference = pair.a, pair.b, 0, ReferenceFace.WORLD
+            contact.first.force = contact.second.force = contact.friction = contact.resistance = contact.depth = 0.0
+            contact.first.mean_force = contact.second.mean_force = contact.mean_friction = contact.mean_resistance = 0.0
+            contact.slips = contact.passes = False
+        pair.body_a, pair.body_b, pair.presses = a.body, b.body, contact.first.force + contact.second.force > 0.0
+        pair.meets = fit(w, task, pair, contact, a, b)
         if not pair.meets:
             contact.count = 0
-        elif not known:
-            mix_surfaces(w, a, b, contact.surface)
-    return 0.0
+        if not known and (pair.meets or pair.meeting > 0.0):
+            open_soft_contact(w, contact, a, b)
+        elif contact.depth > 0.0 and pair.meets:
+            contact.depth = clamp(-least_gap(w, contact), 0.0, contact.depth)
+        more = more or pair.meeting > 0.0 or contact.passes
+    return 1.0 if more else 0.0
+
+
+@small
+def open_soft_contact(w: World, contact: SoftContact, a: Shape, b: Shape) -> None:
+    mix_surfaces(w, a, b, contact.surface)
+    contact.body_a, contact.body_b, contact.radius_a, contact.radius_b = a.body, b.body, a.radius, b.radius
+    contact.size = min(a.size, b.size)
+    contact.allowed = allowed_overlap(w, w.heap.grains[a.body], w.heap.grains[b.body], contact.size)
+    if contact.count > 0 and (w.heap.grains[a.body].is_new or w.heap.grains[b.body].is_new):
+        contact.depth = max(-least_gap(w, contact), 0.0)
+    contact.passes = len(w.model.bonds) > 0 and were_joined(w, a.body, b.body)
+
+
+@small
+def review_passing(w: World, pair: Pair, contact: SoftContact) -> None:
+    """Shapes that a breakable joint held pass through each other until it has broken and they have parted."""
+    contact.passes = are_joined(w, pair.body_a, pair.body_b) or least_gap(w, contact) < -hair_of(contact.size)
+    pair.meets = not contact.passes
 
 
 @small
@@ -93,42 +145,94 @@ def span_of(soft_point: SoftPoint, a: Grain, b: Grain) -> Vec:
     return (a.position - b.position) + (a.rotor * soft_point.on_a - b.rotor * soft_point.on_b)
 
 
+@kernel
+def least_gap(w: World, contact: SoftContact) -> float:
+    """Of its points, at the start of the substep."""
+    here, there = w.heap.grains[contact.body_a], w.heap.grains[contact.body_b]
+    normal, other = normal_of(contact, here, there), contact.second if contact.count == 2 else contact.first
+    gap = min(dot(normal, span_of(contact.first, here, there)), dot(normal, span_of(other, here, there)))
+    return gap - contact.radius_a - contact.radius_b
+
+
 @small
-def fit(w: World, task: TaskContext, contact: SoftContact, a: Shape, b: Shape) -> bool:
+def travel_of(w: World, a: Grain, b: Grain) -> Vec:
+    """How far a would move against b in the substep, at their present velocities."""
+    first, second = w.heap.speeds[a.slot], w.heap.speeds[b.slot]
+    return complex(w.heap.duration * (first.x - second.x), w.heap.duration * (first.y - second.y))
+
+
+@small
+def margin_of(w: World, a: Shape, b: Shape, travel: Vec) -> float:
+    """The widest gap that may close: as they move now, or by more than is harmless if either is stopped."""
+    here, there = w.heap.grains[a.body], w.heap.grains[b.body]
+    turning = a.max_extent * abs(w.heap.speeds[here.slot].turn) + b.max_extent * abs(w.heap.speeds[there.slot].turn)
+    closing = max(taxicab(travel), here.reach + there.reach) + here.margin + there.margin
+    return FORESIGHT * min(a.size, b.size) + closing + w.heap.duration * turning
+
+
+@small
+def fit(w: World, task: TaskContext, pair: Pair, contact: SoftContact, a: Shape, b: Shape) -> bool:
     """Bring its points up to date. False: the shapes are too far apart to meet."""
     here, there, size = w.heap.grains[a.body], w.heap.grains[b.body], min(a.size, b.size)
-    first, second = w.heap.speeds[a.body], w.heap.speeds[b.body]
-    closing = abs(first.x - second.x) + abs(first.y - second.y)
-    margin = FORESIGHT * size + w.heap.duration * (
-        closing + a.max_extent * abs(first.turn) + b.max_extent * abs(second.turn)
-    )
-    if a.count + b.count == 2 and a.hollow + b.hollow == 0.0 and not (a.plane or b.plane):
+    travel = travel_of(w, here, there)
+    if a.count + b.count == 2 and a.hollow + b.hollow == 0.0 and not (a.plane or b.plane or a.curved or b.curved):
         contact.first.on_a, contact.first.on_b = w.model.vertices[a.first].point, w.model.vertices[b.first].point
-        span = span_of(contact.first, here, there)
-        if dot(span, span) > (a.radius + b.radius + margin) ** 2:
+        span, radius = span_of(contact.first, here, there), a.radius + b.radius
+        if dot(span, span) > (radius + margin_of(w, a, b, travel)) ** 2:
             return False
-        contact.count, contact.normal = 1, scaled(span, 1.0 / length(span)) if span != 0j else 1j
+        room, approach, square = dot(span, span) - radius * radius, -dot(span, travel), dot(travel, travel)
+        if square > (0.1 * NEARBY * size) ** 2 and min(room, approach) > 0.0:  # the normal where they touch or pass
+            span += scaled(travel, min((approach - math.sqrt(max(approach**2 - square * room, 0.0))) / square, 1.0))
+        contact.count, contact.normal = 1, direction(span)
         return True
     origin, rotor = into(here.rotor, there.position - here.position), into(here.rotor, there.rotor)
-    moved = max(taxicab(origin - contact.origin) / size, taxicab(rotor - contact.rotor))
+    moved = max((taxicab(origin - contact.origin) + NEARBY * taxicab(travel)) / size, taxicab(rotor - contact.rotor))
     if contact.reference != ReferenceFace.WORLD and moved < RECYCLED:
         return True
-    contact.origin, contact.rotor = origin, rotor
-    return find_points(w, task, contact, a, b, margin)
+    meets = find_points(w, task, contact, a, b, margin_of(w, a, b, travel))
+    meeting = time_of_meeting(w, task, travel)
+    if meeting < 1.0 and not (a.plane or b.plane) and (not meets or meeting * length(travel) > NEARBY * size):
+        pair.meeting = meeting
+    return meets
+
+
+@small
+def time_of_meeting(w: World, task: TaskContext, travel: Vec) -> float:
+    """The share of this travel after which the axis that was just found no longer separates the shapes."""
+    if task.probe.separation <= 0.0 or task.probe.axis.reference >= ReferenceFace.HOLE_A:
+        return math.inf
+    approach = -dot(world_normal(w, task.trial, task.probe.axis), travel)
+    return task.probe.separation / approach if approach > 0.0 else math.inf
+
+
+@kernel
+def sweep(w: World, pair: Pair, contact: SoftContact) -> None:
+    """Find the points of fast shapes where they will meet or pass, by conservative advancement.
+
+    Those found at a distance may lie on the wrong face, and would stop a body that is only going by.
+    """
+    a, b = w.model.shapes[pair.a], w.model.shapes[pair.b]
+    now, grain = w.state.bodies[a.body].now, w.heap.grains[a.body]
+    start, travel, time = grain.position, travel_of(w, grain, w.heap.grains[b.body]), pair.meeting
+    for _ in range(SWEEPS):
+        now.position = grain.position = start + scaled(travel, time)
+        pair.meets = find_points(w, w.scratch.task, contact, a, b, margin_of(w, a, b, travel))
+        time += time_of_meeting(w, w.scratch.task, travel)
+        if time > 1.0 or w.scratch.task.probe.separation < OVERLAP * min(a.size, b.size):
+            break
+    now.position = grain.position = start
+    pair.meets = pair.meets and least_gap(w, contact) >= 0.0
+    contact.count = contact.count if pair.meets else 0
 
 
 @kernel
 def find_points(w: World, task: TaskContext, contact: SoftContact, a: Shape, b: Shape, margin: float) -> bool:
     """Run the narrow phase, and write the contact's normal and points. False: there are none."""
-    pair_contact, manifold, here = task.trial, task.probe, w.heap.grains[a.body]
-    pair_contact.a, pair_contact.b, pair_contact.size, pair_contact.touching = (
-        contact.a,
-        contact.b,
-        min(a.size, b.size),
-        True,
-    )
-    pair_contact.axis.reference, pair_contact.axis.normal = contact.reference, contact.normal
-    collide_within(w, pair_contact, manifold, margin)
+    trial, manifold, here, there = task.trial, task.probe, w.heap.grains[a.body], w.heap.grains[b.body]
+    contact.origin, contact.rotor = into(here.rotor, there.position - here.position), into(here.rotor, there.rotor)
+    trial.a, trial.b, trial.size, trial.touching = contact.a, contact.b, min(a.size, b.size), True
+    trial.axis.reference, trial.axis.normal = contact.reference, contact.normal
+    collide_within(w, trial, manifold, margin)
     if manifold.count == 2 and (is_in_hole(w, a, b) or is_in_hole(w, b, a) or is_ghost(manifold.second, a, b)):
         manifold.count = 1
     if manifold.count > 0 and is_ghost(manifold.first, a, b):
@@ -137,23 +241,19 @@ def find_points(w: World, task: TaskContext, contact: SoftContact, a: Shape, b: 
         return False
     coordinate = manifold.first.coordinate
     normal = scaled(jacobian_of(w, coordinate).along, 1.0 if coordinate.a == a.body else -1.0)
-    contact.reference = (
-        ReferenceFace.WORLD
-        if not has_face(coordinate)
-        else ReferenceFace.B
-        if coordinate.a == a.body
-        else ReferenceFace.A
-    )
-    contact.normal = normal if not has_face(coordinate) else into(w.heap.grains[coordinate.b].rotor, normal)
+    if (a.seamed or b.seamed) and a.radius + b.radius == 0.0:  # a body that has sunk a little must not catch on a seam
+        tile, rider, outwards = (a, b, into(here.rotor, -normal)) if a.seamed else (b, a, into(there.rotor, normal))
+        if face_over_seam(w, tile, rider, outwards, FORESIGHT * trial.size) != NOTHING:
+            return False
+    carrier = ReferenceFace.B if coordinate.a == a.body else ReferenceFace.A
+    contact.reference = carrier if has_face(coordinate) else ReferenceFace.WORLD
+    contact.normal = into(w.heap.grains[coordinate.b].rotor, normal) if has_face(coordinate) else normal
     last, had = here.rotor * contact.first.on_a, contact.count
     place(w, contact.first, manifold.first, a, b, normal)
     if manifold.count == 2:
         place(w, contact.second, manifold.second, a, b, normal)
-        first, second = (
-            cross(normal, here.rotor * contact.first.on_a - last),
-            cross(normal, here.rotor * contact.second.on_a - last),
-        )
-        if had > 0 and abs(second) < abs(first):
+        first = cross(normal, here.rotor * contact.first.on_a - last)
+        if had > 0 and abs(cross(normal, here.rotor * contact.second.on_a - last)) < abs(first):
             contact.first.force, contact.second.force = contact.second.force, contact.first.force
     else:
         contact.first.force, contact.second.force = contact.first.force + contact.second.force, 0.0

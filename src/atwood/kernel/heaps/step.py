@@ -1,210 +1,315 @@
-"""One substep of all the grains, in a few ticks. Their contacts' Jacobians stay as they were at its start."""
+"""One substep of the heap, in ticks. The contacts' Jacobians stay as they were at its start.
+
+A contact is a spring that is as stiff as a tick allows, so its overlap falls as the square of the ticks. Their number
+follows the deepest overlap, within a budget of work.
+"""
 
 import math
 
-from atwood.kernel.declare import kernel, small
-from atwood.kernel.heaps.batches import collect_task, colour_contacts
-from atwood.kernel.heaps.bounces import bounce, count_task
-from atwood.kernel.heaps.forces import couple_jointed, fluid_load
+from atwood.kernel.collide.candidates import heap_margin
+from atwood.kernel.declare import WIDTH, kernel, small
+from atwood.kernel.heaps.batches import collect_task, colour_contacts, fill_task
+from atwood.kernel.heaps.bounces import bounce
+from atwood.kernel.heaps.coupling import (
+    is_ticked,
+    linear_of,
+    mark_coupled,
+    open_coupled,
+    put,
+    step_half,
+)
+from atwood.kernel.heaps.forces import fluid_load, log_impacts
 from atwood.kernel.heaps.iterations import iterate, relax_task, solve_task, warm_start_task
-from atwood.kernel.heaps.records import AHEAD, BODY_BYTES
+from atwood.kernel.heaps.joints import close_ticks, ticks_wanted
+from atwood.kernel.heaps.rebound import stop_rebounds
+from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, Grain
+from atwood.kernel.heaps.sleep import find_sleepers, is_stepped
 from atwood.kernel.heaps.soft_contacts import renew_soft_contacts
-from atwood.kernel.lanes import prefetch
-from atwood.kernel.limits import MAX_TICKS, MIN_TICKS, SETTLED, SLEEP_TIME, TICK_FALL
+from atwood.kernel.lanes import load_pair, prefetch, spread, store_pair
+from atwood.kernel.limits import CRUSHING, FORESIGHT, MAX_TICKS, MIN_TICKS, OVERLAP, SETTLED, TICK_FALL, TICK_WORK
 from atwood.kernel.parallel import HEAVY, LIGHT, MEDIUM, parallel_for
-from atwood.kernel.rattle import speed_of
-from atwood.kernel.records import NOTHING, Body, BodyType
-from atwood.kernel.report import fail
+from atwood.kernel.records import GROUND, NOTHING, Body, BodyType, Motion
+from atwood.kernel.report import ask_for_span, fail, time_at
+from atwood.kernel.sleep import count_rest
 from atwood.kernel.vectors import Vec, clamp, dot, length, rotor_of, scaled, taxicab
 from atwood.kernel.world import Status, TaskContext, World
 
-JOINTED = -1.0
+DAMPING = 8.0  # of a contact's spring, in times critical, before any stiffening
+RELAXATION = 1.4  # ticks, over the root of the load ratio: about a radian of the load's vibration
+DEEPEST = 0.2  # of the size: the overlap of an impact that no ticks can afford to stop sooner
+# The most stiffening that a substep takes back. Were it to follow a load's vibration, it would keep that going.
+RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.15
+DEEP, SHALLOW, AIM = 0.8, 0.4, 0.6  # of the overlap that is allowed: ticks change outside the first two
+MOST_PIECES = 16  # that a tumbling body may cut a substep into
+PLAIN_COST, EXACT_COST = 8, 200  # of a constraint in a tick, in contacts
 
 
 @kernel
-def step_heap(w: World, span: float) -> None:
-    """Advance the grains by `span` substeps, by Box2D's soft step: warm start, biased solve, move, and relax."""
-    if w.model.sleep_threshold > 0.0 and sleeps_on(w):
-        return
-    w.scratch.all_asleep, w.heap.duration, bodies = False, span * w.model.substep, len(w.state.bodies)
-    ticks = ticks_for(w, w.heap.duration, -parallel_for(w, load_task, 0, bodies, MEDIUM))
+def step_heap(w: World, span: float) -> int:
+    """Advance the heap by `span` substeps. Returns a body for which it must all be done again, or NOTHING."""
+    heap, movers = w.heap, len(w.model.movers)
+    heap.duration = span * w.model.substep
+    smallest = -parallel_for(w, load_task, 0, movers, MEDIUM)
     for i in range(len(w.model.immersions)):  # their formulas share one tape, and so one thread
         body = w.state.bodies[w.model.immersions[i].body]
         if body.immersion == i and body.type == BodyType.GRAIN:
-            force, moment, mass, inertia = fluid_load(w, body, w.heap.duration)
-            load_weight(w, w.model.immersions[i].body, force, moment, mass, inertia)
-    w.heap.tick = w.heap.duration / ticks
+            force, moment, mass, inertia = fluid_load(w, body, heap.duration)
+            load_weight(w, body, heap.grains[w.model.immersions[i].body], force, moment, mass, inertia)
     renew_soft_contacts(w)
-    bounces = colour_contacts(w)
+    mark_coupled(w)
+    if w.model.sleep_threshold > 0.0 and find_sleepers(w, span):
+        return NOTHING
+    w.scratch.all_asleep = False
+    if not colour_contacts(w):
+        w.io.status = Status.FULL
+    if w.io.status != Status.DONE or ask_for_span(
+        w, min(parallel_for(w, tumbling_task, 0, movers, MEDIUM), MOST_PIECES * w.state.progress.span)
+    ):
+        return NOTHING
+    needed = w.model.substep * math.sqrt(length(w.model.gravity) / (TICK_FALL * smallest))
+    usual = math.ceil(clamp(needed, 2 if w.model.research else MIN_TICKS, MAX_TICKS))
+    most = max(TICK_WORK * (10.0 if w.model.research else 1.0) / (usual * tick_cost(w)), 1.0)
+    # Past what ticks can afford, stiffening takes away the plasticity.
+    relaxation = max(RELAXATION * math.sqrt(heap.load_ratio), 8.0 * DAMPING)
+    stiffest = most * max(2.0 * DAMPING * most / relaxation, 1.0)
+    stiffening = clamp(max(w.state.progress.stiffening, heap.min_stiffening), 1.0, stiffest)
+    afforded = min(stiffening, most)
+    take_ticks(w, span, plan_ticks(w, span, math.floor(usual * afforded), afforded, relaxation * stiffening / afforded))
+    if w.io.status != Status.DONE:
+        return NOTHING
+    sinking = parallel_for(w, collect_task, 0, heap.batch_count, HEAVY)
+    if (
+        sinking > 1.0 and stiffening >= most and heap.load_ratio > CRUSHING
+    ):  # an impact had better sink than spring back
+        sinking = max(sinking * OVERLAP / DEEPEST, AIM)
+    least = 1.0 - min(span, 1.0) * (RESEARCH_SOFTENING if w.model.research else SANDBOX_SOFTENING)
+    change = 1.0 if SHALLOW <= sinking <= DEEP else clamp(math.sqrt(sinking / AIM), least, 4.0)
+    w.state.progress.stiffening = clamp(stiffening * change, 1.0, stiffest)
+    outside = parallel_for(w, store_task, 0, movers, MEDIUM)
+    if outside >= len(w.state.bodies):
+        fail(w, Status.DIVERGED, int(outside) - len(w.state.bodies), NOTHING)
+    stop_rebounds(w)
+    log_impacts(w, time_at(w, span))
+    if sinking > 1.0 and 1.5 * stiffening < most:
+        heap.min_stiffening = stiffening * max(change, 2.0)
+        return max(int(outside), GROUND)
+    return int(max(outside, NOTHING))
+
+
+@small
+def tick_cost(w: World) -> int:
+    cost = 32 + 8 * w.heap.batch_count + len(w.model.movers) // 4
+    for i in range(w.scratch.island_count):
+        island = w.scratch.islands[i]
+        constraints = 1 + island.end_constraint - island.first_constraint if is_ticked(w, island) else 0
+        cost += constraints * (PLAIN_COST if island.plain else EXACT_COST)
+    return cost
+
+
+@small
+def plan_ticks(w: World, span: float, rate: int, stiffening: float, relaxation: float) -> int:
+    """Set the tick's length, and the springs: their angular frequency is `rate` in a substep. Returns the count.
+
+    An overlap is pushed out over a time that no stiffening shortens. But a contact forgets its impulse within at most
+    `relaxation` ticks, as in plasticity: a heavy body would otherwise spring back off light ones.
+    """
+    wanted = float(rate)
+    for i in range(w.scratch.island_count):
+        if is_ticked(w, w.scratch.islands[i]) and w.scratch.islands[i].plain:
+            wanted = max(wanted, 0.5 * ticks_wanted(w, w.scratch.islands[i]))
+    ticks = math.ceil(span * wanted - 1e-9) if span * wanted > 1.0 else 1
+    phase, w.heap.tick = span * rate / ticks, w.heap.duration / ticks
+    resistance = 2.0 * DAMPING * stiffening + phase
+    w.heap.bias_rate, w.heap.leak = phase / resistance, 1.0 / (1.0 + phase * min(resistance, relaxation + phase))
+    w.io.effort += ticks * tick_cost(w)
+    return ticks
+
+
+@kernel
+def take_ticks(w: World, span: float, ticks: int) -> None:
+    """Each tick starts from all that the last one gave a body, in two halves: before it moves, and after."""
+    islands, count, pairs = w.scratch.islands, w.scratch.island_count, len(w.model.movers) // 2 + 1
+    bounces = parallel_for(w, fill_task, 0, w.heap.batch_count, HEAVY) > 0.0
+    w.heap.columns = 0
+    for i in range(w.heap.batch_count):
+        for k in range(WIDTH if w.heap.batches[i].columns else 0):
+            w.heap.columns += w.heap.batches[i].columns >> k & 1
+    parallel_for(w, accelerate_task, 0, len(w.model.movers), LIGHT)
+    iterate(w, warm_start_task)
+    for i in range(count):
+        if is_ticked(w, islands[i]):
+            open_coupled(w, islands[i])
     for number in range(ticks):
-        if number == 0:
-            parallel_for(w, accelerate_task, 0, bodies, LIGHT)
-            iterate(w, warm_start_task)
-        else:
-            parallel_for(w, carry_task, 0, bodies, LIGHT)
-        iterate(w, solve_task)
-        parallel_for(w, shift_task, 0, bodies, LIGHT)
-        iterate(w, relax_task)
+        begin, middle, end = span * (number / ticks), span * ((number + 0.5) / ticks), span * ((number + 1) / ticks)
         if bounces:
-            parallel_for(w, count_task, 0, w.heap.batch_count, HEAVY)
-    if bounces:
-        bounce(w)
-    parallel_for(w, collect_task, 0, w.heap.batch_count, HEAVY)
-    news = parallel_for(w, store_task, 0, bodies, MEDIUM)
-    if news == JOINTED:
-        couple_jointed(w)
-    elif news > JOINTED:
-        fail(w, Status.DIVERGED, int(news), NOTHING)
-    w.io.effort += 10 * w.state.progress.soft_contacts
+            bounce(w)
+        parallel_for(w, begin_task, 0, pairs, LIGHT)
+        iterate(w, solve_task)
+        for i in range(count):
+            if is_ticked(w, islands[i]):
+                step_half(w, islands[i], True, begin, middle, end)
+        if w.io.status != Status.DONE:
+            break
+        parallel_for(w, shift_task, 0, pairs, LIGHT)
+        iterate(w, relax_task)
+        for i in range(count):
+            if is_ticked(w, islands[i]):
+                step_half(w, islands[i], False, begin, middle, end)
+        parallel_for(w, end_task, 0, pairs, LIGHT)
+    for i in range(count):
+        if is_ticked(w, islands[i]) and islands[i].plain:
+            close_ticks(w, islands[i])
 
 
 @small
-def body_at(w: World, index: int, end: int) -> Body:
-    prefetch(w.state.bodies[min(index + AHEAD, end - 1)], BODY_BYTES)
-    return w.state.bodies[index]
+def mover_at(w: World, place: int, end: int) -> Body:
+    prefetch(w.state.bodies[w.model.movers[min(place + AHEAD, end - 1)]], BODY_BYTES)
+    return w.state.bodies[w.model.movers[place]]
 
 
 @small
-def ticks_for(w: World, duration: float, smallest: float) -> int:
-    needed = duration * math.sqrt(length(w.model.gravity) / (TICK_FALL * smallest))
-    return math.ceil(clamp(needed, 2 if w.model.research else MIN_TICKS, MAX_TICKS))
+def tolerance_of(w: World, body: Body, grain: Grain) -> float:
+    """How far a body may go unforeseen, and neither pass through anything nor sink too deep."""
+    return 0.4 * FORESIGHT * body.size if w.model.research else grain.min_extent
 
 
 @kernel
 def load_task(w: World, task: TaskContext) -> float:
-    """Returns minus the size of the smallest grain."""
+    """Returns minus the size of the smallest body that has a shape."""
     smallest = math.inf
     for i in range(task.first, task.end):
-        body = body_at(w, i, task.end)
-        grain, speed, moved = w.heap.grains[i], w.heap.speeds[i], w.heap.shifts[i]
-        grain.position, grain.rotor, grain.colours, grain.overflow = body.now.position, body.now.rotor, 0, 0
+        body, index = mover_at(w, i, task.end), w.model.movers[i]
+        grain, now, scratch = w.heap.grains[index], body.now, w.scratch.per_body[index]
+        grain.position, grain.rotor, grain.colours, grain.overflow, grain.presses = now.position, now.rotor, 0, 0, 0
+        grain.margin, grain.is_new = heap_margin(w, index), body.type >= BodyType.FREE and not body.state.seasoned
+        grain.work, grain.reach = 0.0, max(w.heap.duration * taxicab(now.velocity) - tolerance_of(w, body, grain), 0.0)
         # Adding zero makes -0 into 0, as the first iteration to write it back would.
-        speed.x, speed.y, speed.turn = body.now.velocity.real + 0.0, body.now.velocity.imag + 0.0, body.now.spin + 0.0
-        moved.x = moved.y = moved.turn = 0.0
+        put(w.heap.speeds[i + 1], now.velocity + 0j, now.spin + 0.0)
+        put(w.heap.shifts[i + 1], 0j, 0.0)
+        smallest = min(smallest, body.size) if body.needs_ccd and body.state.heaped else smallest
         if body.type == BodyType.GRAIN:
-            smallest = min(smallest, body.size)
-            load_weight(w, i, 0j, 0.0, 0.0, 0.0)
+            load_weight(w, body, grain, 0j, 0.0, 0.0, 0.0)
+        elif body.type == BodyType.DRIVEN:
+            grain.linear, grain.angular = body.acceleration, body.angular_acceleration
         else:
-            load_other(w, i, body)
+            grain.inv_mass, grain.inv_inertia = 1.0 / body.mass, 1.0 / body.inertia if body.inertia > 0.0 else 0.0
+            grain.linear, grain.angular, scratch.load, scratch.load_torque = 0j, 0.0, 0j, 0.0
     return -smallest
 
 
 @small
-def load_weight(w: World, index: int, force: Vec, moment: float, added_mass: float, added_inertia: float) -> None:
-    body, grain, gain = w.state.bodies[index], w.heap.grains[index], w.heap.gains[index]
-    grain.inv_mass, grain.inv_inertia = 1.0 / (body.mass + added_mass), 1.0 / (body.inertia + added_inertia)
-    linear = scaled(force + scaled(w.model.gravity, body.mass), grain.inv_mass)
-    gain.x, gain.y, gain.turn = linear.real, linear.imag, moment * grain.inv_inertia
+def load_weight(w: World, body: Body, grain: Grain, force: Vec, moment: float, mass: float, inertia: float) -> None:
+    """With any force and moment besides, and any mass and inertia that its fluids add."""
+    grain.inv_mass, grain.inv_inertia = 1.0 / (body.mass + mass), 1.0 / (body.inertia + inertia)
+    grain.linear = scaled(force + scaled(w.model.gravity, body.mass), grain.inv_mass)
+    grain.angular = moment * grain.inv_inertia
 
 
-@small
-def load_other(w: World, index: int, body: Body) -> None:
-    """The rest of what acts on a jointed body is taken to be as in the last substep, if the heap pressed on it then."""
-    grain, gain, linear, angular = w.heap.grains[index], w.heap.gains[index], 0j, 0.0
-    grain.inv_mass = grain.inv_inertia = 0.0
-    if body.type == BodyType.DRIVEN:
-        linear, angular = body.acceleration, body.angular_acceleration
-    elif body.type == BodyType.FREE and not body.massless:
-        grain.inv_mass, grain.inv_inertia = 1.0 / body.mass, 1.0 / body.inertia if body.inertia > 0.0 else 0.0
-        state, now, per_time = body.state, body.now, 1.0 / (w.state.progress.span * w.model.substep)
-        if state.coupling_force != 0j:
-            linear = scaled(now.velocity - state.last_velocity, per_time) - scaled(state.coupling_force, grain.inv_mass)
-            angular = (now.spin - state.last_spin) * per_time - state.coupling_torque * grain.inv_inertia
-        state.last_velocity, state.last_spin = now.velocity, now.spin
-    gain.x, gain.y, gain.turn = linear.real, linear.imag, angular
+@kernel
+def tumbling_task(w: World, task: TaskContext) -> float:
+    """How many times too long the macro step is for a body whose corners swing away from its contacts' Jacobians."""
+    most, duration = 0.0, w.state.progress.span * w.model.substep
+    for i in range(task.first, task.end):
+        turn, grain = duration * w.heap.speeds[i + 1].turn, w.heap.grains[w.model.movers[i]]
+        if turn * turn > 0.01 and grain.colours != 0:
+            body = w.state.bodies[w.model.movers[i]]
+            most = max(most, 0.5 * turn * turn * body.max_extent / tolerance_of(w, body, grain))
+    return math.sqrt(most)
 
 
 @kernel
 def accelerate_task(w: World, task: TaskContext) -> float:
-    """The first tick adds the loads. From then on `gains` holds the speeds that the last tick began with."""
+    """Start the gains from the loads."""
     for i in range(task.first, task.end):
-        speed, gain = w.heap.speeds[i], w.heap.gains[i]
-        x, y, turn = speed.x, speed.y, speed.turn
-        speed.x, speed.y, speed.turn = (
-            x + w.heap.tick * gain.x,
-            y + w.heap.tick * gain.y,
-            turn + w.heap.tick * gain.turn,
-        )
-        gain.x, gain.y, gain.turn = x, y, turn
+        grain = w.heap.grains[w.model.movers[i]]
+        put(w.heap.gains[i + 1], scaled(grain.linear, w.heap.tick) + 0j, w.heap.tick * grain.angular + 0.0)
     return 0.0
 
 
 @kernel
-def carry_task(w: World, task: TaskContext) -> float:
-    """Each later tick adds all that the last did, which spares it a warming iteration."""
+def begin_task(w: World, task: TaskContext) -> float:
+    """Add the first half of the gains."""
+    heap = w.heap
     for i in range(task.first, task.end):
-        speed, gain = w.heap.speeds[i], w.heap.gains[i]
-        x, y, turn = speed.x, speed.y, speed.turn
-        speed.x, speed.y, speed.turn = 2.0 * x - gain.x, 2.0 * y - gain.y, 2.0 * turn - gain.turn
-        gain.x, gain.y, gain.turn = x, y, turn
+        store_pair(heap.marks, i, load_pair(heap.speeds, i))
+        store_pair(heap.speeds, i, load_pair(heap.marks, i) + spread(0.5) * load_pair(heap.gains, i))
     return 0.0
 
 
 @kernel
 def shift_task(w: World, task: TaskContext) -> float:
-    """Integrate the positions over one tick."""
+    """Move the bodies, and add the second half."""
+    heap, tick = w.heap, spread(w.heap.tick)
     for i in range(task.first, task.end):
-        speed, moved = w.heap.speeds[i], w.heap.shifts[i]
-        moved.x += w.heap.tick * speed.x
-        moved.y += w.heap.tick * speed.y
-        moved.turn += w.heap.tick * speed.turn
+        speeds = load_pair(heap.speeds, i)
+        store_pair(heap.shifts, i, load_pair(heap.shifts, i) + tick * speeds)
+        store_pair(heap.speeds, i, speeds + spread(0.5) * load_pair(heap.gains, i))
+    return 0.0
+
+
+@kernel
+def end_task(w: World, task: TaskContext) -> float:
+    """Learn the next tick's gains."""
+    for i in range(task.first, task.end):
+        store_pair(w.heap.gains, i, load_pair(w.heap.speeds, i) - load_pair(w.heap.marks, i))
     return 0.0
 
 
 @kernel
 def store_task(w: World, task: TaskContext) -> float:
-    """Returns a grain that has diverged, or else GUESTS if there may be any."""
-    news = -math.inf
+    """Returns a body that has outrun its margin, or NOTHING; or one that has diverged, plus the number of bodies."""
+    news = NOTHING
     for i in range(task.first, task.end):
-        body = body_at(w, i, task.end)
-        if body.type == BodyType.GRAIN and not math.isfinite(store_grain(w, i, body)):
-            news = i
-        elif body.type == BodyType.FREE:
-            body.state.coupling_force, body.state.coupling_torque, news = 0j, 0.0, max(news, JOINTED)
+        body, index = mover_at(w, i, task.end), w.model.movers[i]
+        grain = w.heap.grains[index]
+        if grain.inv_mass > 0.0 and is_stepped(w, index):
+            stray = move_grain(w, body, grain) if body.type == BodyType.GRAIN else stray_of(w, index)
+            if w.model.sleep_threshold > 0.0:
+                count_rest(body, w.heap.duration, SETTLED if grain.colours != 0 else w.model.sleep_threshold)
+            is_finite = math.isfinite(taxicab(body.now.position) + taxicab(body.now.velocity))
+            news = max(news, finish_body(w, index, stray) if is_finite else index + len(w.state.bodies))
     return news
 
 
 @small
-def store_grain(w: World, index: int, body: Body) -> float:
-    """Returns its pace."""
-    now, speed, moved = body.now, w.heap.speeds[index], w.heap.shifts[index]
-    now.position, now.angle = now.position + complex(moved.x, moved.y), now.angle + moved.turn
-    rotor = now.rotor * rotor_of(moved.turn)
-    now.rotor = scaled(rotor, 1.5 - 0.5 * dot(rotor, rotor))
-    now.velocity, now.spin = complex(speed.x, speed.y), speed.turn
-    pace = taxicab(now.velocity) + body.size * abs(now.spin)
-    body.state.sleep_time, body.state.asleep = (
-        body.state.sleep_time + w.heap.duration if pace < SETTLED * body.size else 0.0,
-        False,
-    )
-    return pace
-
-
-@kernel
-def sleeps_on(w: World) -> bool:
-    """The grains sleep all together, while they are at rest and so is all that is near them."""
-    if w.state.progress.grains != w.saved.progress.grains:  # the contacts of those that have left must go
-        return False
-    for i in range(len(w.state.bodies)):
-        if w.state.bodies[i].type == BodyType.GRAIN and w.state.bodies[i].state.sleep_time < SLEEP_TIME:
-            return False
-    for i in range(w.scratch.candidate_count):
-        pair = w.scratch.candidates[i]
-        if (
-            pair.near
-            and pair.heaped
-            and (is_awake(w, w.model.shapes[pair.a].body) or is_awake(w, w.model.shapes[pair.b].body))
-        ):
-            return False
-    for i in range(len(w.state.bodies)):
-        body = w.state.bodies[i]
-        if body.type == BodyType.GRAIN and not body.state.asleep:
-            body.now.velocity, body.now.spin, body.state.asleep, w.scratch.all_asleep = 0j, 0.0, True, False
-    return True
+def finish_body(w: World, index: int, stray: float) -> int:
+    """After its macro step in the heap. Returns the body if it has outrun its margin, or NOTHING."""
+    body, grain = w.state.bodies[index], w.heap.grains[index]
+    body.state.seasoned, body.state.stay = True, max(body.state.stay - w.heap.duration, 0.0)
+    if not (body.needs_ccd and stray > grain.margin + tolerance_of(w, body, grain)):
+        return NOTHING
+    w.scratch.per_body[index].min_margin = 1.5 * stray
+    return index
 
 
 @small
-def is_awake(w: World, index: int) -> bool:
-    body = w.state.bodies[index]
-    least = w.model.sleep_threshold * body.size if body.type == BodyType.FREE else 0.0
-    return body.type != BodyType.GRAIN and speed_of(body, body.now) > least
+def move_grain(w: World, body: Body, grain: Grain) -> float:
+    """Returns how far it has strayed. One that touches nothing follows its parabola, with all of its digits."""
+    now, time, speed, moved = body.now, w.heap.duration, w.heap.speeds[grain.slot], w.heap.shifts[grain.slot]
+    shift, turn, velocity, spin = linear_of(moved), moved.turn, linear_of(speed), speed.turn
+    if grain.colours == 0:
+        velocity, spin = now.velocity + scaled(grain.linear, time), now.spin + time * grain.angular
+        shift, turn = scaled(now.velocity + velocity, 0.5 * time), 0.5 * time * (now.spin + spin)
+    else:
+        gained = (dot(velocity, velocity) - dot(now.velocity, now.velocity)) / 2.0 - dot(grain.linear, shift)
+        turned = (spin * spin - now.spin * now.spin) / 2.0 - grain.angular * turn
+        settling = dot(w.model.gravity, w.model.gravity) * w.heap.tick**2 + 1e-6 * dot(velocity, velocity)
+        grain.work = body.mass * (gained - settling) + body.inertia * turned
+    rotor, stray = now.rotor * rotor_of(turn), stray_from(w, body, now, shift, turn)
+    now.position, now.angle, now.velocity, now.spin = now.position + shift, now.angle + turn, velocity, spin
+    now.rotor = scaled(rotor, 1.5 - 0.5 * dot(rotor, rotor))
+    return stray
+
+
+@small
+def stray_of(w: World, index: int) -> float:
+    body, start = w.state.bodies[index], w.saved.bodies[index].now
+    return stray_from(w, body, start, body.now.position - start.position, body.now.angle - start.angle)
+
+
+@small
+def stray_from(w: World, body: Body, start: Motion, shift: Vec, turn: float) -> float:
+    """How far a move takes a body out of the box that its velocity at the start would have swept."""
+    ahead = scaled(start.velocity, 0.5 * w.heap.duration)
+    x, y = abs(shift.real - ahead.real) - abs(ahead.real), abs(shift.imag - ahead.imag) - abs(ahead.imag)
+    return max(x, y, 0.0) + body.max_extent * clamp(abs(turn) - w.heap.duration * abs(start.spin), 0.0, 1.0)

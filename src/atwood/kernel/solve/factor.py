@@ -18,15 +18,26 @@ def factor(w: World, island: Island) -> None:
     if island.factored and island.factored_end == island.end_row:
         return
     island.factored, island.factored_end = True, island.end_row
+    clear_factor(w, island)
+    for i in range(island.first_row, island.end_row):
+        if w.scratch.rows[i].in_factor:
+            add_row(w, w.scratch.rows[i])
+    eliminate_nodes(w, island)
+
+
+@small
+def clear_factor(w: World, island: Island) -> None:
+    """Start H from M."""
     for i in range(island.first_node, island.end_node):
         node = w.scratch.nodes[i]
         for k in range(9):
             node.diagonal[k] = node.least[k // 4] if k % 4 == 0 else 0.0
         for j in range(node.first_block, node.end_block):
             w.scratch.blocks[j].filled = False
-    for i in range(island.first_row, island.end_row):
-        if w.scratch.rows[i].in_factor:
-            add_row(w, w.scratch.rows[i])
+
+
+@kernel
+def eliminate_nodes(w: World, island: Island) -> None:
     for i in range(island.first_node, island.end_node):
         eliminate_node(w, w.scratch.nodes[i])
 
@@ -85,34 +96,36 @@ def eliminate_node(w: World, node: Node) -> None:
         upper = w.scratch.blocks[i]
         if not upper.filled:
             continue
-        column = w.scratch.nodes[upper.node]
+        column, rows = (
+            w.scratch.nodes[upper.node],
+            (scaled_row(node, upper, 0), scaled_row(node, upper, 1), scaled_row(node, upper, 2)),
+        )
         for r in range(3):
             for c in range(r + 1):
-                column.diagonal[3 * r + c] -= product(node, upper, r, upper, c)
+                column.diagonal[3 * r + c] -= product(upper, r, rows[c])
         found = column.first_block
         for j in range(i + 1, node.end_block):
             lower = w.scratch.blocks[j]
             if lower.filled:
                 found = find_block(w, found, lower.node)
-                subtract(node, lower, upper, fill(w.scratch.blocks[found]))
+                e = fill(w.scratch.blocks[found]).entries
+                for r in range(3):
+                    x, y, z = product(lower, r, rows[0]), product(lower, r, rows[1]), product(lower, r, rows[2])
+                    e[3 * r], e[3 * r + 1], e[3 * r + 2] = e[3 * r] - x, e[3 * r + 1] - y, e[3 * r + 2] - z
     w.io.effort += 1 + (node.end_block - node.first_block) * (node.end_block - node.first_block) // 2
 
 
 @small
-def product(node: Node, lower: Block, r: int, upper: Block, c: int) -> float:
-    a, b, p = lower.entries, upper.entries, node.pivots
-    return a[3 * r] * (b[3 * c] * p[0]) + a[3 * r + 1] * (b[3 * c + 1] * p[1]) + a[3 * r + 2] * (b[3 * c + 2] * p[2])
+def scaled_row(node: Node, block: Block, r: int) -> tuple[float, float, float]:
+    """A row of L."""
+    e, p = block.entries, node.pivots
+    return e[3 * r] * p[0], e[3 * r + 1] * p[1], e[3 * r + 2] * p[2]
 
 
 @small
-def subtract(node: Node, lower: Block, upper: Block, target: Block) -> None:
-    """Subtract one eliminated node's update from a block."""
-    for c in range(3):
-        top, middle = product(node, lower, 0, upper, c), product(node, lower, 1, upper, c)
-        bottom = product(node, lower, 2, upper, c)
-        target.entries[c] -= top
-        target.entries[3 + c] -= middle
-        target.entries[6 + c] -= bottom
+def product(block: Block, r: int, row: tuple[float, float, float]) -> float:
+    e = block.entries
+    return e[3 * r] * row[0] + e[3 * r + 1] * row[1] + e[3 * r + 2] * row[2]
 
 
 @kernel

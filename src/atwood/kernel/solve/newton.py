@@ -103,6 +103,7 @@ def newton_step(w: World, island: Island) -> bool:
         elif row.low < row.high:  # it stays on its bound while its rate is within tolerance, or piles would flicker
             holds = holds and row.at_bound * (active_impulse(row) - trial) <= 0.5 * row.tolerance * row.penalty
     w.io.effort += island.end_row - island.first_row
+    island.control.work += island.control.weight
     return holds
 
 

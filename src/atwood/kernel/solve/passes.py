@@ -6,22 +6,17 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.feedback import feedback_square, relax_feedback
 from atwood.kernel.limits import (
     FINEST_PRECISION,
-    GLIDING_PRECISION,
-    HURRIED_PASSES,
-    HURRIED_PRECISION,
     PRECISION,
     ROPE_PRECISION,
     STUCK,
 )
-from atwood.kernel.paths import place_island
+from atwood.kernel.report import is_overdrawn
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.solve.cones import cone_pass
 from atwood.kernel.solve.ladder import Method
 from atwood.kernel.solve.mixing import BEST, PRESENT, mix, overlap, recall, recent, remember, unknowns
 from atwood.kernel.solve.newton import proximal_pass
 from atwood.kernel.solve.residuals import equality_error, is_equality, update_residuals
-from atwood.kernel.tangles import is_hurried
-from atwood.kernel.targets import take_means
 from atwood.kernel.vectors import clamp
 from atwood.kernel.world import World
 
@@ -29,7 +24,6 @@ STALLED = 1e3  # tolerances within which a solve that has stopped improving is a
 FORCE_GOAL = 1e-3  # tolerances: along a long lever, small errors in acceleration add up to large ones in force
 INCONSISTENT = 10.0  # tolerances: by less than this, redundant rows may ask for what cannot be
 MAX_BREAKAWAYS = 8
-GLIDING_PASSES = 6  # shorter steps are cheaper than more
 GUESS_PRECISION = 0.01 * PRECISION  # a guess that passes is the next guess too, so its error adds up
 IDLE = 1e5  # tolerances: friction with less slip and less effect than this is idle
 
@@ -38,9 +32,7 @@ IDLE = 1e5  # tolerances: friction with less slip and less effect than this is i
 def solve(w: World, island: Island) -> bool:
     """Solve with static friction, then again with kinetic friction wherever that slips. Sets the rows' `slip`."""
     solved = again = True
-    if is_hurried(island):
-        solved, again = hurry(w, island), False
-    for _ in range(MAX_BREAKAWAYS if again else 0):
+    for _ in range(MAX_BREAKAWAYS):
         solved, again = converge(w, island), False
         for i in range(island.first_row, island.end_row):
             row = w.scratch.rows[i]
@@ -56,17 +48,6 @@ def solve(w: World, island: Island) -> bool:
     if solved and island.stage <= Stage.KICK:
         island.trial.residual = max(island.trial.residual, island.residual)
     return solved and not again
-
-
-@kernel
-def hurry(w: World, island: Island) -> bool:
-    """A few plain passes; more while the joints are off. False: they stay so."""
-    for number in range(3 * HURRIED_PASSES):
-        error = update_residuals(w, island, HURRIED_PRECISION if number > 0 else GUESS_PRECISION)
-        if error <= 1.0 or (number >= HURRIED_PASSES and equality_error(w, island) <= 1.0 < error):
-            return True
-        proximal_pass(w, island)
-    return update_residuals(w, island, HURRIED_PRECISION) < math.inf and equality_error(w, island) <= 1.0
 
 
 @small
@@ -85,9 +66,7 @@ def slip_of(w: World, row: Row) -> int:
 def precision_of(w: World, island: Island) -> float:
     if island.has_ropes and island.stage != Stage.FORCES:
         return ROPE_PRECISION
-    return (
-        GLIDING_PRECISION if island.glides and island.merged else clamp(w.model.tolerance, FINEST_PRECISION, PRECISION)
-    )
+    return clamp(w.model.tolerance, FINEST_PRECISION, PRECISION)
 
 
 @kernel
@@ -95,14 +74,8 @@ def converge(w: World, island: Island) -> bool:
     """Take passes as the ladder says (ladder.py) until the equations hold. Failing that, keep the best one."""
     goal = FORCE_GOAL if island.stage == Stage.FORCES else 1.0
     precision = precision_of(w, island)
-    stall = 1.0 if precision == GLIDING_PRECISION else STALLED * STALLED if island.feedback else STALLED
+    stall = STALLED * STALLED if island.feedback else STALLED
     if update_residuals(w, island, min(GUESS_PRECISION, precision)) <= goal:
-        return True
-    if island.hasty:
-        proximal_pass(w, island)
-        if island.stage == Stage.DRIFT:
-            take_means(w, island)
-            place_island(w, island, island.h)
         return True
     last_error = last_square = least_square = math.inf
     island.relaxation = 1.0
@@ -112,9 +85,9 @@ def converge(w: World, island: Island) -> bool:
     level = first = since = 0  # the rung, its method's first pass, and the first that may be mixed
     # Passes are slow until they are mixed on a capstan, and in the long intervals of an island without events.
     may_rest, patience = True, 1 if island.eventful and not island.has_capstans else 6
-    for number in range(
-        GLIDING_PASSES if precision == GLIDING_PRECISION else w.model.ladder[len(w.model.ladder) - 1].end
-    ):
+    for number in range(w.model.ladder[len(w.model.ladder) - 1].end):
+        if island.stage != Stage.FORCES and is_overdrawn(island):
+            return False
         if number == w.model.ladder[level].end:
             level += 1
             first, since = (
@@ -123,7 +96,6 @@ def converge(w: World, island: Island) -> bool:
         rung = w.model.ladder[level]
         rested = may_rest and rung.rests_friction and rest_idle_friction(w, island)
         held = island.has_capstans and rung.holds_capstans and hold_capstans(w, island)
-        island.control.work += 0 if island.stage == Stage.FORCES else island.end_row - island.first_row
         if island.relaxation < 1.0:
             relax_feedback(w, island)
         if rung.method == Method.PLAIN:

@@ -45,8 +45,9 @@ def order_nodes(w: World, island: Island) -> bool:
     for i in range(island.first_constraint, island.end_constraint):
         constraint = constraint_at(w, i)
         a, b = constraint.coordinate.a, constraint.coordinate.b
+        has_load_rows = w.model.research or w.state.bodies[a].state.heaped  # in the implicit method, and in ticks
         if (
-            constraint.law <= (Law.FORCE if w.model.research else Law.COMPLIANT)  # the implicit method gives loads rows
+            constraint.law <= (Law.FORCE if has_load_rows else Law.COMPLIANT)
             and constraint.cable == NOTHING
             and w.state.bodies[a].type == w.state.bodies[b].type == BodyType.FREE
         ):
@@ -94,7 +95,12 @@ def join_cable_bodies(w: World, cable: Cable) -> None:
 @small
 def file_by_degree(w: World, body: int) -> None:
     degree = w.scratch.per_body[body].degree
-    w.scratch.buckets[degree] = pushed(w, w.scratch.buckets[degree], body)
+    head = w.scratch.buckets[degree]
+    if head != NOTHING and w.state.bodies[body].state.heaped:
+        # Second in line, a chain is eliminated from both ends by turns, and the processor can work on the two at once.
+        w.scratch.edges[head].next = pushed(w, w.scratch.edges[head].next, body)
+    else:
+        w.scratch.buckets[degree] = pushed(w, head, body)
 
 
 @kernel

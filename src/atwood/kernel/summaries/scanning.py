@@ -43,7 +43,7 @@ def coarse_lapses(lapses: Lapses) -> int:
 @small
 def is_approximate(w: World) -> bool:
     """Whether the macro step just taken was without error control, anywhere."""
-    approximate = not w.model.research or w.state.progress.grains > 0
+    approximate = not w.model.research or w.state.progress.heaped > 0
     for i in range(w.scratch.island_count):
         approximate = approximate or w.scratch.islands[i].has_ropes
     return approximate or coarse_lapses(w.state.progress.lapses) > coarse_lapses(w.saved.progress.lapses)

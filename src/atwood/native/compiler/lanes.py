@@ -79,6 +79,24 @@ def root(builder: Any, a: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{WIDTH}f32"), [a])
 
 
+@operation(lanes.greatest, types.float64)
+def greatest(builder: Any, a: Any) -> Any:
+    for step in (4, 2, 1):
+        other = shuffle(builder, a, a, [k ^ step for k in range(WIDTH)])
+        a = builder.select(builder.fcmp_ordered(">", a, other), a, other)
+    return builder.fpext(builder.extract_element(a, INDEX(0)), ir.DoubleType())
+
+
+@operation(lanes.load_pair, LANES)
+def load_pair(builder: Any, quads: Any, pair: Any) -> Any:
+    return builder.load(builder.gep(start_of(builder, quads, VECTOR), [pair]), align=4)
+
+
+@operation(lanes.store_pair, types.none)
+def store_pair(builder: Any, quads: Any, pair: Any, a: Any) -> None:
+    builder.store(a, builder.gep(start_of(builder, quads, VECTOR), [pair]), 4)
+
+
 @operation(lanes.prefetch, types.none)
 def prefetch(builder: Any, record: Any, size: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [record.type, INDEX, INDEX, INDEX])

@@ -28,6 +28,7 @@ def optimise(parts: list[bytes], target: str) -> bytes:
             symbol.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = tuning.loop_interleaving = False  # loops over records are too short and strided to gain
+    tuning.slp_vectorization = True  # the two parts of a plane vector, and the rows of a block
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))

@@ -1,0 +1,135 @@
+"""Steps the islands that touch the heap within its ticks, so that joints and contacts act on each other at once.
+
+The contacts' iterations treat a jointed body as a loose one. After each, its island takes the impulse that they gave
+it, and tells them how it really moves. A plain island does that in one solve. Any other is advanced by the exact
+solver, under the contacts' force, and so keeps its cables, gears, formulas and events.
+"""
+
+from atwood.kernel.advance import advance
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.heaps.joints import drift_joints, kick_joints, open_ticks, take_velocities
+from atwood.kernel.lanes import Quad
+from atwood.kernel.report import time_at
+from atwood.kernel.scratch import Island, Node
+from atwood.kernel.vectors import Vec, scaled, taxicab
+from atwood.kernel.world import World
+
+
+@small
+def linear_of(quad: Quad) -> Vec:
+    return complex(quad.x, quad.y)
+
+
+@small
+def put(quad: Quad, linear: Vec, angular: float) -> None:
+    quad.x, quad.y, quad.turn = linear.real, linear.imag, angular
+
+
+@kernel
+def mark_coupled(w: World) -> None:
+    """Find the islands that have a soft contact."""
+    for i in range(w.scratch.candidate_count if w.scratch.island_count > 0 else 0):
+        pair = w.scratch.candidates[i]
+        if pair.meets:
+            for body in (pair.body_a, pair.body_b):
+                if w.heap.grains[body].inv_mass > 0.0 and w.scratch.per_body[body].island >= 0:
+                    w.scratch.islands[w.scratch.per_body[body].island].coupled = True
+
+
+@small
+def is_ticked(w: World, island: Island) -> bool:
+    return island.coupled and not island.ticks.asleep
+
+
+@kernel
+def open_coupled(w: World, island: Island) -> None:
+    """After the warm start, which is all that its bodies' gains hold. They are to be whole accelerations."""
+    for i in range(island.first_node, island.end_node):
+        body, grain = w.state.bodies[w.scratch.nodes[i].body], w.heap.grains[w.scratch.nodes[i].body]
+        gain, state = w.heap.gains[grain.slot], body.state
+        grain.linear, grain.angular = linear_of(gain), gain.turn
+        put(gain, scaled(state.warm_acceleration, w.heap.tick), w.heap.tick * state.warm_angular_acceleration)
+    if island.plain:
+        open_ticks(w, island, w.heap.tick)
+    else:
+        take_velocities(w, island)
+
+
+@small
+def press(w: World, node: Node, linear: Vec, angular: float) -> None:
+    """Set the contacts' impulse on a node, from the change of velocity that it would give a loose body."""
+    body = w.state.bodies[node.body]
+    node.pressed[0], node.pressed[1] = body.mass * linear.real, body.mass * linear.imag
+    node.pressed[2] = body.inertia * angular
+
+
+@small
+def press_half(w: World, island: Island, is_drift: bool) -> None:
+    """Take what the last iteration did to each body that has contacts, with half of their earlier impulse."""
+    for i in range(island.first_node, island.end_node):
+        node, grain = w.scratch.nodes[i], w.heap.grains[w.scratch.nodes[i].body]
+        if grain.colours == 0:
+            continue
+        speed, gain, mark = w.heap.speeds[grain.slot], w.heap.gains[grain.slot], w.heap.marks[grain.slot]
+        linear = linear_of(speed) - complex(node.velocity[0], node.velocity[1]) - scaled(linear_of(gain), 0.5)
+        angular = speed.turn - node.velocity[2] - 0.5 * gain.turn
+        press(w, node, linear + scaled(grain.linear, 0.5), angular + 0.5 * grain.angular)
+        if is_drift:  # a bounce is no part of the next tick's impulse, and this change no part of this tick's kick
+            bounce = linear_of(mark) - complex(node.velocity[0], node.velocity[1])
+            node.change[0], node.change[1] = (linear - bounce).real, (linear - bounce).imag
+            node.change[2] = angular - (mark.turn - node.velocity[2])
+        else:
+            grain.linear += linear + complex(node.change[0], node.change[1])
+            grain.angular += angular + node.change[2]
+            # Anything less is the round-off of 32 bits.
+            noise = 1e-5 * (taxicab(linear_of(speed)) + taxicab(linear_of(gain)))
+            island.ticks.is_held = island.ticks.is_held or taxicab(grain.linear) > noise
+
+
+@small
+def tell_heap(w: World, island: Island) -> None:
+    """Give the iterations the nodes' velocities, and count the work of the contacts."""
+    total = 0.0
+    for i in range(island.first_node, island.end_node):
+        node, grain = w.scratch.nodes[i], w.heap.grains[w.scratch.nodes[i].body]
+        if grain.colours != 0:
+            put(w.heap.speeds[grain.slot], complex(node.velocity[0], node.velocity[1]), node.velocity[2])
+            work = 0.0
+            for k in range(3):
+                work += 0.5 * node.pressed[k] * (node.before[k] + node.velocity[k])
+            grain.work, total = grain.work + work, total + work
+    island.ticks.energy += total
+
+
+@kernel
+def step_half(w: World, island: Island, is_drift: bool, begin: float, middle: float, end: float) -> None:
+    """After an iteration: take the island through that half of the tick, whose times are in substeps."""
+    press_half(w, island, is_drift)
+    if not island.plain:
+        advance_pressed(w, island, begin if is_drift else middle, middle if is_drift else end)
+    elif is_drift:
+        drift_joints(w, island, time_at(w, end))
+    else:
+        kick_joints(w, island)
+    tell_heap(w, island)
+    for i in range(island.first_node, island.first_node if is_drift or island.plain else island.end_node):
+        index = w.scratch.nodes[i].body  # it has not moved at its middle velocity, as the iterations took it to
+        now, start = w.state.bodies[index].now, w.saved.bodies[index].now
+        put(w.heap.shifts[w.heap.grains[index].slot], now.position - start.position, now.angle - start.angle)
+
+
+@small
+def advance_pressed(w: World, island: Island, begin: float, end: float) -> None:
+    """Advance an island by the exact solver, with the contacts' impulses as steady loads."""
+    per_time = 2.0 / w.heap.tick
+    for i in range(island.first_node, island.end_node):
+        node, scratch = w.scratch.nodes[i], w.scratch.per_body[w.scratch.nodes[i].body]
+        pressed, velocity = node.pressed, node.velocity
+        node.first_velocity[0], node.first_velocity[1], node.first_velocity[2] = velocity[0], velocity[1], velocity[2]
+        scratch.load, scratch.load_torque = scaled(complex(pressed[0], pressed[1]), per_time), per_time * pressed[2]
+    advance(w, island, begin, end)
+    for i in range(island.first_node, island.end_node):
+        node, now = w.scratch.nodes[i], w.state.bodies[w.scratch.nodes[i].body].now
+        node.velocity[0], node.velocity[1], node.velocity[2] = now.velocity.real, now.velocity.imag, now.spin
+        for k in range(3):
+            node.before[k] = node.first_velocity[k]
