@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from worlds import (
     ENGINES,
+    Hinge,
     Layout,
     Piece,
     Poses,
@@ -50,7 +51,7 @@ def circles(count: int) -> Layout:
 def chain(count: int) -> Layout:
     """It starts level, and swings down from its left end."""
     links = [Piece(box(LINK, 0.05), (LINK * (i + 0.5), 0)) for i in range(count)]
-    return Layout(links, pins=[(LINK * i, 0) for i in range(count)])
+    return Layout(links, hinges=[Hinge(i, i - 1 if i else None, (LINK * i, 0)) for i in range(count)], collide=False)
 
 
 def millimetres(length: float) -> str:

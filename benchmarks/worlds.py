@@ -30,13 +30,22 @@ class Piece(NamedTuple):
     angle: float = 0.0
 
 
+class Hinge(NamedTuple):
+    a: int  # a piece,
+    b: int | None  # and another or the world
+    at: Point
+    limit: float = 0.0  # either way; 0: none
+    motor: tuple[float, float] | None = None  # its speed and its greatest torque
+
+
 @dataclass
 class Layout:
     """Pieces of 1 kg/m², among fixed walls. Nothing sleeps."""
 
     pieces: Sequence[Piece]
     walls: Sequence[Piece] = ()
-    pins: Sequence[Point] = ()  # each joins a piece to the one before it, or the first to the world; none then collide
+    hinges: Sequence[Hinge] = ()
+    collide: bool = True  # whether the pieces meet each other
     friction: float = 0.6
     restitution: float = 0.0
     precise: bool = False  # steps of 1/240 s in 5 substeps, in place of 1/60 s
@@ -71,12 +80,14 @@ def core(shape: dict[str, Any]) -> tuple[list[Point], float]:
 
 def scene_data(layout: Layout) -> dict[str, Any]:
     surface = {"friction": layout.friction, "restitution": layout.restitution}
-    free = surface | {"density": 1, "thickness": 1, "collides": not layout.pins}
+    free = surface | {"density": 1, "thickness": 1, "collides": layout.collide}
     bodies = {f"piece{i}": piece._asdict() | free for i, piece in enumerate(layout.pieces)}
     bodies |= {f"wall{i}": wall._asdict() | surface | {"fixed": True} for i, wall in enumerate(layout.walls)}
     pins = {
-        f"pin{i}": {"kind": "pin", "a": f"piece{i}", "b": f"piece{i - 1}" if i else None, "at": at}
-        for i, at in enumerate(layout.pins)
+        f"pin{i}": {"kind": "pin", "a": f"piece{a}", "b": None if b is None else f"piece{b}", "at": at}
+        | ({"limits": [-limit, limit]} if limit else {})
+        | ({"motor": {"speed": motor[0], "max_torque": motor[1]}} if motor else {})
+        for i, (a, b, at, limit, motor) in enumerate(layout.hinges)
     }
     world = {"mode": "research" if layout.precise else "sandbox", "sleep": False}
     return {"format": 1, "world": world, "bodies": bodies, "elements": pins}
@@ -97,21 +108,26 @@ def in_box2d(layout: Layout) -> World:
     world = b2.World(gravity=(0, -G))
     world.sleeping_enabled = False
     material = b2.surface_material(friction=layout.friction, restitution=layout.restitution)
-    stuff = b2.shape_def(density=1, material=material, filter=b2.make_filter(group_index=-bool(layout.pins)))
+    stuff = b2.shape_def(density=1, material=material, filter=b2.make_filter(group_index=layout.collide - 1))
 
     def made(piece: Piece, create: Callable[..., Any]) -> Any:
-        body, (points, radius) = create(position=piece.position, rotation=b2.make_rot(piece.angle)), core(piece.shape)
-        if len(points) > 2:
-            body.create_shape(stuff, b2.polygon(points=np.array(points, np.float32), radius=radius))
-        else:
-            body.create_shape(stuff, b2.capsule(*points, radius) if points[1:] else b2.circle(radius=radius))
+        body = create(position=piece.position, rotation=b2.make_rot(piece.angle))
+        for points, radius in (core(each["shape"]) for each in piece.shape.get("pieces", [{"shape": piece.shape}])):
+            if len(points) > 2:
+                body.create_shape(stuff, b2.polygon(points=np.array(points, np.float32), radius=radius))
+            else:
+                body.create_shape(stuff, b2.capsule(*points, radius) if points[1:] else b2.circle(radius=radius))
         return body
 
     for wall in layout.walls:
         made(wall, world.create_static_body)
     bodies = [made(piece, world.create_dynamic_body) for piece in layout.pieces]
-    for a, b, at in zip([world.create_static_body(), *bodies], bodies, layout.pins, strict=False):
-        world.create_revolute_joint(a, b, local_anchor_a=a.local_point(at), local_anchor_b=b.local_point(at))
+    fixed = world.create_static_body()
+    for first, second, at, limit, motor in layout.hinges:
+        a, b = bodies[first], fixed if second is None else bodies[second]
+        more: dict[str, Any] = {"enable_limit": True, "lower_angle": -limit, "upper_angle": limit} if limit else {}
+        more |= {"enable_motor": True, "motor_speed": motor[0], "max_motor_torque": motor[1]} if motor else {}
+        world.create_revolute_joint(b, a, local_anchor_a=b.local_point(at), local_anchor_b=a.local_point(at), **more)
     step, substeps = (1 / 240, 5) if layout.precise else (1 / 60, 4)
     return World(
         lambda: world.step(step, substeps),
@@ -130,11 +146,11 @@ def pymunk_space(layout: Layout) -> tuple[Any, list[Any]]:
             shape = pymunk.Poly(body, points, radius=radius)
         else:
             shape = pymunk.Segment(body, *points, radius) if points[1:] else pymunk.Circle(body, radius)
-        shape.density, shape.filter = 1, pymunk.ShapeFilter(group=int(bool(layout.pins)))
+        shape.density, shape.filter = 1, pymunk.ShapeFilter(group=int(not layout.collide))
         shape.friction, shape.elasticity = math.sqrt(layout.friction), math.sqrt(layout.restitution)  # it multiplies
         space.add(body, shape)
-    for a, b, at in zip([space.static_body, *bodies], bodies, layout.pins, strict=False):
-        space.add(pymunk.PivotJoint(a, b, at))
+    for a, b, at, *_ in layout.hinges:  # its scenes have neither limits nor motors
+        space.add(pymunk.PivotJoint(bodies[a], space.static_body if b is None else bodies[b], at))
     return space, bodies
 
 
