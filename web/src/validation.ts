@@ -53,7 +53,7 @@ async function runAll() {
       [checks, failures] = [checks + verdict.lines.length, failures + verdict.failures];
       show(name, verdict);
     }
-    status.textContent = `In this browser, all ${names.length} benchmarks have run: ${summary()}.`;
+    status.textContent = `In this browser, ${names.length} benchmarks have run: ${summary()}.`;
   } catch (error) {
     status.textContent = `It did not finish, as ${(error as Error).message}. Until then, ${summary()}.`;
   }

@@ -132,6 +132,8 @@ class LinearModel(Result):
                 )
             gain.set_ylabel("gain [dB]")
             phase.set_ylabel("phase [deg]")
+            phase.xaxis.set_major_formatter("{x:g}")
+            phase.tick_params(which="minor", labelbottom=False)
             gain.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
         return picture.getvalue()
 
@@ -170,8 +172,8 @@ def linearised(
     chosen, felt = independent(motions), motions.felt(outputs=True)
     forth = motions.basis[chosen]  # from the modal coordinates to the chosen ones
     back, by_pose = np.linalg.inv(forth), np.vstack([-motions.stiffness, motions.by_pose])
-    slopes = np.hstack([by_pose @ back, by_velocity @ back, motions.by_variable[:, felt], by_input])
-    rates = np.vstack([np.eye(count, slopes.shape[1], count), forth @ slopes[:count], slopes[count + felt]])
+    slopes = np.hstack([product(by_pose, back), product(by_velocity, back), motions.by_variable[:, felt], by_input])
+    rates = np.vstack([np.eye(count, slopes.shape[1], count), product(forth, slopes[:count]), slopes[count + felt]])
     size, readings = len(rates), slopes[count + len(motions.variables) :]
 
     parts = [motions.engine.model.lowered.parts[motions.statics.free[k // 3]] for k in chosen]
@@ -201,6 +203,12 @@ def linearised(
         at_rest=dict(zip([*states, *inputs, *outputs], map(float, values), strict=True)),
         _freedom=count,
     )
+
+
+def product(left: Array, right: NDArray[Any]) -> Array:
+    """What cancels to round-off is zero, since a tiny entry would give a transfer function a false zero."""
+    found = left @ right
+    return np.where(abs(found) > 1e-11 * (abs(left) @ abs(right)), found, 0.0)
 
 
 def followers(parameters: Parameters, name: str) -> Array:

@@ -133,11 +133,10 @@ class Spread:
             parameters,
             [name for name in parameters._order(parameters.settings) if errors.get(name)],
         )
-        if not 0 < len(self.names) <= MOST_VARIED:
-            example = '{"value": "1 m", "uncertainty": "2 mm"}'
-            raise InputError(
-                f"{len(self.names)} parameters have an uncertainty; give from 1 to {MOST_VARIED} one, as in {example}"
-            )
+        if not self.names:
+            raise InputError('no parameter has an uncertainty; give one, as in {"value": "1 m", "uncertainty": "2 mm"}')
+        if len(self.names) > MOST_VARIED:
+            raise InputError(f"{len(self.names):,} parameters have an uncertainty; give one to at most {MOST_VARIED}")
         self.errors, self.correlations = np.array([errors[name] for name in self.names]), np.eye(len(self.names))
         if fit:
             own = [k for k, name in enumerate(fit.values) if name in self.names]

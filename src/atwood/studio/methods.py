@@ -7,6 +7,7 @@ from atwood.scene.document import PlainPair
 from atwood.scene.files import from_bytes, laid_out
 from atwood.scene.scene import Scene
 from atwood.schema.declared import Data
+from atwood.studio.analyst import Analyst
 from atwood.studio.arranging import Arranger
 from atwood.studio.expressions import split_names, value_of, with_unit
 from atwood.studio.files import editable
@@ -21,9 +22,11 @@ def engine_methods() -> Methods:
     """Those of a new session. None of them touches a user's file."""
     session = Session()
     running = session.load, session.frame, session.snapshots, session.check, Forecaster().forecast
+    analyst = Analyst()
+    analysing = analyst.settle, analyst.find_modes, analyst.fit, analyst.solve, analyst.go_on
     reading = split_names, with_unit, value_of
     return verbs_of(
-        *running, *reading, Arranger().arrange, cut, open_scene, open_data, import_file, spell, list_gallery
+        *running, *analysing, *reading, Arranger().arrange, cut, open_scene, open_data, import_file, spell, list_gallery
     )
 
 

@@ -271,6 +271,58 @@ class Report(TypedDict):
     rows: list[CheckedRow]
 
 
+class Working(TypedDict):
+    """Of an analysis. Until it has its result, the browser asks it to `go_on`."""
+
+    done: float
+    result: Any
+
+
+class Still(TypedDict):
+    poses: list[float]
+    cords: dict[str, Way]
+    liquids: dict[str, Waterlines]
+    broken: list[str]
+
+
+class Rest(TypedDict):
+    rest: Still
+    state: Data
+    notes: list[str]
+
+
+class Mode(TypedDict):
+    frequency: float
+    ratio: float
+    kind: Literal["oscillating", "overdamped", "free", "unstable"]
+    movers: str
+    moves: list[float]  # what is added to the poses at the end of a swing
+
+
+class Modes(TypedDict):
+    rest: Still
+    modes: list[Mode]
+    notes: list[str]
+
+
+class FittedRow(TypedDict):
+    name: str
+    value: float | str
+    text: str
+
+
+class Fitted(TypedDict):
+    rows: list[FittedRow]
+    rms: str
+    notes: list[str]
+
+
+class Solved(TypedDict):
+    values: list[float | str]
+    nearest: int
+    notes: list[str]
+
+
 class Imported(TypedDict):
     scene: Scene
     picture: Picture

@@ -354,6 +354,56 @@ export interface Report {
   rows: CheckedRow[];
 }
 
+export interface Working {
+  done: number;
+  result: unknown;
+}
+
+export interface Still {
+  poses: number[];
+  cords: Record<string, Way>;
+  liquids: Record<string, Waterlines>;
+  broken: string[];
+}
+
+export interface Rest {
+  rest: Still;
+  state: Data;
+  notes: string[];
+}
+
+export interface Mode {
+  frequency: number;
+  ratio: number;
+  kind: "oscillating" | "overdamped" | "free" | "unstable";
+  movers: string;
+  moves: number[];
+}
+
+export interface Modes {
+  rest: Still;
+  modes: Mode[];
+  notes: string[];
+}
+
+export interface FittedRow {
+  name: string;
+  value: number | string;
+  text: string;
+}
+
+export interface Fitted {
+  rows: FittedRow[];
+  rms: string;
+  notes: string[];
+}
+
+export interface Solved {
+  values: (number | string)[];
+  nearest: number;
+  notes: string[];
+}
+
 export interface Imported {
   scene: Scene;
   picture: Picture;

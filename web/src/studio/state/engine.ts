@@ -47,7 +47,7 @@ export const scales = signal(NO_SCALES);
 export const energyRange = signal(ZERO);
 /** The work whose scene the stage shows. */
 export const stagedWork = signal("");
-export const tab = signal<"Properties" | "Forces" | "Measures">("Properties");
+export const tab = signal<"Properties" | "Forces" | "Measures" | "Analysis">("Properties");
 
 export const look = computed(() => {
   const { show } = sheet.value, { free } = stage.value, chosen = selectedBodies.value.slice(0, MOST_LABELLED);

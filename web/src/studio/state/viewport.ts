@@ -32,6 +32,8 @@ export const snapping = signal(true);
 export const joining = signal(true);
 /** The angle of the axes for components, if the user has chosen one. */
 export const axes = signal<number | undefined>(undefined);
+/** What an analysis shows in place of the run. */
+export const preview = signal<Showing["snapshot"] | null>(null);
 /** At the start they are the scene's own, for editing. The run's may differ by a hair, as it closes gaps. */
 export const poses = computed(() =>
   new Poses(stage.value, frame.value.time > stage.value.start ? frame.value.poses : undefined)
@@ -39,7 +41,7 @@ export const poses = computed(() =>
 
 export const showing = computed((): Showing => ({
   picture: stage.value,
-  snapshot: frame.value,
+  snapshot: preview.value ?? frame.value,
   sheet: sheet.value,
   recording: recording.value,
   scales: scales.value,

@@ -16,6 +16,7 @@ import { chooseFile } from "../state/transfers.ts";
 import type { Zoom } from "../view/plot.ts";
 import { Button, type Command, Entry, Menu } from "./controls.tsx";
 import { ChooseColumns } from "./data.tsx";
+import { Fit } from "./fit.tsx";
 import { PlotView } from "./plot.tsx";
 
 const workId = computed(() => work.value.id);
@@ -51,7 +52,7 @@ function Card({ graph, index }: { graph: Graph; index: number }) {
   const isComparing = useSignal(false), isAdding = useSignal(false), zoom = useSignal<Zoom>([]);
   const change = (next: Graph | undefined) => editGraph(index, next && withUnits(next, graph));
   const isLarge = enlarged.value === index;
-  const table = useSignal<File | null>(null);
+  const table = useSignal<File | null>(null), isFitting = useSignal(false);
   const quantity = (text: string): Quantity | undefined => text.trim() ? { of: text.trim() } : undefined;
   const setY = (place: number, text: string) => {
     const y = setIn(graph.y, [place], quantity(text));
@@ -140,6 +141,13 @@ function Card({ graph, index }: { graph: Graph; index: number }) {
             focused
             onCommit={(text) => change({ ...graph, formula: text.trim() || undefined })}
           />
+          {graph.data && !troubleOf(graph) && (
+            <Button
+              label="Fit…"
+              kind="outlined"
+              onClick={() => isFitting.value = true}
+            />
+          )}
           {graph.data
             ? (
               <Button
@@ -154,6 +162,7 @@ function Card({ graph, index }: { graph: Graph; index: number }) {
       )}
       <Troubles graph={graph} />
       <PlotView graph={graph} run={run} zoom={zoom} time={time} onSeek={seek} />
+      {isFitting.value && graph.data && <Fit graph={graph} onClose={() => isFitting.value = false} />}
       {table.value && (
         <ChooseColumns
           file={table.value}
@@ -165,11 +174,15 @@ function Card({ graph, index }: { graph: Graph; index: number }) {
   );
 }
 
-function Troubles({ graph }: { graph: Graph }) {
+function troubleOf(graph: Graph) {
   const { x, ys, formula, data } = curvesOf(
     { ...graph, data: graph.data && { ...graph.data, x: [] } },
     recording.value,
   );
-  const troubled = [...ys, x, formula, data].find((each) => each?.problem);
+  return [...ys, x, formula, data].find((each) => each?.problem);
+}
+
+function Troubles({ graph }: { graph: Graph }) {
+  const troubled = troubleOf(graph);
   return troubled ? <p class="error" role="alert">{troubled.label}: {troubled.problem}</p> : null;
 }

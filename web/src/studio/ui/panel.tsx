@@ -1,12 +1,13 @@
 import { signal } from "@preact/signals";
 import { tab } from "../state/engine.ts";
+import { Analysis } from "./analysis.tsx";
 import { Forces } from "./forces.tsx";
 import { Inspector } from "./inspector.tsx";
 import { Measures } from "./measures.tsx";
 import { Sliders } from "./sliders.tsx";
 import { Heading } from "./things.tsx";
 
-const TABS = { Properties: Inspector, Forces, Measures };
+const TABS = { Properties: Inspector, Forces, Measures, Analysis };
 const NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
 export const isPanelShown = signal(true);
@@ -38,7 +39,7 @@ export function Panel() {
             </button>
           ))}
         </div>
-        <Heading />
+        {tab.value !== "Analysis" && <Heading />}
         <div class="content" role="tabpanel" aria-label={tab.value}>
           <Content />
         </div>

@@ -5,6 +5,7 @@ import { useRef } from "preact/hooks";
 import { roundStep, tidy } from "../../numbers.ts";
 import { type Data, getIn, setIn, type Value } from "../model/scene.ts";
 import { amount } from "../model/words.ts";
+import { fittedText } from "../state/analysis.ts";
 import { addParameter, removeParameter } from "../state/commands.ts";
 import { commit, scene } from "../state/document.ts";
 import { drawn } from "../state/engine.ts";
@@ -12,6 +13,7 @@ import { edit } from "../state/fields.ts";
 import { setParameter } from "../state/player.ts";
 import { typedValue } from "../state/reading.ts";
 import { Button, Entry } from "./controls.tsx";
+import { SolveFor } from "./solve.tsx";
 import { NameEntry } from "./things.tsx";
 import { problemAt, Trouble } from "./troubles.tsx";
 
@@ -32,7 +34,7 @@ function Slider({ name }: { name: string }) {
   const written = scene.value.parameters![name],
     declared: Data = written instanceof Object ? written : { value: written };
   const known = getIn(drawn.value.parameters, [name]), path = ["parameters", name], unit = known?.unit ?? "";
-  const isOpen = useSignal(false), drag = useRef({});
+  const isOpen = useSignal(false), isSolving = useSignal(false), drag = useRef({});
   const value = known?.slides ? parseFloat(String(declared.value).replace("−", "-")) : known?.value;
   // Without bounds of its own it spans twice its value, and holds that range for as long as the value is inside.
   const span = useRef(0);
@@ -90,6 +92,7 @@ function Slider({ name }: { name: string }) {
         invalid={!!problem}
         onCommit={(text) => text.trim() && edit(async () => setParameter(name, (await typed(text, declared.value))!))}
       />
+      {fittedText(name) && <small class="fitted soft" role="note">Fitted: {fittedText(name)}</small>}
       <Trouble path={path} below />
       {(isOpen.value || problem) && (
         <div class="settings">
@@ -97,8 +100,16 @@ function Slider({ name }: { name: string }) {
           {bound("min")}
           {bound("max")}
           <Button icon="trash" label={`Delete ${name}`} onClick={() => removeParameter(name)} />
+          {known?.slides && (
+            <Button
+              label={`Solve for ${name}…`}
+              kind="outlined solving"
+              onClick={() => isSolving.value = true}
+            />
+          )}
         </div>
       )}
+      {isSolving.value && <SolveFor name={name} onClose={() => isSolving.value = false} />}
     </div>
   );
 }
