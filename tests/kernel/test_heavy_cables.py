@@ -191,3 +191,11 @@ def test_two_weights_and_their_slack_cable_keep_their_momentum():
     run = atwood.simulate(atwood.Scene.from_dict(data), 1, 0.5, ["a.vx", "b.vx"])
     momentum = 1 * 3 + 2 * 5 + 0.5 * 3 * (3 + 5) / 2
     assert [run["a.vx"][-1], run["b.vx"][-1]] == pytest.approx([momentum / 4.5] * 2, rel=1e-8)
+
+
+def test_a_snatch_in_sandbox_mode_gives_no_warning():
+    bodies = {"bob": {"mass": 2, "position": [2, 0.5], "velocity": [4, 1]}}
+    data = scene(bodies, [{"at": [0, 0]}, {"body": "bob"}], {"mode": "sandbox"}, length=2.6, mass_per_length=0.02)
+    run = atwood.simulate(atwood.Scene.from_dict(data), 2, 0.1, "world.energy")
+    assert not run.warnings
+    assert run["world.energy"].max() < run["world.energy"][0] + 1e-2

@@ -67,6 +67,7 @@ def advance(w: World, island: Island, begin: float, end: float) -> None:
     while control.done < end and w.io.status == Status.DONE and not is_overdrawn(island):
         plan_interval(w, island)
         keep(w, island)
+        unlocated = w.state.progress.lapses.landings.count
         attempt(w, island)
         verdict = judge(w, island)
         if verdict == Verdict.ACCEPT:
@@ -74,6 +75,7 @@ def advance(w: World, island: Island, begin: float, end: float) -> None:
             move_on(w, island)
             continue
         undo(w, island)
+        w.state.progress.lapses.landings.count = unlocated  # nothing was let through
         if verdict == Verdict.SHORTEN:
             shorten(w, island)
         elif verdict == Verdict.BISECT:
