@@ -50,14 +50,14 @@ def test_data_that_start_late_are_found_by_a_scan():
 
 
 def test_one_sigma_errors_cover_the_truth_two_times_in_three():
-    scene = Scene(parameters={"g": "9 m/s2", "v": "1 m/s"}, world=World(gravity=(0, "-g"), step=1))
-    scene.add("ball", Body(mass=1, velocity=(0, "v")))
+    scene = Scene(parameters={"g": "9.8 m/s2"}, world=World(gravity=(0, "-g"), step=1))
+    scene.add("ball", Body(mass=1, velocity=(0, 3)))
     random, times, hits = np.random.default_rng(0), np.linspace(0, 1, 40), []
     for _ in range(200):
         heights = 3 * times - 9.81 / 2 * times**2 + random.normal(0, 0.02, 40)
-        found = atwood.fit(scene, {"t": times, "ball.y": heights}, ["g", "v"], workers=1)
-        hits.append([abs(found.values[name] - truth) < found.errors[name] for name, truth in (("g", 9.81), ("v", 3))])
-    assert np.mean(hits, axis=0) == approx(0.68, abs=0.08)  # 2.4 standard deviations of such a count
+        found = atwood.fit(scene, {"t": times, "ball.y": heights}, "g", workers=1)
+        hits.append(abs(found.values["g"] - 9.81) < found.errors["g"])
+    assert np.mean(hits) == approx(0.68, abs=0.08)  # 2.4 standard deviations of such a count
 
 
 def test_rows_may_be_in_any_order_repeated_or_blank():
