@@ -305,7 +305,9 @@ def collect(contact: SoftContact, batch: Batch, k: int, per_tick: float, per_tim
     contact.first.force, contact.first.mean_force = forces_of(batch.first.rows, k, per_tick, per_time)
     contact.friction, contact.mean_friction = forces_of(batch.sliding, k, per_tick, per_time)
     contact.second.mean_force = contact.mean_resistance = 0.0
+    contact.sunk = max(-batch.first.present_gap[k], 0.0)
     if contact.count == 2:
+        contact.sunk = max(contact.sunk, -batch.second.present_gap[k])
         contact.second.force, contact.second.mean_force = forces_of(batch.second.rows, k, per_tick, per_time)
     if contact.surface.rolling_resistance > 0.0:
         contact.resistance, contact.mean_resistance = forces_of(batch.rolling, k, per_tick, per_time)

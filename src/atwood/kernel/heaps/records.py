@@ -42,6 +42,7 @@ class SoftContact(Record):
     mean_resistance: float
     allowed: float  # the deepest overlap that more ticks are not spent on
     depth: float  # the overlap that they came with, which is not pushed out
+    sunk: float  # beyond that, at the end of the last substep
     slips: bool
     passes: bool  # as a `Contact` does
     surface: Surface

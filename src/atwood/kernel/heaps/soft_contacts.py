@@ -13,7 +13,7 @@ from atwood.kernel.limits import CRUSHING, FORESIGHT, HEAVY_LOAD, LOOSE_OVERLAP,
 from atwood.kernel.parallel import MEDIUM, parallel_for
 from atwood.kernel.records import NOTHING, ReferenceFace, Shape
 from atwood.kernel.scratch import Feature, Pair
-from atwood.kernel.vectors import Vec, clamp, cross, direction, dot, into, length, scaled, taxicab
+from atwood.kernel.vectors import Vec, cross, direction, dot, into, length, scaled, taxicab
 from atwood.kernel.world import TaskContext, World
 
 SWEEPS = 4
@@ -90,13 +90,14 @@ def renew_task(w: World, task: TaskContext) -> float:
             contact.first.mean_force = contact.second.mean_force = contact.mean_friction = contact.mean_resistance = 0.0
             contact.slips = contact.passes = False
         pair.body_a, pair.body_b, pair.presses = a.body, b.body, contact.first.force + contact.second.force > 0.0
+        origin = contact.origin
         pair.meets = fit(w, task, pair, contact, a, b)
         if not pair.meets:
             contact.count = 0
         if not known and (pair.meets or pair.meeting > 0.0):
             open_soft_contact(w, contact, a, b)
-        elif contact.depth > 0.0 and pair.meets:
-            contact.depth = clamp(-least_gap(w, contact), 0.0, contact.depth)
+        if pair.meets and (contact.depth > 0.0 or contact.origin != origin or not known):
+            review_depth(w, contact, known)
         more = more or pair.meeting > 0.0 or contact.passes
     return 1.0 if more else 0.0
 
@@ -107,9 +108,17 @@ def open_soft_contact(w: World, contact: SoftContact, a: Shape, b: Shape) -> Non
     contact.body_a, contact.body_b, contact.radius_a, contact.radius_b = a.body, b.body, a.radius, b.radius
     contact.size = min(a.size, b.size)
     contact.allowed = allowed_overlap(w, w.heap.grains[a.body], w.heap.grains[b.body], contact.size)
-    if contact.count > 0 and (w.heap.grains[a.body].is_new or w.heap.grains[b.body].is_new):
-        contact.depth = max(-least_gap(w, contact), 0.0)
+    contact.sunk = 0.0
     contact.passes = len(w.model.bonds) > 0 and were_joined(w, a.body, b.body)
+
+
+@small
+def review_depth(w: World, contact: SoftContact, known: bool) -> None:
+    """Only what a load has pressed in is pushed out. Any other deep overlap would give energy, and goes no deeper."""
+    overlap = max(-least_gap(w, contact), 0.0)
+    is_new = not known and (w.heap.grains[contact.body_a].is_new or w.heap.grains[contact.body_b].is_new)
+    has_jumped = overlap - contact.depth - contact.sunk > max(contact.allowed, FORESIGHT * contact.size)
+    contact.depth = overlap - contact.sunk if is_new or has_jumped else min(overlap, contact.depth)
 
 
 @small

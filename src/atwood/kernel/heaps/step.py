@@ -41,7 +41,7 @@ DEEPEST = 0.2  # of the size: the overlap of an impact that no ticks can afford 
 RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.15
 DEEP, SHALLOW, AIM = 0.8, 0.4, 0.6  # of the overlap that is allowed: ticks change outside the first two
 MOST_PIECES = 16  # that a tumbling body may cut a substep into
-PLAIN_COST, EXACT_COST = 8, 200  # of a constraint in a tick, in contacts
+PLAIN_COST, EXACT_COST = 10, 200  # of a constraint in a tick, in contacts
 
 
 @kernel
@@ -90,7 +90,7 @@ def step_heap(w: World, span: float) -> int:
         fail(w, Status.DIVERGED, int(outside) - len(w.state.bodies), NOTHING)
     stop_rebounds(w)
     log_impacts(w, time_at(w, span))
-    if sinking > 1.0 and 1.5 * stiffening < most:
+    if sinking > 1.0 and 2.0 * stiffening < most:
         heap.min_stiffening = stiffening * max(change, 2.0)
         return max(int(outside), GROUND)
     return int(max(outside, NOTHING))
