@@ -56,6 +56,7 @@ class SolverState(Record):
     asleep: bool
     heaped: bool  # it is in the heap,
     seasoned: bool  # and has been stepped there at some time
+    embedded: bool  # it came there deep in another body
     stay: float  # s for which it must remain there
     retreats: int  # how often the exact solver has given it up
     flooded: int  # the bits of its basins that are open to a pool,

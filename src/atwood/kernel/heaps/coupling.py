@@ -11,7 +11,7 @@ from atwood.kernel.heaps.joints import drift_joints, kick_joints, open_ticks, ta
 from atwood.kernel.lanes import Quad
 from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island, Node
-from atwood.kernel.vectors import Vec, scaled, taxicab
+from atwood.kernel.vectors import Vec, dot, scaled, taxicab
 from atwood.kernel.world import World
 
 
@@ -37,6 +37,12 @@ def mark_coupled(w: World) -> None:
 
 
 @small
+def settling_work(w: World) -> float:
+    """For each unit of mass: what lifts a resting body by as much as it sinks."""
+    return dot(w.model.gravity, w.model.gravity) * w.heap.tick * w.heap.tick
+
+
+@small
 def is_ticked(w: World, island: Island) -> bool:
     return island.coupled and not island.ticks.asleep
 
@@ -47,7 +53,7 @@ def open_coupled(w: World, island: Island) -> None:
     for i in range(island.first_node, island.end_node):
         body, grain = w.state.bodies[w.scratch.nodes[i].body], w.heap.grains[w.scratch.nodes[i].body]
         gain, state = w.heap.gains[grain.slot], body.state
-        grain.linear, grain.angular = linear_of(gain), gain.turn
+        grain.linear, grain.angular, grain.work = linear_of(gain), gain.turn, -body.mass * settling_work(w)
         put(gain, scaled(state.warm_acceleration, w.heap.tick), w.heap.tick * state.warm_angular_acceleration)
     if island.plain:
         open_ticks(w, island, w.heap.tick)

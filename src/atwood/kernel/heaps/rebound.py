@@ -3,6 +3,7 @@
 import math
 
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.heaps.projection import is_grounded
 from atwood.kernel.heaps.records import Crowd
 from atwood.kernel.records import Body, BodyType
 from atwood.kernel.union_find import join_roots, root_of
@@ -27,7 +28,7 @@ def unite_touching(w: World) -> None:
 
 @kernel
 def stop_rebounds(w: World) -> None:
-    """Slow the grains of each cluster by the work that its contacts have done. It keeps its level momentum."""
+    """Slow each cluster by the work that its contacts have done. A free one keeps its level momentum."""
     total = 0.0
     for i in range(len(w.model.movers)):
         total += w.heap.grains[w.model.movers[i]].work
@@ -36,24 +37,28 @@ def stop_rebounds(w: World) -> None:
     unite_touching(w)
     for i in range(len(w.model.movers)):
         crowd = w.heap.crowds[w.model.movers[i]]
-        crowd.work, crowd.mass, crowd.kinetic, crowd.momentum = 0.0, 0.0, 0.0, 0j
+        crowd.work, crowd.mass, crowd.kinetic, crowd.momentum, crowd.grounded = 0.0, 0.0, 0.0, 0j, False
+    for i in range(w.scratch.island_count):
+        island = w.scratch.islands[i]
+        if island.coupled and (not island.plain or is_grounded(w, island)):
+            w.heap.crowds[root_of(w, w.scratch.members[island.first_member])].grounded = True
     for i in range(len(w.model.movers)):
         body, crowd = w.state.bodies[w.model.movers[i]], w.heap.crowds[root_of(w, w.model.movers[i])]
         crowd.work += -math.inf if body.type == BodyType.DRIVEN else w.heap.grains[w.model.movers[i]].work
-        if body.type == BodyType.GRAIN:
+        if body.type >= BodyType.FREE and not body.massless:
             now, crowd.mass = body.now, crowd.mass + body.mass
             crowd.kinetic += 0.5 * (body.mass * dot(now.velocity, now.velocity) + body.inertia * now.spin * now.spin)
             crowd.momentum += scaled(now.velocity, body.mass)
     for i in range(len(w.model.movers)):
         body, crowd = w.state.bodies[w.model.movers[i]], w.heap.crowds[root_of(w, w.model.movers[i])]
-        if body.type == BodyType.GRAIN and crowd.work > 0.0:
+        if body.type >= BodyType.FREE and crowd.work > 0.0:
             slow_down(w, body, crowd)
 
 
 @small
 def slow_down(w: World, body: Body, crowd: Crowd) -> None:
     level, mean = left(direction(w.model.gravity)), scaled(crowd.momentum, 1.0 / crowd.mass)
-    mean = scaled(level, dot(level, mean)) if w.model.gravity != 0j else mean
+    mean = 0j if crowd.grounded else scaled(level, dot(level, mean)) if w.model.gravity != 0j else mean
     kinetic = crowd.kinetic - 0.5 * crowd.mass * dot(mean, mean)
     kept = math.sqrt(1.0 - crowd.work / kinetic) if kinetic > crowd.work else 0.0
     body.now.velocity, body.now.spin = mean + scaled(body.now.velocity - mean, kept), kept * body.now.spin

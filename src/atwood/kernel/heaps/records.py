@@ -60,12 +60,13 @@ class Grain(Record):
     per_press: Single  # and how many ways each splits its mass (batches.py)
     colours: int  # a bit for each that it has
     overflow: int  # how many more it has than there are bits
-    work: float  # that its contacts have done on it in the substep. A grain's leaves out what settling may do
+    work: float  # that its contacts have done on it in the substep, beyond what settling may do
     margin: float  # how far it may stray from the path that its velocity gives it,
     reach: float  # and how far it may move in all, less what would do no harm
     min_extent: float  # half the thickness of its thinnest shape
     burden: float  # the greatest mass among the other bodies of its mechanism
     unjointed: bool
+    embedded: bool
     is_new: bool  # this is its first step in the heap
     linear: Vec  # without joints: the acceleration that its loads give it. With them: the change of velocity that
     angular: float  # its contacts would give it in a tick
@@ -84,7 +85,8 @@ class Crowd(Record):
     restless: bool
     overdrawn: bool
     awake: bool
-    work: float  # of its contacts. The rest is of its grains
+    work: float  # of its contacts
+    grounded: bool  # a joint holds it to something fixed
     mass: float
     momentum: Vec
     kinetic: float

@@ -11,7 +11,7 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.records import Grain, SoftContact, SoftPoint
 from atwood.kernel.limits import CRUSHING, FORESIGHT, HEAVY_LOAD, LOOSE_OVERLAP, OVERLAP, RECYCLED
 from atwood.kernel.parallel import MEDIUM, parallel_for
-from atwood.kernel.records import NOTHING, ReferenceFace, Shape
+from atwood.kernel.records import NOTHING, BodyType, ReferenceFace, Shape
 from atwood.kernel.scratch import Feature, Pair
 from atwood.kernel.vectors import Vec, cross, direction, dot, into, length, scaled, taxicab
 from atwood.kernel.world import TaskContext, World
@@ -114,11 +114,22 @@ def open_soft_contact(w: World, contact: SoftContact, a: Shape, b: Shape) -> Non
 
 @small
 def review_depth(w: World, contact: SoftContact, known: bool) -> None:
-    """Only what a load has pressed in is pushed out. Any other deep overlap would give energy, and goes no deeper."""
-    overlap = max(-least_gap(w, contact), 0.0)
-    is_new = not known and (w.heap.grains[contact.body_a].is_new or w.heap.grains[contact.body_b].is_new)
-    has_jumped = overlap - contact.depth - contact.sunk > max(contact.allowed, FORESIGHT * contact.size)
-    contact.depth = overlap - contact.sunk if is_new or has_jumped else min(overlap, contact.depth)
+    """An overlap that bodies came with would give energy if it were pushed out, and only goes no deeper.
+
+    One that was drawn deep in another goes on meeting it at new points, for which the same holds.
+    """
+    here, there, overlap = (
+        w.heap.grains[contact.body_a],
+        w.heap.grains[contact.body_b],
+        max(-least_gap(w, contact), 0.0),
+    )
+    is_new = not known and (here.is_new or there.is_new)
+    has_jumped = overlap - contact.depth - contact.sunk > FORESIGHT * contact.size
+    if is_new and has_jumped:
+        for body in (w.state.bodies[contact.body_a], w.state.bodies[contact.body_b]):
+            body.state.embedded = body.type != BodyType.FIXED
+    is_kept = is_new or (has_jumped and (here.embedded or there.embedded))
+    contact.depth = overlap - contact.sunk if is_kept else min(overlap, contact.depth)
 
 
 @small

@@ -16,6 +16,7 @@ from atwood.kernel.heaps.coupling import (
     mark_coupled,
     open_coupled,
     put,
+    settling_work,
     step_half,
 )
 from atwood.kernel.heaps.forces import fluid_load, log_impacts
@@ -182,6 +183,7 @@ def load_task(w: World, task: TaskContext) -> float:
         grain, now, scratch = w.heap.grains[index], body.now, w.scratch.per_body[index]
         grain.position, grain.rotor, grain.colours, grain.overflow, grain.presses = now.position, now.rotor, 0, 0, 0
         grain.margin, grain.is_new = heap_margin(w, index), body.type >= BodyType.FREE and not body.state.seasoned
+        grain.embedded = body.state.embedded
         grain.work, grain.reach = 0.0, max(w.heap.duration * taxicab(now.velocity) - tolerance_of(w, body, grain), 0.0)
         # Adding zero makes -0 into 0, as the first iteration to write it back would.
         put(w.heap.speeds[i + 1], now.velocity + 0j, now.spin + 0.0)
@@ -293,7 +295,7 @@ def move_grain(w: World, body: Body, grain: Grain) -> float:
     else:
         gained = (dot(velocity, velocity) - dot(now.velocity, now.velocity)) / 2.0 - dot(grain.linear, shift)
         turned = (spin * spin - now.spin * now.spin) / 2.0 - grain.angular * turn
-        settling = dot(w.model.gravity, w.model.gravity) * w.heap.tick**2 + 1e-6 * dot(velocity, velocity)
+        settling = settling_work(w) + 1e-6 * dot(velocity, velocity)
         grain.work = body.mass * (gained - settling) + body.inertia * turned
     rotor, stray = now.rotor * rotor_of(turn), stray_from(w, body, now, shift, turn)
     now.position, now.angle, now.velocity, now.spin = now.position + shift, now.angle + turn, velocity, spin
