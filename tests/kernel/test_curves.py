@@ -301,3 +301,11 @@ def test_a_run_is_the_same_however_it_is_sampled_and_resumed(lesson, tmp_path):
     assert atwood.simulate(scene, unbroken.time, unbroken.time / 77, f"{name}.vx")[f"{name}.vx"][
         -1
     ] == unbroken.measure(f"{name}.vx")
+
+
+@pytest.mark.parametrize(("mode", "most"), [("research", 1e-9), ("sandbox", 1e-3)])
+def test_two_points_of_contact_merge_under_an_oval_that_nearly_fits_its_hollow(mode, most):
+    bowl = shaped(Curve(x="u * 1 m", y="(1.2364 * u^2 + 0.01 * cos(5 * u)) * 1 m", from_=-2, to=2), 0, fixed=True)
+    oval = shaped(Ellipse(width=0.53518, height=0.229725), -0.24193 + 0.75j, mass=1, angle=-0.99822, spin=-0.28027)
+    energy = atwood.simulate(build(World(mode=mode), bowl=bowl, oval=oval), 1.5, 1 / 60, "world.energy")["world.energy"]
+    assert np.diff(energy).max() < most * energy[0]

@@ -16,7 +16,7 @@ def spline(through: Sequence[complex]) -> list[Edge]:
     """
     points = np.array(through, complex)
     steps: Reals = np.abs(np.diff(points))
-    knots, slopes = np.r_[0, np.cumsum(steps)], np.diff(points) / steps
+    knots, slopes = np.r_[0, np.cumsum(steps)], np.asarray(np.diff(points) / steps, complex)
     bends = second_derivatives(steps, slopes, through[0] == through[-1])
 
     def function(u: Reals) -> Points:

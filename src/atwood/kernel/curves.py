@@ -18,6 +18,7 @@ FAR = 1 << 30  # pieces to walk
 ITERATIONS = 60  # of Newton's method in one piece. If it strays, it bisects
 CONVERGED = 1e-10  # of half a chord
 UNKNOWN = 4.0  # a bound on x that has not been found
+FLAT_SIDE = -1.0
 JOIN = 1e-5  # of half a chord: how far to one side of a join two pieces divide what lies there
 
 
@@ -106,14 +107,24 @@ def foot_of_point(w: World, index: int, point: Vec, sense: float, walks: int) ->
         low, high, iterations, walks = -UNKNOWN, UNKNOWN, 0, walks - 1
 
 
+@small
+def first_guess(piece: CurvePiece, origin: Vec, rotor: Vec, other: CurvePiece, side: float) -> float:
+    """An x over the other piece: at its middle or, in a hollow, at the end toward (1) or from (-1) the more convex."""
+    middle, half = into(rotor, other.middle - origin), into(rotor, other.half)
+    way = math.copysign(1.0, side * piece.convex_end * dot(half, piece.half)) if other.sweep < 0.0 else 0.0
+    return along_chord(piece, middle + scaled(half, way))
+
+
 @kernel
 def foot_of_curve(w: World, index: int, origin: Vec, rotor: Vec, other: int, normal: Vec, walks: int) -> Foot:
     """The lowest place over the curve of the piece `other`; or, if that is NOTHING, over a face with this normal.
 
     The `origin` and `rotor` are the first curve's, in the other's axes. Where it can go no further, it has a corner.
+    Over a hollow there may be two minima. A `normal` of FLAT_SIDE then asks for the one on the piece's flatter side.
     """
     piece = w.model.pieces[index]
-    x = 0.0 if other == NOTHING else along_chord(piece, into(rotor, w.model.pieces[other].middle - origin))
+    side = -1.0 if normal.real == FLAT_SIDE else 1.0
+    x = 0.0 if other == NOTHING else first_guess(piece, origin, rotor, w.model.pieces[other], side)
     start, came, skipped, hollow = piece.start, 0.0, 0.0, 0.0
     low, high, iterations, walks = -UNKNOWN, UNKNOWN, 0, min(walks, piece.end - piece.first)
     while True:

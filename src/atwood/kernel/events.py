@@ -6,6 +6,7 @@ from atwood.kernel.collide.manifold import collide
 from atwood.kernel.collide.rolling import hand_over, has_run_off
 from atwood.kernel.coordinates import anchor_velocity, arms, has_face, is_curved, rate, value
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.feet import bound_travel
 from atwood.kernel.limits import SEAM, STILL
 from atwood.kernel.machines import have_machines_changed
 from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, Constraint, Law
@@ -17,8 +18,9 @@ from atwood.kernel.world import World, constraint_at
 
 @small
 def find_events(w: World, island: Island) -> None:
-    """Sets the trial's `event` and `breaks`, from the state at the interval's end."""
+    """Sets the trial's `event` and `breaks`, from the state at the interval's end. A curve may lower its `longest`."""
     trial = island.trial
+    bound_travel(w, island)
     trial.event = island.eventful and (have_machines_changed(w, island) or has_changed_contact_state(w, island))
     trial.breaks = next_to_break(w, island) != NOTHING
     trial.event = trial.event or trial.breaks

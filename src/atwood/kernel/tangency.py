@@ -25,9 +25,8 @@ class Tangency(NamedTuple):
 
 
 @kernel
-def tangency_of(w: World, coordinate: Coordinate, walks: int) -> Tangency:
-    """At the present poses. The search walks over at most so many pieces."""
-    a, b = w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now
+def tangency_of(w: World, coordinate: Coordinate, a: Motion, b: Motion, walks: int) -> Tangency:
+    """At these poses of its bodies. The search walks over at most so many pieces."""
     origin, rotor = into(b.rotor, a.position - b.position), into(b.rotor, a.rotor)
     if coordinate.piece_a >= 0:
         on_a = foot_of_curve(w, coordinate.piece_a, origin, rotor, coordinate.piece_b, coordinate.axis, walks)
@@ -48,7 +47,7 @@ def tangency_of(w: World, coordinate: Coordinate, walks: int) -> Tangency:
 
 @small
 def tangency(w: World, coordinate: Coordinate) -> Tangency:
-    return tangency_of(w, coordinate, FAR)
+    return tangency_of(w, coordinate, w.state.bodies[coordinate.a].now, w.state.bodies[coordinate.b].now, FAR)
 
 
 @small

@@ -144,7 +144,7 @@ def offer(w: World, a: int, b: int) -> None:
     first, second = w.model.shapes[a], w.model.shapes[b]
     if first.ring_slot >= second.count or second.ring_slot >= first.count or first.body == second.body:
         return
-    if first.curved and second.curved and (first.count + second.count == 2 or first.ring_slot + second.ring_slot > 0):
+    if first.curved and second.curved and (first.count + second.count == 2 or first.ring_slot + second.ring_slot > 1):
         return
     if not (w.scratch.bounds[a].unjointed and w.scratch.bounds[b].unjointed) and not can_collide(
         w, first.body, second.body

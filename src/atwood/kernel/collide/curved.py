@@ -2,12 +2,13 @@
 
 A piece has one side, and a thin track is a piece for each. Its corners are shapes of their own. A hollow or straight
 piece may meet several vertices of a polygon, each with its own friction, and so is PIECE_SLOTS shapes that share them.
+The second of these also holds the second minimum of a convex piece that nearly fits the hollow.
 """
 
 import math
 
 from atwood.kernel.collide.shapes import face_gap, frame, is_piece, support, vertex
-from atwood.kernel.curves import Foot, distance_to_piece, foot_of_point, owner_of
+from atwood.kernel.curves import FLAT_SIDE, Foot, distance_to_piece, foot_of_point, owner_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import SEAM
 from atwood.kernel.records import HOLE, NOTHING, Contact, CoordinateKind, CurvePiece, ReferenceFace, Shape, Vertex
@@ -18,6 +19,7 @@ from atwood.kernel.world import World
 
 FACING = 0.95  # the cosine between a face's normal and a piece's chord's, below which they cannot be tangent
 OPPOSED = 0.8  # the same between two pieces' chords
+FIT = 4.0  # times a hollow's mean curvature: a piece that is sharper has one minimum over it
 TIP = 0.02  # of its body's size: how far a curve's corner may sink into a thin track
 OVERRUN = 0.05  # of the size: how far a piece runs on into its solid at an inner corner, to leave no crack there
 
@@ -30,7 +32,9 @@ def collide_curved(w: World, contact: Contact, manifold: Manifold) -> None:
     piece, seam = w.model.pieces[own.piece], SEAM * contact.size
     manifold.axis.reference, manifold.axis.normal, manifold.separation = ReferenceFace.WORLD, 0j, math.inf
     is_hole = other.hollow > 0.0 and other.ring_slot == 1 and piece.sweep > 0.0
-    if (other.ring_slot > 0 and not is_hole) or (own.ring_slot > 0 and (other.curved or own.ring_slot >= slots(other))):
+    if other.ring_slot > 0 and not (is_hole or (other.ring_slot == 1 and nearly_fits(w, piece, other))):
+        return
+    if own.ring_slot > 0 and (other.curved or own.ring_slot >= slots(other)):
         return
     if piece.sweep <= 0.0 and (other.plane or is_piece(other)):
         return
@@ -59,6 +63,14 @@ def collide_curved(w: World, contact: Contact, manifold: Manifold) -> None:
 @small
 def sharpness(w: World, shape: Shape) -> float:
     return w.model.pieces[shape.piece].sharpest if is_piece(shape) else -1.0
+
+
+@small
+def nearly_fits(w: World, piece: CurvePiece, other: Shape) -> bool:
+    if not is_piece(other):
+        return False
+    hollow = w.model.pieces[other.piece]
+    return piece.sweep * hollow.length < -FIT * hollow.sweep * piece.length
 
 
 @small
@@ -157,7 +169,13 @@ def on_curve(w: World, manifold: Manifold, own: Shape, other: Shape, index: int,
         face = vertex(w, other, index)
         coordinate.axis, coordinate.anchor_b = face.normal, face.point + scaled(left(face.normal), 0.5 * face.edge)
         extent = math.inf if other.plane else 0.5 * face.edge
-    found = tangency_of(w, coordinate, 1)
+    a, b = w.state.bodies[own.body].now, w.state.bodies[other.body].now
+    found = tangency_of(w, coordinate, a, b, 1)
+    if other.ring_slot > 0:
+        coordinate.axis, first = complex(FLAT_SIDE, 0.0), found.on_a
+        found = tangency_of(w, coordinate, a, b, 1)
+        if length(found.on_a.point - first.point) < seam:
+            return
     on_a, on_b, gap = found.on_a, found.on_b, found.height - other.radius
     if gap > manifold.margin or (manifold.count > 0 and gap >= manifold.first.gap):
         return
