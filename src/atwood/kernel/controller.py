@@ -22,6 +22,7 @@ from atwood.kernel.limits import (
     MAX_EARNINGS,
     MAX_LANDINGS,
     MIN_EARNINGS,
+    MIN_HEAP,
     MIN_LANDINGS,
     ROUND_OFF,
     SHORTEST_TIME,
@@ -82,13 +83,14 @@ def weigh_work(w: World, island: Island) -> None:
     Also count the contacts that a shorter macro step would spare the island.
     """
     control, close, on_ropes = island.control, 0, 0
+    is_few = first_driven(island) - island.first_member < MIN_HEAP  # are no crowd, though near many pieces of a curve
     for i in range(island.first_contact, island.end_contact):
         contact = w.state.contacts[w.scratch.island_contacts[i]]
         if is_on_rope(w, constraint_of(w, w.scratch.island_contacts[i], ROLLING)):
             on_ropes += contact.touching
         elif contact.separation > DISTANT * contact.size:
             control.distant += 1
-        else:
+        elif not (is_few and (w.model.shapes[contact.a].curved or w.model.shapes[contact.b].curved)):
             close += 1
     if w.model.research:
         weight = close - FEW

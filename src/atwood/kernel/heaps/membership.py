@@ -50,7 +50,7 @@ def sort_crowds(w: World, only_join: bool) -> bool:
         state, crowd = body.state, w.heap.crowds[root_of(w, index)]
         if state.stay == 0.0 and (crowd.overdrawn or (crowd.restless and crowd.count >= MIN_HEAP)):
             state.stay, state.retreats = FIRST_STAY * (1 << crowd.retreats), min(crowd.retreats + 1, MAX_RETREATS)
-        elif crowd.pairs > (RESEARCH_PAIRS if w.model.research else SANDBOX_PAIRS):
+        elif crowd.pairs > (RESEARCH_PAIRS if w.model.research else SANDBOX_PAIRS) and not is_few_on_curves(w, crowd):
             state.stay = max(state.stay, FIRST_STAY)
         by_choice = crowd.heaped if only_join else not (w.model.research or crowd.delicate)
         heaped = (by_choice or state.stay > 0.0 or crowd.stay > 0.0) and not crowd.unfit
@@ -58,6 +58,12 @@ def sort_crowds(w: World, only_join: bool) -> bool:
             hand_over(w, index, heaped)
             changed = True
     return changed
+
+
+@small
+def is_few_on_curves(w: World, crowd: Crowd) -> bool:
+    """Whether its many pairs may only be those of the pieces of curves."""
+    return crowd.count < MIN_HEAP and len(w.model.pieces) > 0
 
 
 @small
