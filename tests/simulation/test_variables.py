@@ -145,6 +145,16 @@ def test_samples_and_saving_leave_events_alone(tmp_path):
     assert [simulation.measure(name) for name in names] == pytest.approx([whole[name][-1] for name in names], rel=1e-7)
 
 
+def test_an_event_just_after_a_step_does_not_shake_a_heap():
+    box = {"shape": {"kind": "box", "width": 0.2, "height": 0.2}, "mass": 1, "friction": 0.5}
+    pile = {f"b{i}": box | {"position": [0.21 * (i % 6) + 0.03 * (i // 6), 0.12 + 0.23 * (i // 6)]} for i in range(60)}
+    push = {"kind": "force", "a": "b0", "force": [1, 0], "active_when": "t > 0.3 s"}
+    floor = {"shape": {"kind": "plane"}, "friction": 0.5}
+    scene = scene_of(world={"mode": "sandbox"}, bodies=pile | {"floor": floor}, elements={"push": push})
+    energy = atwood.simulate(scene, 0.5, 0.1, "world.energy")["world.energy"]
+    assert energy.max() <= energy[0]
+
+
 def test_a_parachute_opens_at_a_height():
     chute = {"kind": "drag", "a": "diver", "linear": 4, "active_when": "diver.y < -5 m"}
     speed, fall = math.sqrt(10 * G), math.sqrt(10 / G)

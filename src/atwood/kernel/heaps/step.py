@@ -43,6 +43,7 @@ RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.15
 DEEP, SHALLOW, AIM = 0.8, 0.4, 0.6  # of the overlap that is allowed: ticks change outside the first two
 MOST_PIECES = 16  # that a tumbling body may cut a substep into
 PLAIN_COST, EXACT_COST = 10, 200  # of a constraint in a tick, in contacts
+MOMENT = 1e-3  # of a macro step: the heap waits through less, as its mean forces would grow without bound
 
 
 @kernel
@@ -61,6 +62,8 @@ def step_heap(w: World, span: float) -> int:
     if w.model.sleep_threshold > 0.0 and find_sleepers(w, span):
         return NOTHING
     w.scratch.all_asleep = False
+    if span < MOMENT * min(w.state.progress.span, 1.0):
+        return NOTHING
     if not colour_contacts(w):
         w.io.status = Status.FULL
     if w.io.status != Status.DONE or ask_for_span(
