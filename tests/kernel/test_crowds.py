@@ -252,3 +252,15 @@ def test_a_beam_bends_as_much_under_soft_contacts_as_statics_says():
     simulation = start(scene_of(bodies, {"cut": {"kind": "section", "a": "beam", "at": [1, 0]}}, mode="sandbox"))
     simulation.step(120)
     assert abs(simulation.measure("cut.bending_moment")) == pytest.approx((2.5 * 0.9 - 0.5 * 0.5) * G, rel=1e-3)
+
+
+def test_a_wedge_that_is_pushed_into_the_corner_of_a_bin_stays_out_of_its_wall():
+    wedge = {
+        "shape": {"kind": "polygon", "vertices": [[-0.2, 0], [0.2, 0], [0, 0.3]]},
+        "position": [0.25, 0],
+        "mass": 1,
+    }
+    walls = {"floor": box(4, 1, -0.5j, fixed=True), "wall": box(1, 2, -0.5 + 1j, fixed=True)}
+    simulation = start(scene_of({"it": wedge} | walls, mode="sandbox", gravity=[-3, -G]))
+    simulation.step(90)
+    assert simulation.measure("it.x") == pytest.approx(0.2, abs=2e-3)

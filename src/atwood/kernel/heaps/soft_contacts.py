@@ -4,15 +4,16 @@ import math
 
 from atwood.kernel.collide.contacts import hair_of
 from atwood.kernel.collide.joined import are_joined, find_clusters, were_joined
-from atwood.kernel.collide.manifold import collide_within, face_over_seam, is_in_hole, world_normal
+from atwood.kernel.collide.manifold import collide_within, face_over_seam, is_in_hole, on_face, world_normal
 from atwood.kernel.collide.overrides import mix_surfaces
+from atwood.kernel.collide.shapes import vertex
 from atwood.kernel.coordinates import anchor_point, has_face, jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.records import Grain, SoftContact, SoftPoint
-from atwood.kernel.limits import CRUSHING, FORESIGHT, HEAVY_LOAD, LOOSE_OVERLAP, OVERLAP, RECYCLED
+from atwood.kernel.limits import CRUSHING, FORESIGHT, HEAVY_LOAD, LOOSE_OVERLAP, OVERLAP, RECYCLED, SEAM
 from atwood.kernel.parallel import MEDIUM, parallel_for
-from atwood.kernel.records import NOTHING, BodyType, ReferenceFace, Shape
-from atwood.kernel.scratch import Feature, Pair
+from atwood.kernel.records import NOTHING, BodyType, Contact, ReferenceFace, Shape
+from atwood.kernel.scratch import Feature, Manifold, Pair
 from atwood.kernel.vectors import Vec, cross, direction, dot, into, length, scaled, taxicab
 from atwood.kernel.world import TaskContext, World
 
@@ -257,14 +258,17 @@ def find_points(w: World, task: TaskContext, contact: SoftContact, a: Shape, b: 
         manifold.count = 1
     if manifold.count > 0 and is_ghost(manifold.first, a, b):
         manifold.first, manifold.count = manifold.second, manifold.count - 1
+    if (
+        (a.seamed or b.seamed)
+        and a.radius + b.radius == 0.0
+        and not (a.curved or b.curved)
+        and manifold.separation <= margin
+    ):
+        cross_seam(w, trial, manifold)
     if manifold.count == 0:
         return False
     coordinate = manifold.first.coordinate
     normal = scaled(jacobian_of(w, coordinate).along, 1.0 if coordinate.a == a.body else -1.0)
-    if (a.seamed or b.seamed) and a.radius + b.radius == 0.0:  # a body that has sunk a little must not catch on a seam
-        tile, rider, outwards = (a, b, into(here.rotor, -normal)) if a.seamed else (b, a, into(there.rotor, normal))
-        if face_over_seam(w, tile, rider, outwards, FORESIGHT * trial.size) != NOTHING:
-            return False
     carrier = ReferenceFace.B if coordinate.a == a.body else ReferenceFace.A
     contact.reference = carrier if has_face(coordinate) else ReferenceFace.WORLD
     contact.normal = into(w.heap.grains[coordinate.b].rotor, normal) if has_face(coordinate) else normal
@@ -279,6 +283,25 @@ def find_points(w: World, task: TaskContext, contact: SoftContact, a: Shape, b: 
         contact.first.force, contact.second.force = contact.first.force + contact.second.force, 0.0
     contact.count = manifold.count
     return True
+
+
+@kernel
+def cross_seam(w: World, trial: Contact, manifold: Manifold) -> None:
+    """A body that has sunk a little meets the next tile from within their seam. It passes, unless that tile rises."""
+    a, b, axis = w.model.shapes[trial.a], w.model.shapes[trial.b], world_normal(w, trial, manifold.axis)
+    tile, rider, outwards = (a, b, -axis) if a.seamed else (b, a, axis)
+    here = w.heap.grains[tile.body].rotor
+    exposed = face_over_seam(w, tile, rider, into(here, outwards), FORESIGHT * trial.size)
+    if exposed == NOTHING:
+        return
+    manifold.count, face, tip = 0, vertex(w, tile, exposed), vertex(w, rider, 0)
+    inwards = into(w.heap.grains[rider.body].rotor, -here * face.normal)
+    for i in range(1, rider.count):
+        tip = vertex(w, rider, i) if dot(inwards, vertex(w, rider, i).point - tip.point) > 0.0 else tip
+    start, end = face, vertex(w, tile, exposed + 1)
+    corner = start if cross(face.normal, into(here, outwards)) < 0.0 else end
+    if dot(corner.ghost, face.normal) > SEAM:
+        on_face(w, manifold, rider, tip, tile, face)
 
 
 @small
