@@ -150,7 +150,7 @@ def press_pair(
 
     One after the other, they would tip each box the same way. Close together they would be singular but for the 0.999.
     """
-    both: Lanes = (first - on_first * second) / (spread(1.0) - spread(0.999) * on_first * on_second)
+    both: Lanes = (first - on_first * second) / (spread(1.0) - spread(0.999) * on_first * on_second)  # type: ignore
     second = larger(second - on_second * larger(both, first_least), second_least)
     return larger(first - on_first * second, first_least), second
 

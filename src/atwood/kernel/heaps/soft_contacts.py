@@ -6,7 +6,7 @@ from atwood.kernel.collide.contacts import hair_of
 from atwood.kernel.collide.joined import are_joined, find_clusters, were_joined
 from atwood.kernel.collide.manifold import collide_within, face_over_seam, is_in_hole, on_face, world_normal
 from atwood.kernel.collide.overrides import mix_surfaces
-from atwood.kernel.collide.shapes import vertex
+from atwood.kernel.collide.shapes import is_piece, vertex
 from atwood.kernel.coordinates import anchor_point, has_face, jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.records import Grain, SoftContact, SoftPoint
@@ -60,7 +60,9 @@ def renew_soft_contacts(w: World) -> None:
         find_clusters(w)
     for i in range(w.scratch.candidate_count if sweeps or len(w.model.bonds) > 0 else 0):
         pair = w.scratch.candidates[i]
-        if pair.meeting > 0.0:
+        if pair.meeting > 0.0 and (is_piece(w.model.shapes[pair.a]) or is_piece(w.model.shapes[pair.b])):
+            sweep_piece(w, pair, soft_contact_at(w, pair.soft_contact))
+        elif pair.meeting > 0.0:
             sweep(w, pair, soft_contact_at(w, pair.soft_contact))
         if pair.meets and soft_contact_at(w, pair.soft_contact).passes:
             review_passing(w, pair, soft_contact_at(w, pair.soft_contact))
@@ -109,6 +111,8 @@ def open_soft_contact(w: World, contact: SoftContact, a: Shape, b: Shape) -> Non
     contact.body_a, contact.body_b, contact.radius_a, contact.radius_b = a.body, b.body, a.radius, b.radius
     contact.size = min(a.size, b.size)
     contact.allowed = allowed_overlap(w, w.heap.grains[a.body], w.heap.grains[b.body], contact.size)
+    if a.curved or b.curved:  # a track has no thickness, so what sinks deep comes out on its other side
+        contact.allowed = min(contact.allowed, OVERLAP * contact.size)
     contact.sunk = 0.0
     contact.passes = len(w.model.bonds) > 0 and were_joined(w, a.body, b.body)
 
@@ -211,6 +215,10 @@ def fit(w: World, task: TaskContext, pair: Pair, contact: SoftContact, a: Shape,
     if contact.reference != ReferenceFace.WORLD and moved < RECYCLED:
         return True
     meets = find_points(w, task, contact, a, b, margin_of(w, a, b, travel))
+    if is_piece(a) or is_piece(b):
+        is_near = meets and task.probe.separation < length(travel) / SWEEPS
+        pair.meeting = 1.0 / SWEEPS if length(travel) > NEARBY * size and not is_near else 0.0
+        return meets
     meeting = time_of_meeting(w, task, travel)
     if meeting < 1.0 and not (a.plane or b.plane) and (not meets or meeting * length(travel) > NEARBY * size):
         pair.meeting = meeting
@@ -243,6 +251,22 @@ def sweep(w: World, pair: Pair, contact: SoftContact) -> None:
             break
     now.position = grain.position = start
     pair.meets = pair.meets and least_gap(w, contact) >= 0.0
+    contact.count = contact.count if pair.meets else 0
+
+
+@kernel
+def sweep_piece(w: World, pair: Pair, contact: SoftContact) -> None:
+    """The same for a piece of a curve, in equal strides: it has a point only while the other shape is beside it."""
+    a, b = w.model.shapes[pair.a], w.model.shapes[pair.b]
+    now, grain = w.state.bodies[a.body].now, w.heap.grains[a.body]
+    start, travel = grain.position, travel_of(w, grain, w.heap.grains[b.body])
+    for stride in range(1, SWEEPS + 2):  # the last is back at the start
+        now.position = grain.position = start + scaled(travel, stride % (SWEEPS + 1) / SWEEPS)
+        pair.meets = find_points(w, w.scratch.task, contact, a, b, margin_of(w, a, b, travel))
+        now.position = grain.position = start
+        pair.meets = pair.meets and least_gap(w, contact) >= 0.0
+        if pair.meets and w.scratch.task.probe.separation < length(travel) / SWEEPS:
+            break
     contact.count = contact.count if pair.meets else 0
 
 
