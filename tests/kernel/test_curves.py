@@ -309,3 +309,17 @@ def test_two_points_of_contact_merge_under_an_oval_that_nearly_fits_its_hollow(m
     oval = shaped(Ellipse(width=0.53518, height=0.229725), -0.24193 + 0.75j, mass=1, angle=-0.99822, spin=-0.28027)
     energy = atwood.simulate(build(World(mode=mode), bowl=bowl, oval=oval), 1.5, 1 / 60, "world.energy")["world.energy"]
     assert np.diff(energy).max() < most * energy[0]
+
+
+@pytest.mark.parametrize("count", [1, 21, 33])
+def test_fast_boxes_do_not_pass_through_a_track_in_long_steps(count):
+    box = {"shape": {"kind": "box", "width": 0.07, "height": 0.07}, "mass": 0.1, "friction": 0.4}
+    bodies = {
+        f"b{i}": box | {"position": [0.1 * (i % 10) - 0.3, 1.5 + 0.1 * (i // 10)], "angle": i} for i in range(count)
+    }
+    bowl = {"shape": {"kind": "curve", "x": "u * 1 m", "y": "u^2 * 1 m", "from": -2, "to": 2}, "fixed": True}
+    scene = atwood.Scene.from_dict({"format": 1, "world": {"mode": "sandbox"}, "bodies": bodies | {"bowl": bowl}})
+    simulation = atwood.Simulation(scene)
+    simulation.stop_at(1)
+    x, y, _ = simulation.poses()[:count].T
+    assert (y > x**2).all()

@@ -192,6 +192,6 @@ def deepest_overlap(w: World, island: Island, contact: Contact) -> float:
     """Between two bodies at the start of the interval. One that is there already may pass from piece to piece."""
     least = math.inf
     for i in range(island.first_contact, island.end_contact):
-        other = w.state.contacts[w.scratch.island_contacts[i]]
+        other = w.kept.contacts[w.scratch.island_contacts[i]]
         least = min(least, other.separation) if is_same_pair(w, contact, other) else least
     return least
