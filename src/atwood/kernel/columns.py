@@ -80,9 +80,8 @@ def inherits(w: World, step: Instruction, changed: float) -> bool:
     first, second = w.scratch.alternatives[step.a], w.scratch.alternatives[step.b]
     if step.op == Op.SELECT:
         return first.differs or w.scratch.alternatives[step.b if a != 0.0 else step.c].differs
-    if (
-        first.differs and second.differs and step.a != step.b and step.op != Op.TABLE
-    ):  # as in a sum of reactions, or friction over load
+    # As in a sum of reactions, or friction over load.
+    if first.differs and second.differs and step.a != step.b and step.op != Op.TABLE:
         alone = abs(operate(step.op, first.value, b, 0.0) - step.value)
         alone += abs(operate(step.op, a, second.value, 0.0) - step.value)
         return not abs(changed - step.value) < CANCELLED * alone

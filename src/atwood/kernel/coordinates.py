@@ -255,9 +255,8 @@ def describe(w: World, constraint: Constraint, amount: float, wrench: Wrench) ->
         else wrench.point - d
     )
     square = dot(jacobian.along, jacobian.along)
-    if (
-        coordinate.turn_a != 0.0 and square > 0.25
-    ):  # friction or a tooth: the force alone, where its moment is that couple
+    # Friction or a tooth: the force alone, where its moment is that couple.
+    if coordinate.turn_a != 0.0 and square > 0.25:
         wrench.point -= scaled(left(jacobian.along), coordinate.turn_a / square)
         wrench.point_b, wrench.couple, wrench.couple_b = wrench.point, 0.0, 0.0
     elif constraint.skin != 0.0:

@@ -43,9 +43,8 @@ def has_changed_contact_state(w: World, island: Island) -> bool:
         if constraint.cable != NOTHING and constraint.normal != NOTHING:
             continue
         if constraint.law == Law.VELOCITY and constraint.state.engaged and constraint.state.slip != kept.state.slip:
-            if (
-                island.has_ropes and constraint.cable == NOTHING
-            ):  # each link that lands tugs it, and the steps are short anyway
+            # Each link that lands tugs it, and the steps are short anyway.
+            if island.has_ropes and constraint.cable == NOTHING:
                 continue
             # Just after an impact its force is not known yet, and if it was stuck it may well slip at once.
             if kept.state.slip != 0 if kept.state.after_impact else is_loaded(w, constraint) or is_loaded(w, kept):

@@ -57,9 +57,8 @@ def remesh(w: World, index: int, afresh: bool) -> bool:
     if is_polar(coordinate) and (not meshes or met or dot(coordinate.axis, arms(w, coordinate)[2]) < 0.0):
         turn_axis(w, coordinate)
     drift = value(w, coordinate)
-    if (
-        met or afresh or abs(drift) < ANGLE_STRAIN * noise(w, coordinate)
-    ):  # planets' round-offs differ, and would strain each other
+    # Planets' round-offs differ, and would strain each other.
+    if met or afresh or abs(drift) < ANGLE_STRAIN * noise(w, coordinate):
         coordinate.offset += drift
     if not meshes:
         release(slip.state)

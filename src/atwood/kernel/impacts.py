@@ -112,9 +112,8 @@ def solve_rounds(w: World, island: Island, rounds: int) -> int:
                 note_lapse(w, w.state.progress.lapses.rounds, island)
             break
         solve_round(w, island, True)
-    for i in range(
-        island.first_constraint, island.end_constraint
-    ):  # nothing is left to bounce: settle all that touch at once
+    # Nothing is left to bounce: settle all that touch at once.
+    for i in range(island.first_constraint, island.end_constraint):
         constraint = constraint_at(w, i)
         if constraint.state.touching:
             constraint.state.engaged = not grazes(w, constraint, rate(w, constraint.coordinate))

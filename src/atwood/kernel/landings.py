@@ -75,9 +75,8 @@ def first_landing(w: World, island: Island, may_cut: bool) -> float:
         index = w.scratch.island_contacts[i]
         deepest = min(w.state.contacts[index].separation, 0.0) - 3.0 * SEAM * w.state.contacts[index].size
         if w.scratch.manifolds[index].separation < deepest and not is_engaged(w, index):
-            note_lapse(
-                w, w.state.progress.lapses.landings, island
-            )  # the sweep ran out of axes, or a corner curved in unseen
+            # The sweep ran out of axes, or a corner curved in unseen.
+            note_lapse(w, w.state.progress.lapses.landings, island)
     return fraction
 
 

@@ -139,9 +139,8 @@ def add_strand(w: World, island: Island, index: int) -> None:
     bias = add_strand_rate(w, island, constraint)
     carried = take_jacobians(w, island, w.model.cables[constraint.cable], row, island.stage == Stage.FORCES)
     if row.inv_mass == 0.0:
-        if (
-            value(w, constraint.coordinate) < -JAMMED * constraint.size
-        ):  # driven bodies pull on it, and nothing can give
+        # Driven bodies pull on it, and nothing can give.
+        if value(w, constraint.coordinate) < -JAMMED * constraint.size:
             fail(w, Status.JAMMED, index, NOTHING)
         return
     close_row(w, island, row, constraint, 0, 0)

@@ -331,9 +331,8 @@ def on_face(w: World, manifold: Manifold, a: Shape, point: Vertex, b: Shape, fac
 @kernel
 def between_vertices(w: World, manifold: Manifold, a: Shape, point_a: Vertex, b: Shape, point_b: Vertex) -> None:
     """Fill a manifold for two vertices, with their radii."""
-    if (
-        a.radius > 0.0
-    ):  # a coordinate's a is round whenever one of the two is, so that `skin` finds the point of contact
+    # A coordinate's a is round whenever one of the two is, so that `skin` finds the point of contact.
+    if a.radius > 0.0:
         feature, sign = start_feature(manifold, CoordinateKind.DISTANCE, a, point_a, b), 1.0
         feature.coordinate.anchor_b = point_b.point
     else:

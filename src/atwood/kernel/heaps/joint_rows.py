@@ -144,10 +144,11 @@ def take_jacobian(w: World, island: Island, tie: Tie, coordinate: Coordinate, ja
 def linearise(w: World, island: Island) -> None:
     """Aim the rows at the present poses. While the island stays `factored`, they keep their Jacobians."""
     nodes, ticks, h, per_tick, gap = w.scratch.nodes, island.ticks, island.h, 1.0 / island.h, 0.0
+    # A drift makes up for the rate that the penalty lets a force have.
     ticks.elastic, give = (
         0.0,
         0.5 * h / ticks.penalty,
-    )  # a drift makes up for the rate that the penalty lets a force have
+    )
     for i in range(island.first_node, island.end_node):
         nodes[i].stiffness = 0.0
     for i in range(ticks.first_pivot, ticks.end_pivot):

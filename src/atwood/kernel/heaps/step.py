@@ -82,9 +82,8 @@ def step_heap(w: World, span: float) -> int:
     if w.io.status != Status.DONE:
         return NOTHING
     sinking = parallel_for(w, collect_task, 0, heap.batch_count, HEAVY)
-    if (
-        sinking > 1.0 and stiffening >= most and heap.load_ratio > CRUSHING
-    ):  # an impact had better sink than spring back
+    # An impact had better sink than spring back.
+    if sinking > 1.0 and stiffening >= most and heap.load_ratio > CRUSHING:
         sinking = max(sinking * OVERLAP / DEEPEST, AIM)
     least = 1.0 - min(span, 1.0) * (RESEARCH_SOFTENING if w.model.research else SANDBOX_SOFTENING)
     change = 1.0 if SHALLOW <= sinking <= DEEP else clamp(math.sqrt(sinking / AIM), least, 4.0)

@@ -77,9 +77,8 @@ def combine(w: World, count: int, slot: int, a: int, weight: float, b: int) -> N
 def mix(w: World, island: Island, latest: int) -> bool:
     """Move to the combination of the recent passes with the least residual (Gram-Schmidt). False: there is none."""
     count, newest, columns = unknowns(island), recent(latest), 0
-    least = (
-        1e-20 if island.has_capstans else 1e-6
-    )  # a pass brings a capstan only e^(-μθ) of the way, but along a true line
+    # A pass brings a capstan only e^(-μθ) of the way, but along a true line.
+    least = 1e-20 if island.has_capstans else 1e-6
     combine(w, count, MIXED, newest, 0.0, newest)
     for back in range(1, min(latest, DEPTH) + 1):
         column = BASIS + columns

@@ -68,9 +68,8 @@ def order_nodes(w: World, island: Island) -> bool:
             continue
         entry = w.scratch.edges[w.scratch.buckets[degree]]
         w.scratch.buckets[degree] = entry.next
-        if (
-            w.scratch.per_body[entry.body].node == NOTHING and w.scratch.per_body[entry.body].degree == degree
-        ):  # else filed again since
+        # Else filed again since.
+        if w.scratch.per_body[entry.body].node == NOTHING and w.scratch.per_body[entry.body].degree == degree:
             if not eliminate(w, entry.body, node):
                 return False
             degree, node = max(degree - 1, 0), node + 1

@@ -29,9 +29,8 @@ def set_bounds(w: World, row: Row) -> None:
     if w.state.constraints[row.constraint].law == Law.DEPENDENT:
         constraint, mesh = w.state.constraints[row.constraint], row.first_normal
         needed = abs(w.scratch.rows[mesh].impulse)
-        if (
-            constraint.spans.leaving != NOTHING
-        ):  # what lies on a span adds to its tension at one end, and no end may push
+        # What lies on a span adds to its tension at one end, and no end may push.
+        if constraint.spans.leaving != NOTHING:
             leaving = w.scratch.rows[w.state.constraints[constraint.spans.leaving].row]
             returning = w.scratch.rows[w.state.constraints[constraint.spans.returning].row]
             needed = max(needed, w.scratch.rows[mesh].impulse + 2.0 * leaving.impulse)
