@@ -244,3 +244,13 @@ def test_summaries_are_saved_and_resumed(tmp_path, asks_first):
     for name in names:
         assert resumed[name][-1] == pytest.approx(whole[name][-1], abs=0 if asks_first else 1e-8, rel=0, nan_ok=True)
     assert resumed.errors["mean(ball.y)"][-1] < 1e-7
+
+
+@pytest.mark.parametrize(("radius", "period"), [(1e-13, 1e-15), (1e-9, 1e-5), (1e-5, 1e-11), (1e3, 1e-9)])
+def test_summaries_hold_at_any_scale(radius, period):
+    speed, world = math.tau * radius / period, {"gravity": [0, 0], "magnetic_field": math.tau / period}
+    scene = {"format": 1, "world": world, "bodies": {"e": {"mass": 1, "charge": 1, "velocity": [speed, 0]}}}
+    exact = {"period(e.x)": period, "highest(e.x)": radius, "integral(e.vx)": radius * math.sin(3.3 * math.tau)}
+    for count in (1, 33):
+        run = atwood.simulate(atwood.Scene.from_dict(scene), 3.3 * period, 3.3 * period / count, list(exact))
+        assert {name: run[name][-1] for name in exact} == pytest.approx(exact, rel=1e-6, abs=0)

@@ -1,9 +1,10 @@
 """Takes one island through a macro step, interval by interval: attempt, judge, and commit or undo.
 
-`attempt` moves the island and writes what it finds in `island.trial`. `judge` turns that into one verdict, and is the
-only place that weighs an error or spends a budget. `commit` does whatever happens at an instant.
+`attempt` moves the island and writes what it finds in `island.trial`. `judge` turns that into one verdict, and pays
+for any bisection. `commit` does whatever happens at an instant.
 
-A new kind of event is found in `events.py` and acted on in `commit`. Those of a scene's own are in `summaries/`.
+A new kind of event is found in `events.py`, which sets `trial.event` so that it is located. `commit` tests for it
+again, and acts. The conditions that a scene itself states are watched between macro steps, in `summaries/`.
 """
 
 import math

@@ -12,7 +12,7 @@ from atwood.kernel.ledger.records import AccountKind, Total
 from atwood.kernel.limits import FINEST_PRECISION, PRECISION, ROUND_OFF, TOUCH
 from atwood.kernel.paths import first_driven
 from atwood.kernel.ranges import is_branch
-from atwood.kernel.records import NOTHING, BodyType, Instruction, Law, Op
+from atwood.kernel.records import NOTHING, Body, BodyType, Instruction, Law, Op
 from atwood.kernel.summaries.records import Sizes
 from atwood.kernel.tape import compute
 from atwood.kernel.vectors import clamp, taxicab
@@ -26,6 +26,12 @@ MEMORY = 100.0  # substeps whose residuals a velocity may hold
 @small
 def precision_of(w: World) -> float:
     return 0.1 * clamp(w.model.tolerance, FINEST_PRECISION, PRECISION)
+
+
+@small
+def extent_of(body: Body) -> float:
+    """The length that its position is rounded against. A loose particle has none, so it is followed at any scale."""
+    return 0.0 if body.sizeless else body.size
 
 
 @kernel
@@ -42,7 +48,7 @@ def measure_sizes(w: World, island: int) -> Sizes:
             own = taxicab(body.state.warm_acceleration) + body.size * abs(body.state.warm_angular_acceleration)
             acceleration, memory = taxicab(w.model.gravity) + own, MEMORY * w.model.substep
             speed = taxicab(body.now.velocity) + body.size * abs(body.now.spin) + body.state.variation
-            sizes.length = max(sizes.length, taxicab(body.now.position) + body.size)
+            sizes.length = max(sizes.length, taxicab(body.now.position) + extent_of(body))
             speed += memory * taxicab(w.model.gravity) + min(memory * own, math.sqrt(own * sizes.length))
             sizes.speed = max(sizes.speed, speed)
             sizes.acceleration, sizes.mass = max(sizes.acceleration, acceleration), max(sizes.mass, body.mass)
@@ -77,7 +83,7 @@ def noise_of(w: World, step: Instruction, value: float, at_impact: bool) -> floa
             return precision * (abs(value) + (sizes.force if op >= Op.NORMAL_FORCE else sizes.acceleration / lever))
         if Op.VX <= op <= Op.SPIN:
             return precision * sizes.speed / lever
-        gap = (2.0 * TOUCH if at_impact else ROUNDING) * body.size
+        gap = (2.0 * TOUCH if at_impact else ROUNDING) * (body.size if turns else extent_of(body))
         return ROUNDING * abs(value) + (gap + precision * min(sizes.speed * w.model.substep, sizes.length)) / lever
     sizes = measure_sizes(w, island_of(w, step.a) if Op.REACTION <= op <= Op.FY else NOTHING)
     if Op.REACTION <= op <= Op.DRAG_Y:

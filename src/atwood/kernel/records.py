@@ -81,6 +81,7 @@ class Body(Record):
     size: float  # the length that its tolerances are fractions of
     max_extent: float  # how far its outline moves as it turns by a radian; 0 for a circle
     massless: bool  # its mass and inertia only set the scale of its tolerances
+    sizeless: bool  # it has no outline and no joint, so its size is only nominal
     inner: bool  # it is massless, but a cable's lumps give it a motion of its own, whose error counts
     needs_ccd: bool  # it must keep within its margin, as it or a cable on it may meet something
     stationary: bool  # its outline cannot move, so that it has nothing to do with fixed ones

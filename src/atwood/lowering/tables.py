@@ -202,7 +202,10 @@ def give_sizes(parts: list[Part], constraints: list[Constraint]) -> None:
             if not (part.collides or part.owner) and part.type != BodyType.FIXED:
                 part.size = max(part.size, abs(anchor), span)
     usual = statistics.median([part.size for part in parts if part.size > 0.0] or [1.0])
+    held = {end.index for each in constraints if each.law <= Law.VELOCITY for end in ends(each)}
     for part in parts:
+        if not (part.size or part.index in held):
+            part.settings = part.settings | {"sizeless": True}
         part.size = part.size or usual
 
 

@@ -24,7 +24,7 @@ CONSTRAINT_FAULTS = {
     '"max_torque" or "max_force", look for gears that lock each other, keep driven bodies from crushing others or '
     "overstraining a cable, and let loaded rods and cables sag",
     Status.LOCKED: "the linkage locks {when}, with {a} at {pose} from where it was drawn; that is a dead point, so "
-    'change the lengths, or give the motor a "max_torque" or "max_force"',
+    'change the lengths, shorten a cylinder\'s stroke, or give a motor a "max_torque" or "max_force"',
     Status.SHRUNK: 'its length falls to zero in the step that starts {when}; keep it above that, as with "max"',
     Status.SPREAD: "its body is in a pool {when}, and the pressure along it is not worked out; remove the section",
     Status.LOOP: "its formula reads a force or an acceleration that it changes itself, and no value satisfies both "

@@ -14,7 +14,7 @@ from atwood.kernel.world import Status, World
 
 LOOSER = 10.0  # than the world's tolerance: the measured error is that of a lower order than the one taken
 APPROXIMATE = 1e-4  # the tolerance where the steps themselves are no better
-JUMP = 4.0 * BRACKET  # of a substep: an integral's operand that changes within this has jumped
+JUMP = 4.0 * BRACKET  # of the scan's span: an integral's operand that changes within this has jumped
 FINEST = 1e-12
 NOISES = 100.0  # of an operand: differences magnify it
 PROMINENT = 100.0  # times the error that is allowed: a lesser ripple has no maximum
@@ -90,7 +90,7 @@ def follow_operand(w: World, observer: Observer, summary: Summary, cell: int, he
         if length > 0.0:
             total.value += mean_of(curve) * length * w.model.substep
             total.extent += length * w.model.substep
-        return error * math.sqrt(min(length, 1.0)) <= allowed or length <= JUMP
+        return length <= JUMP * observer.span or error * math.sqrt(min(length / observer.span, 1.0)) <= allowed
     if not held:
         total.rising, total.turn = False, operand
     for place in (crest, 1.0):

@@ -76,6 +76,7 @@ class Observer(Record):
     ring: Ring
     kept: Ring  # at the start of the macro step
     ahead: int  # points on the stack
+    span: float  # of the scan in progress, in substeps, but at most 1
     approximate: bool  # the macro step in progress is, so its points do not lie on a smooth curve
     eventful: bool  # it has an impact, or an interval whose error was not measured
 

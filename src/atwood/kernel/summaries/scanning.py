@@ -123,7 +123,8 @@ def scan(w: World, observer: Observer, end: float) -> float:
     """
     open_scan(w, observer)
     push(w, observer, end)
-    resolution = max(RESOLUTION * min(end, 1.0), 2.0 * ROUND_OFF * abs(time_at(w, end)) / w.model.substep)
+    observer.span = min(end, 1.0)
+    resolution = max(RESOLUTION * observer.span, 2.0 * ROUND_OFF * abs(time_at(w, end)) / w.model.substep)
     while observer.ahead > 0 and w.io.status != Status.FULL:
         low, high = place_of(w, point(observer, 0)), place_of(w, point(observer, 1))
         failed = w.watch.points[point(observer, 1) + FAILED] != 0.0

@@ -72,7 +72,8 @@ class Rope(Span):
     damping: Annotated[
         Number | None,
         Quantity(
-            "The rate at which its slowest wave, bend or bounce dies. Default: 0.2·√(9.81 m/s² / length).",
+            "The rate at which its slowest wave, bend or bounce dies. A rigid swing loses nothing. "
+            "Default: 0.2·√(9.81 m/s² / length).",
             "1/s",
             least=0,
         ),
