@@ -6,9 +6,16 @@ from pathlib import Path
 import pytest
 
 import atwood
+from atwood.analysis import observations
+from atwood.analysis.linearise import MOST_PORTS
+from atwood.analysis.optimise import MOST_CONSTRAINTS
+from atwood.analysis.propagate import MOST_MEASURES
+from atwood.analysis.statics import MOST_BODIES
+from atwood.analysis.varied import MOST_VARIED
 from atwood.figure.video import MOST_GIF_PIXELS
 from atwood.geometry.curves import MOST_EDGES
 from atwood.importing import limits as importing
+from atwood.kernel.summaries.stepping import MAX_ROUNDS
 from atwood.kinds import curve
 from atwood.kinds.elements.cable import MOST_STOPS
 from atwood.kinds.elements.rope import MOST_LINKS, MOST_POINTS
@@ -20,6 +27,7 @@ from atwood.lusine import ir
 from atwood.lusine.front import parse, source
 from atwood.lusine.lower import code, context, declarations, program
 from atwood.scene import limits as scene
+from atwood.scene import lookups, variables
 from atwood.schema.fields import DEEPEST
 from atwood.simulation.animation import MOST_FRAMES, MOST_POSES
 from atwood.simulation.clock import MOST_SAMPLES
@@ -36,11 +44,19 @@ ROWS = {  # by how each starts
     "Bodies": [scene.MOST_MEMBERS],
     "Vertices of a polygon": [MOST_VERTICES, MOST_PIECES],
     "A curve's": [curve.MOST_POINTS, MOST_EDGES, MOST_HOLES, MOST_SWITCHES],
+    "Bodies in one mechanism": [scene.MOST_ASSEMBLED, scene.MOST_COUNTED],
+    "Measures in `start`": [scene.MOST_MEMBERS],
     "Stops": [MOST_STOPS, MOST_POINTS],
     "Links": [MOST_LINKS, scene.MOST_HIDDEN],
     "Characters": [parse.MAX_LENGTH, ir.MAX_DEPTH],
+    "Variables": [variables.MOST_VARIABLES, variables.MOST_RESETS, MAX_ROUNDS],
+    "Tables": [lookups.MOST_TABLES, lookups.MOST_POINTS],
     "Samples": [MOST_SAMPLES],
     "Runs": [MOST_RUNS],
+    "Free bodies": [MOST_BODIES, MOST_PORTS],
+    "Parameters that a search": [MOST_VARIED, MOST_CONSTRAINTS],
+    "Rows of data in a fit": [observations.MOST_ROWS, observations.MOST_COLUMNS],
+    "Measures that `propagate`": [MOST_MEASURES, MOST_RUNS],
     "Frames": [MOST_FRAMES, MOST_POSES, MOST_GIF_PIXELS],
     "A program's file": [source.MOST_BYTES],
     "Operations": [code.MOST_STATEMENTS],

@@ -162,7 +162,8 @@ CASES = [
     ),
     (
         shape("compound", pieces=[{"shape": {"kind": "plane"}}]),
-        'bodies.it.shape.pieces[0].shape.kind: unknown kind "plane"; use one of circle, ring, box, capsule, polygon',
+        'bodies.it.shape.pieces[0].shape.kind: unknown kind "plane"; use one of circle, ring, box, capsule, polygon, '
+        "ellipse, curve, cam",
     ),
     (
         shape(

@@ -36,6 +36,7 @@ def sound_scenes():
             "left": {"shape": {"kind": "box", **SHAPES["box"].example}, "mass": 1},
             "right": {"shape": {"kind": "polygon", **SHAPES["polygon"].example}, "mass": 2, "position": [1, 0]},
         }
+        bodies = {key: body | {"thickness": "10 cm"} for key, body in bodies.items()}  # for a pool
         world = {"gravity": [0, -9.81], "step": "4 ms"}
         scenes.append(
             {"format": 1, "world": world, "bodies": bodies, "elements": {"it": {"kind": name, **kind.example}}}

@@ -150,7 +150,8 @@ def test_constructors_take_numpy_values_and_fractions():
         (lambda: Rod(a=Body(mass=1)), "Rod.a: a Body does not fit; give text in quotes"),
         (
             lambda: Body(shape=Rod(a="b")),
-            'Body.shape.kind: unknown kind "rod"; use one of circle, ring, box, capsule, polygon, compound, plane',
+            'Body.shape.kind: unknown kind "rod"; use one of circle, ring, box, capsule, polygon, '
+            "ellipse, curve, cam, compound, plane",
         ),
         (lambda: setattr(Body(), "mass", 3), "Body.mass: it cannot be changed; make a new Body, or use a parameter"),
         (lambda: Scene(title=0), "title: 0 does not fit; give text in quotes"),

@@ -173,16 +173,18 @@ CASES = [
     (shape("cirle"), 'bodies.heavy.shape.kind: unknown kind "cirle"; did you mean "circle"?'),
     (
         shape(None),
-        "bodies.heavy.shape.kind: unknown kind null; use one of circle, ring, box, capsule, polygon, compound, plane",
+        "bodies.heavy.shape.kind: unknown kind null; use one of circle, ring, box, capsule, polygon, "
+        "ellipse, curve, cam, compound, plane",
     ),
     (
         element("hinge"),
         'elements.it.kind: unknown kind "hinge"; use one of pin, weld, slider, slot, rod, spring, cable, rope, '
-        "gears, rack, belt, force, torque, drag, pool, point",
+        "gears, rack, belt, force, torque, drag, pool, point, section",
     ),
     (
         body(shape={"radius": 1}),
-        'bodies.heavy.shape.kind: missing; add "kind" with one of circle, ring, box, capsule, polygon, compound, plane',
+        'bodies.heavy.shape.kind: missing; add "kind" with one of circle, ring, box, capsule, polygon, '
+        "ellipse, curve, cam, compound, plane",
     ),
     (element("pin"), 'elements.it.at: missing; give the point, such as [0, 1], or give "on_a" and "on_b"'),
     (

@@ -115,7 +115,7 @@ class Painter:
 
     def _fields(self, fields: Fields) -> None:
         size = self.page.size
-        for x, y in product(range(0, int(size.real), FIELD_PITCH), range(0, int(size.imag), FIELD_PITCH)):
+        for x, y in product(*(range(0, int(side) - FIELD_PITCH // 4, FIELD_PITCH) for side in (size.real, size.imag))):
             if fields.magnetic:
                 glyph: Glyph = "outwards" if fields.magnetic > 0 else "inwards"
                 glyphs.symbol(self.page, glyph, complex(x, y) + FIELD_PITCH * (0.25 + 0.25j), 1)

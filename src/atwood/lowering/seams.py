@@ -203,7 +203,9 @@ def move_corner(before: Face, after: Face, way: tuple[Face, Face] | None) -> Non
             corner = (corner + theirs) / 2
             lines.sort(key=precedence)
     corner = crossing(corner, lines)
-    if abs(corner - after.start) > EXACT * after.hair:
+    behind = ((corner - before.moved()[0]) * before.heading.conjugate()).real
+    ahead = ((after.moved()[1] - corner) * after.heading.conjugate()).real
+    if min(abs(corner - after.start), behind, ahead) > EXACT * after.hair:  # no face may shrink to nothing
         solids = list(part.solids)
         points = list(solids[after.piece].points)
         points[after.number] = (corner - part.pose.centre) * part.pose.rotor.conjugate()
