@@ -111,6 +111,8 @@ def faces_of(parts: Sequence[Part]) -> Iterator[Face]:
             if len(solid.points) > 1 and not solid.piece:
                 points = [part.pose.point(point) for point in solid.points]
                 edges = list(zip(points, points[1:] + points[:1], strict=True))
+                if any(start == end for start, end in edges):  # it is lost in the rounding of its position
+                    continue
                 corners += points
                 size = math.fsum(abs(end - start) for start, end in edges) / 4 + solid.radius  # its mean side
                 area = math.fsum(cross(start - points[0], end - points[0]) for start, end in edges) / 2
