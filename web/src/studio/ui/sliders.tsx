@@ -14,7 +14,7 @@ import { setParameter } from "../state/player.ts";
 import { typedValue } from "../state/reading.ts";
 import { Button, Entry } from "./controls.tsx";
 import { SolveFor } from "./solve.tsx";
-import { NameEntry } from "./things.tsx";
+import { NameButton, NameEntry } from "./things.tsx";
 import { problemAt, Trouble } from "./troubles.tsx";
 
 export function Sliders() {
@@ -64,15 +64,7 @@ function Slider({ name }: { name: string }) {
   const problem = problemAt(path, true), step = isCount ? 1 : roundStep((max - min) / 150 || 1);
   return (
     <div class="slider">
-      <button
-        type="button"
-        class="name"
-        aria-label={`Settings of ${name}`}
-        aria-expanded={isOpen.value}
-        onClick={() => isOpen.value = !isOpen.value}
-      >
-        {name}
-      </button>
+      <NameButton name={name} isOpen={isOpen} />
       {known?.slides
         ? (
           <input

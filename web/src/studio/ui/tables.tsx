@@ -11,7 +11,7 @@ import { chooseFile } from "../state/transfers.ts";
 import { Button, Choice, Entry } from "./controls.tsx";
 import { type DataColumn, DataDialog } from "./data.tsx";
 import { Fields } from "./fields.tsx";
-import { NameEntry, Section } from "./things.tsx";
+import { NameButton, NameEntry, Section } from "./things.tsx";
 import { problemAt, Trouble } from "./troubles.tsx";
 
 const MOST_TYPED = 2000; // points
@@ -94,15 +94,7 @@ function Table({ name }: { name: string }) {
   }
   return (
     <div class="named">
-      <button
-        type="button"
-        class="name"
-        aria-label={`Settings of ${name}`}
-        aria-expanded={isOpen.value}
-        onClick={() => isOpen.value = !isOpen.value}
-      >
-        {name}
-      </button>
+      <NameButton name={name} isOpen={isOpen} />
       <Outline x={x} y={y} />
       {(isOpen.value || problemAt(path, true)) && (
         <div class="whole">

@@ -1,6 +1,6 @@
 /** How the things of a scene are named and listed in the panel. */
 
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { groupOf, pathOf } from "../model/scene.ts";
 import { instrumentIndex } from "../model/sheet.ts";
@@ -82,5 +82,20 @@ export function Things({ ids }: { ids: string[] }) {
         />
       )}
     </div>
+  );
+}
+
+/** A name that opens and closes its settings. */
+export function NameButton({ name, isOpen }: { name: string; isOpen: Signal<boolean> }) {
+  return (
+    <button
+      type="button"
+      class="name"
+      aria-label={`Settings of ${name}`}
+      aria-expanded={isOpen.value}
+      onClick={() => isOpen.value = !isOpen.value}
+    >
+      {name}
+    </button>
   );
 }

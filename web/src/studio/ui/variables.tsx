@@ -7,7 +7,7 @@ import { type Data, getIn, type Path, setIn } from "../model/scene.ts";
 import { addGraph } from "../state/commands.ts";
 import { commit, scene } from "../state/document.ts";
 import { Button, Entry } from "./controls.tsx";
-import { NameEntry, Section } from "./things.tsx";
+import { NameButton, NameEntry, Section } from "./things.tsx";
 import { problemAt, Trouble } from "./troubles.tsx";
 
 export function Variables() {
@@ -38,15 +38,7 @@ function Variable({ name }: { name: string }) {
   );
   return (
     <div class="named">
-      <button
-        type="button"
-        class="name"
-        aria-label={`Settings of ${name}`}
-        aria-expanded={isOpen.value}
-        onClick={() => isOpen.value = !isOpen.value}
-      >
-        {name}
-      </button>
+      <NameButton name={name} isOpen={isOpen} />
       {isState ? entry(`Start of ${name}`, ["start"]) : entry(name, written instanceof Object ? ["value"] : [])}
       {isState && <span class="soft">rate</span>}
       {isState && entry(`Rate of ${name}`, ["rate"], "none")}
