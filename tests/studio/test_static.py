@@ -126,6 +126,7 @@ def test_a_link_never_takes_the_place_of_the_users_own_work(tab):
         user.page.goto(home + fragment(SCENE))  # in the same tab
         user.has("Title", SCENE["title"])
         user.type("m", "3 kg")
+        assert user.written()["parameters"]["m"] == "3 kg"
         user.page.reload()
         user.has("m", "3 kg")
         user.press("Gallery", "Your recent work")

@@ -23,8 +23,8 @@ const FILE: Command[] = [
   ["New", startAfresh],
   ["Open…", () => openFile(), "Ctrl+O"],
   ["Import SVG, DXF or Algodoo…", importFile],
-  ["Save", () => save(), "Ctrl+S"],
-  ["Download a copy", downloadScene],
+  ["Save", () => inTurn(() => void save(), false), "Ctrl+S"],
+  ["Download a copy", () => inTurn(downloadScene, false)],
 ];
 const EXPORT: Command[] = [
   ["Graphed numbers as CSV", () => exportCsv(sheet.value.graphs)],

@@ -88,7 +88,10 @@ function finishTypingFirst(event: MouseEvent) {
 
 export function listenToKeys() {
   addEventListener("click", finishTypingFirst, { capture: true });
-  addEventListener("beforeunload", finishTyping);
+  addEventListener("beforeunload", (event) => {
+    if (isEditing()) event.preventDefault(); // it waits for the engine, and would be lost
+    finishTyping();
+  });
   addEventListener("keydown", (event) => {
     const deed = deedFor(event);
     if (deed) event.preventDefault(), deed();
