@@ -8,11 +8,10 @@ With the `peers` extra, pymunk runs the disk too. It has no curves, so its track
 
 import itertools
 import math
-import platform
 import sys
 from importlib.util import find_spec
 
-from machines import DURATION, G, Trial, in_atwood, measure
+from machines import DURATION, G, Trial, compare, in_atwood
 
 from atwood import Body, Cam, Circle, Curve, Path, Pin, PinMotor, Scene, Slider, Slot, Spring
 
@@ -77,14 +76,7 @@ def disk_in_pymunk() -> Trial:
 def main() -> int:
     trials = [("cam and roller at 600 rpm", cam, 20), ("bead on a cycloid", bead, 20), ("disk in a parabola", disk, 0)]
     trials += [("disk in pymunk", disk_in_pymunk, 0)] * bool(find_spec("pymunk"))
-    print(f"{platform.machine()}, Python {platform.python_version()}; over {DURATION} s\n")
-    print("| | × real time | Goal | Error |\n|---|---|---|---|")
-    missed = False
-    for name, build, goal in trials:
-        speed, error = measure(build)
-        print(f"| {name} | {speed:.3g} | {goal or ''} | {error:.0e} |")
-        missed = missed or speed < goal
-    return int(missed)
+    return compare(trials)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import math
 import platform
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 
 import atwood
@@ -118,9 +118,8 @@ def measure(build: Callable[[], Trial]) -> tuple[float, float]:
     return DURATION / best, error()
 
 
-def main() -> int:
-    trials = [("six-sheave tackle", tackle, 20), ("planetary set", planetary_set, 20), ("rope", rope, 5)]
-    trials += [("rope in pymunk", rope_in_pymunk, 0)] * bool(find_spec("pymunk"))
+def compare(trials: Sequence[tuple[str, Callable[[], Trial], int]]) -> int:
+    """Print each one's speed beside its goal. Returns 1 if any misses it."""
     print(f"{platform.machine()}, Python {platform.python_version()}; over {DURATION} s\n")
     print("| | × real time | Goal | Error |\n|---|---|---|---|")
     missed = False
@@ -129,6 +128,12 @@ def main() -> int:
         print(f"| {name} | {speed:.3g} | {goal or ''} | {error:.0e} |")
         missed = missed or speed < goal
     return int(missed)
+
+
+def main() -> int:
+    trials = [("six-sheave tackle", tackle, 20), ("planetary set", planetary_set, 20), ("rope", rope, 5)]
+    trials += [("rope in pymunk", rope_in_pymunk, 0)] * bool(find_spec("pymunk"))
+    return compare(trials)
 
 
 if __name__ == "__main__":
