@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import atwood
 from atwood.base.rounding import numbers
-from atwood.cli.tables import distinct
+from atwood.simulation.columns import distinct
 
 
 @pytest.mark.parametrize(
@@ -36,3 +39,14 @@ def test_a_cell_is_right_to_its_last_digit_and_has_three_unless_it_is_round_off(
 
 def test_late_times_are_told_apart():
     assert distinct([86400, 86400.001, 86400.002]) == ["86400.000", "86400.001", "86400.002"]
+
+
+def test_python_prints_the_tables_of_the_command_line(command):
+    file = Path(__file__).parents[2] / "examples/incline.json"
+    scene, options = atwood.load(file), f"'{file}' --until 0.5 --measure block.speed"
+    run, diagram = atwood.simulate(scene, 0.5, 0.25, "block.speed"), atwood.Simulation(scene)
+    diagram.stop_at(0.5)
+    assert command(f"run {options} --every 0.25 --forces block")[1] == f"{run}\n\n{diagram.free_body('block')}\n"
+    sweep = atwood.sweep(scene, {"slope": [0.5, 0.6]}, 0.5, "block.speed")
+    assert command(f"sweep {options} --vary slope=0.5:0.6:2")[1] == f"{sweep}\n"
+    assert "91 more rows; save_csv writes them all" in str(atwood.simulate(scene, 0.5))

@@ -19,7 +19,7 @@ def internal_forces(
     plot: PlotFile = None,
 ) -> None:
     """Print or plot the axial force, shear force and bending moment along a bar."""
-    from atwood.cli.tables import table_of
+    from atwood.simulation.columns import table_of
     from atwood.simulation.run import end_time
 
     check_outputs({"--csv": csv, "--plot": plot}, file)

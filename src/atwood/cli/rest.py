@@ -28,7 +28,6 @@ def equilibrium(
 ) -> None:
     """Find where a scene settles, and print its measures there."""
     import atwood
-    from atwood.cli.tables import forces_table
     from atwood.schema.problems import within
 
     outputs, scene = Outputs(file, csv, json, None), atwood.load(file)
@@ -45,7 +44,7 @@ def equilibrium(
         rest = atwood.equilibrium(scene, parameters(settings), progress=report)
     outputs.give(rest.readings(measure or None))
     if forces is not None:
-        write("\n" + forces_table(rest.free_body(forces)))
+        write(f"\n{rest.free_body(forces)}\n")
     if output:
         rest.save(output)
     for warning in rest.warnings:

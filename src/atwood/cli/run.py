@@ -38,9 +38,10 @@ def run(
     check: Annotated[bool, typer.Option("--check", help="Bound each measure's error by a second, finer run.")] = False,
 ) -> None:
     """Run a scene, and print or save its measures."""
-    from atwood.cli.tables import errors_table, forces_table, table_of
+    from atwood.cli.tables import errors_table
     from atwood.schema.problems import within
     from atwood.schema.values import TIME
+    from atwood.simulation.columns import table_of
     from atwood.simulation.plot import check_measures, plot_format
     from atwood.simulation.run import checked, end_time, given_times, record
 
@@ -84,7 +85,7 @@ def run(
             typer.echo("\n" * table + errors_table(samples), nl=False, err=csv == STANDARD)
         if forces is not None:
             simulation.stop_at(max(float(samples[TIME][-1]) if stop else end, simulation.time))
-            write("\n" * table + forces_table(simulation.free_body(forces)))
+            write("\n" * table + f"{simulation.free_body(forces)}\n")
         if stop is not None and not samples.stopped:
             say(f"note: {quote(stop)} never held, so the run went on until {end:g} s")
         note_indeterminate(samples.indeterminate)

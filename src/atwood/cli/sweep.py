@@ -43,8 +43,8 @@ def sweep(
     scheduler: Scheduler = None,
 ) -> None:
     """Run a scene for many values of its parameters. If it is stopped, the same command resumes."""
-    from atwood.cli.tables import table_of
     from atwood.scene.scene import load
+    from atwood.simulation.columns import table_of
     from atwood.simulation.plot import plot_format
     from atwood.sweeps.journal import Journal
     from atwood.sweeps.plan import planned

@@ -1,11 +1,11 @@
-"""Results as named columns of numbers, and their CSV."""
+"""Results as named columns of numbers, with their CSV and their plain text table."""
 
 import csv
 import io
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from atwood.base.errors import InputError
 from atwood.base.files import as_path, save
 from atwood.base.optional import need
+from atwood.base.rounding import DIGITS, numbers
+from atwood.base.text_tables import lines_of
 from atwood.schema.fields import shown
 from atwood.schema.problems import choices
 
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     import pandas
 
 ROWS_AT_ONCE = 10_000  # as Python's floats they take four times the room
+MOST_ROWS = 101
+ROWS_AT_EACH_END = 15  # of a longer table
 
 
 class UnknownColumn(InputError, KeyError):
@@ -70,6 +74,32 @@ class Columns(Mapping[str, NDArray[np.float64]]):
 
 def headings(columns: Columns) -> list[str]:
     return [f"{' '.join(name.split())} [{columns.units[name] or 1}]" for name in columns]
+
+
+def distinct(values: Sequence[float]) -> list[str]:
+    """With enough digits to tell them apart."""
+    spellings = (numbers(values, digits) for digits in range(DIGITS, 13))
+    return next((cells for cells in spellings if len(set(cells)) == len(set(values))), list(map(repr, values)))
+
+
+def table_of(result: Columns, given: int, failed: Container[int] = (), saver: str = "--csv") -> str:
+    """The first columns are `given`, and the rest measured. NaN is a row that `failed`, or has no value yet.
+
+    A cell is never cut or wrapped to fit the terminal: that could misstate a number.
+    """
+    columns, edge = list(result.values()), ROWS_AT_EACH_END
+    count = len(columns[0])
+    rows = list(range(count)) if count <= MOST_ROWS else [*range(edge), *range(count - edge, count)]
+    cells = [distinct(column[rows].tolist()) for column in columns[:given]]
+    for column in columns[given:]:
+        known = np.nan_to_num(column)
+        spelt = numbers(known[rows].tolist(), scale=float(abs(known).max()))
+        blanks = {row: "failed" if row in failed else "none" for row in rows if math.isnan(column[row])}
+        cells.append([blanks.get(row, cell) for row, cell in zip(rows, spelt, strict=True)])
+    lines = lines_of([[heading, *column] for heading, column in zip(headings(result), cells, strict=True)])
+    if count > len(rows):
+        lines.insert(2 + edge, f"... {count - len(rows)} more rows; {saver} writes them all")
+    return "\n".join(lines) + "\n"
 
 
 def rows_of(columns: Columns) -> Iterator[tuple[float, ...]]:

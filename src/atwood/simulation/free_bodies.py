@@ -1,10 +1,11 @@
-"""A free-body diagram as data, and as a table for the command line and for notebooks."""
+"""A free-body diagram as data, and as a table in plain text and for notebooks."""
 
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from atwood.base.rounding import numbers
+from atwood.base.text_tables import lines_of
 from atwood.figure.markup import cell_output, grid, paragraph
 from atwood.geometry.points import Coordinates, pair
 from atwood.kernel.vectors import cross
@@ -52,6 +53,12 @@ class FreeBody:
     @property
     def unique(self) -> bool:
         return all(each.unique for each in self.forces)
+
+    def __str__(self) -> str:
+        caption, columns, remarks = balance_of(self)
+        lines = lines_of(columns, words=2)
+        lines.insert(2 + len(self.forces), lines[1])
+        return "\n\n".join([caption, "\n".join(lines), *remarks])
 
     def _repr_html_(self) -> str:
         caption, columns, remarks = balance_of(self)

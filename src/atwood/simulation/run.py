@@ -23,7 +23,7 @@ from atwood.simulation import notebook
 from atwood.simulation.animation import animated, video_format
 from atwood.simulation.checking import FAILS, error_bounds, finer_scene
 from atwood.simulation.clock import MOST_SAMPLES, check_samples, sample_times
-from atwood.simulation.columns import Columns
+from atwood.simulation.columns import Columns, table_of
 from atwood.simulation.plot import plot_format, plotted
 from atwood.simulation.quiet import Quiet
 from atwood.simulation.simulation import Simulation
@@ -52,6 +52,9 @@ class Run(Columns):
 
     def __repr__(self) -> str:
         return f"<Run: {len(self[TIME])} samples of {', '.join(self)}>"
+
+    def __str__(self) -> str:
+        return table_of(self, given=1, saver="save_csv").rstrip()
 
     def _repr_html_(self) -> str:
         open_measures = [f"note: statics does not settle {name}" for name in self.indeterminate]

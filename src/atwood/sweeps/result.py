@@ -9,7 +9,7 @@ import numpy as np
 
 from atwood.base.files import as_path, save
 from atwood.simulation import notebook
-from atwood.simulation.columns import Columns, as_text, blanked, csv_text, headings, rows_of
+from atwood.simulation.columns import Columns, as_text, blanked, csv_text, headings, rows_of, table_of
 from atwood.simulation.plot import plot_format
 from atwood.sweeps.attempt import Outcome
 from atwood.sweeps.plan import Plan
@@ -34,6 +34,9 @@ class Sweep(Columns):
 
     def __repr__(self) -> str:
         return f"<Sweep: {math.prod(self.shape)} runs of {', '.join(self)}; {len(self.failures)} failed>"
+
+    def __str__(self) -> str:
+        return table_of(self, len(self.varied), self.failures, saver="save_csv").rstrip()
 
     def _repr_html_(self) -> str:
         remarks = [f"failed at {place_of(self, row)}: {reason}" for row, reason in self.failures.items()]
