@@ -23,71 +23,76 @@ from atwood.schema.problems import FieldError, within
 from atwood.schema.values import EXTREME
 
 DRIVING = {
-    "power": Measure("W", "The rate at which it does work on the rest."),
-    "work": Measure("J", "What it has done on the rest since the start."),
+    "power": Measure("W", "The rate at which it does work on the other bodies."),
+    "work": Measure("J", "The work that it has done on the other bodies since the start."),
 }
 
 
 class Motion(Declared):
     """A prescribed motion: each field is an offset from the starting pose."""
 
-    x: Annotated[Number, Quantity("To the right.", "m", reads="time")] = 0
-    y: Annotated[Number, Quantity("Upwards.", "m", reads="time")] = 0
-    angle: Annotated[Number, Quantity("About the body's position.", "rad", reads="time")] = 0
+    x: Annotated[Number, Quantity("How far it has moved to the right.", "m", reads="time")] = 0
+    y: Annotated[Number, Quantity("How far it has moved upwards.", "m", reads="time")] = 0
+    angle: Annotated[Number, Quantity("How far it has turned about the body's position.", "rad", reads="time")] = 0
 
 
 class Body(Declared):
     """A rigid body. Without a shape it is a particle: it touches nothing, and turns only if it has an inertia."""
 
-    shape: Annotated[AnyShape | None, About("Its outline.")] = None
-    position: Annotated[Pair, Point("The origin of its frame.")] = (0, 0)
-    angle: Annotated[Number, Quantity("Of its frame, counter-clockwise.", "rad")] = 0
-    velocity: Annotated[Pair, Quantity("Of its centre of mass.", "m/s")] = (0, 0)
-    spin: Annotated[Number, Quantity("About its centre of mass.", "rad/s")] = 0
+    shape: Annotated[AnyShape | None, About("Its outline, which is one of the shapes.")] = None
+    position: Annotated[Pair, Point("Where it starts. This point is the origin of its own frame.")] = (0, 0)
+    angle: Annotated[Number, Quantity("The angle at which it starts, counter-clockwise.", "rad")] = 0
+    velocity: Annotated[Pair, Quantity("The starting velocity of its centre of mass.", "m/s")] = (0, 0)
+    spin: Annotated[Number, Quantity("Its starting angular velocity, counter-clockwise.", "rad/s")] = 0
     mass: Annotated[
         Number | None,
-        Quantity("A moving body needs this, a density, a material or pieces with masses.", "kg", above=0),
+        Quantity("Its mass. A density, a material or its pieces' masses can give it instead.", "kg", above=0),
     ] = None
     material: Annotated[str | None, MaterialRef("Gives it a density and a surface, where its own fields do not.")] = (
         None
     )
-    density: Annotated[Number | None, Quantity("Needs a thickness, except in a sphere.", "kg/m3", above=0)] = None
+    density: Annotated[
+        Number | None, Quantity("Its density. Any shape but a sphere then needs a thickness too.", "kg/m3", above=0)
+    ] = None
     thickness: Annotated[
-        Number | None, Quantity("Into the page. Densities, pools and a drag coefficient need it.", "m", above=0)
+        Number | None,
+        Quantity("Its depth into the page. Densities, pools and a drag coefficient need it.", "m", above=0),
     ] = None
     inertia: Annotated[
         Number | None,
-        Quantity("About its centre of mass. Default: the shape's, about its own centre.", "kg*m2", above=0),
+        Quantity("Its moment of inertia about its centre of mass. Default: the uniform shape's.", "kg*m2", above=0),
     ] = None
-    centre_of_mass: Annotated[Pair | None, Quantity("In its frame. Default: the shape's.", "m")] = None
-    charge: Annotated[Number, Quantity("It sits at the centre of mass, and stays on this body.", "C")] = 0
-    fixed: Annotated[StrictBool, About("It neither moves nor turns.")] = False
-    motion: Annotated[Motion | None, About("Drives it, whatever pushes on it.")] = None
+    centre_of_mass: Annotated[
+        Pair | None, Quantity("Its centre of mass, in its own frame. Default: the shape's.", "m")
+    ] = None
+    charge: Annotated[Number, Quantity("Its electric charge, which sits at its centre of mass.", "C")] = 0
+    fixed: Annotated[StrictBool, About("If true, it neither moves nor turns.")] = False
+    motion: Annotated[Motion | None, About("Makes it follow formulas of time, whatever pushes on it.")] = None
     friction: Friction = None
     kinetic_friction: KineticFriction = None
     rolling_resistance: RollingResistance = None
     restitution: Restitution = None
     group: Annotated[str | None, Ref("A name that `pairs` may know it by, with others of the same group.")] = None
-    collides: Annotated[StrictBool, About("False: it touches nothing.")] = True
+    collides: Annotated[StrictBool, About("If false, it touches nothing.")] = True
 
     measures: ClassVar[Mapping[str, Measure]] = {
-        "x": Measure("m", "Of its centre of mass."),
-        "y": Measure("m", "Of its centre of mass."),
-        "angle": Measure("rad", "Never wrapped."),
-        "vx": Measure("m/s", "Velocity to the right."),
-        "vy": Measure("m/s", "Velocity upwards."),
+        "x": Measure("m", "The x of its centre of mass."),
+        "y": Measure("m", "The y of its centre of mass."),
+        "angle": Measure("rad", "Its angle, counter-clockwise. It goes on counting past a full turn."),
+        "vx": Measure("m/s", "Its velocity to the right."),
+        "vy": Measure("m/s", "Its velocity upwards."),
         "speed": Measure("m/s", "The size of its velocity."),
-        "spin": Measure("rad/s", "Counter-clockwise."),
-        "ax": Measure("m/s2", "Acceleration to the right."),
-        "ay": Measure("m/s2", "Acceleration upwards."),
-        "angular_acceleration": Measure("rad/s2", "The rate of its spin."),
-        "px": Measure("kg*m/s", "Momentum to the right."),
-        "py": Measure("kg*m/s", "Momentum upwards."),
-        "angular_momentum": Measure("kg*m2/s", "About the origin, counter-clockwise."),
-        "kinetic_energy": Measure("J", "Of moving and of turning."),
-        "potential_energy": Measure("J", "Of its weight. It is zero at the origin."),
-        "mass": Measure("kg", "Given, or worked out from the density."),
-        "inertia": Measure("kg*m2", "About its centre of mass."),
+        "spin": Measure("rad/s", "Its angular velocity, counter-clockwise."),
+        "ax": Measure("m/s2", "Its acceleration to the right."),
+        "ay": Measure("m/s2", "Its acceleration upwards."),
+        "angular_acceleration": Measure("rad/s2", "How fast its spin changes."),
+        "px": Measure("kg*m/s", "Its momentum to the right."),
+        "py": Measure("kg*m/s", "Its momentum upwards."),
+        "angular_momentum": Measure("kg*m2/s", "Its angular momentum about the origin, counter-clockwise."),
+        "kinetic_energy": Measure("J", "Its energy of moving and of turning."),
+        "potential_energy": Measure("J", "The potential energy of its weight, which is zero at the origin."),
+        "mass": Measure("kg", "Its mass, as given or as worked out from the density."),
+        "inertia": Measure("kg*m2", "Its moment of inertia about its centre of mass."),
         "normal_force": Measure("N", "The sum of the sizes of its contacts' normal forces."),
         "friction_force": Measure("N", "The size of the vector sum of its contacts' friction."),
         "buoyancy": Measure("N", "The weight of the liquid that it displaces."),

@@ -32,15 +32,18 @@ FORMS = {"a formula": ("x", "y", "from_", "to"), "points": ("points",), "sides":
 class Side(Declared):
     """A stretch of a curve, from the end of the last one. It is straight, unless it has a sweep or controls."""
 
-    to: Annotated[Pair, Quantity("Its end.", "m")]
+    to: Annotated[Pair, Quantity("The point at which this side ends.", "m")]
     sweep: Annotated[
-        Number, Quantity("Makes it a circular arc, which turns left by this.", "rad", above=-math.tau, most=math.tau)
+        Number,
+        Quantity("Makes it a circular arc, which turns left by this angle.", "rad", above=-math.tau, most=math.tau),
     ] = 0
     controls: Annotated[
         Sequence[Pair], listed(TERMS), Quantity("Makes it a Bézier curve, with these inner control points.", "m")
     ] = ()
     weights: Annotated[
-        Sequence[Number], listed(TERMS), Quantity("One for each control point. Its ends have 1.", above=0)
+        Sequence[Number],
+        listed(TERMS),
+        Quantity("A weight for each control point. The two ends have weight 1.", above=0),
     ] = ()
 
     def line(self, start: complex) -> Edge | Bezier:
@@ -69,19 +72,19 @@ class Path(Declared):
 
     model_config = ConfigDict(validate_by_name=True)
 
-    x: Annotated[Number | None, Quantity("A formula in the plain number `u`.", "m", reads="u")] = None
-    y: Annotated[Number | None, Quantity("The same.", "m", reads="u")] = None
+    x: Annotated[Number | None, Quantity("The curve's x, as a formula in the plain number `u`.", "m", reads="u")] = None
+    y: Annotated[Number | None, Quantity("The curve's y, as a formula in `u`.", "m", reads="u")] = None
     from_: Annotated[Number | None, Field(alias="from"), Quantity("The first `u`. In Python it is `from_`.")] = None
     to: Annotated[Number | None, Quantity("The last `u`.")] = None
     points: Annotated[
         Sequence[Pair],
         listed(MOST_POINTS),
-        Quantity("Or a cubic spline through these. Repeat the first to close it.", "m"),
+        Quantity("Instead of formulas: points for a smooth spline. Repeat the first to close it.", "m"),
     ] = ()
     sides: Annotated[
         Sequence[Side],
         listed(MOST_EDGES),
-        About("Or lines, arcs and Bézier curves. The first says only where to start."),
+        About("Instead of formulas: lines, arcs and Bézier curves. The first only says where to start."),
     ] = ()
 
     def edges(self) -> Sequence[Edge]:

@@ -18,19 +18,19 @@ from atwood.schema.fields import BodyRef, Condition, Measure, Pair, Point, vecto
 from atwood.schema.problems import FieldError
 
 TOTALS = {
-    "fx": Measure("N", "All that it applies to `a`, to the right."),
-    "fy": Measure("N", "All that it applies to `a`, upwards."),
-    "torque": Measure("N*m", "All that it applies to `a`, about `at`."),
+    "fx": Measure("N", "The whole force that it applies to `a`, to the right."),
+    "fy": Measure("N", "The whole force that it applies to `a`, upwards."),
+    "torque": Measure("N*m", "The whole torque that it applies to `a`, about `at`."),
 }
 
 
 WORK = {
     "power": Measure("W", "The rate at which it does work on its bodies."),
-    "work": Measure("J", "What it has done on its bodies since the start, in impacts too."),
+    "work": Measure("J", "The work that it has done on its bodies since the start, in impacts too."),
 }
 MOTOR_WORK = {
-    "motor_power": Measure("W", "Of its motor alone."),
-    "motor_work": Measure("J", "Of its motor alone."),
+    "motor_power": Measure("W", "The power of its motor alone."),
+    "motor_work": Measure("J", "The work of its motor alone."),
 }
 
 
@@ -55,16 +55,19 @@ class Element(Declared):
     fitted: ClassVar[bool] = False
     """It takes its shape from where its bodies stand, and so is mounted on them once they are assembled."""
 
-    release_when: Annotated[str | None, Condition("From the first moment that this holds, it lets go for good.")] = None
+    release_when: Annotated[
+        str | None, Condition("A condition. From the first moment that it holds, the element lets go for good.")
+    ] = None
     active_when: Annotated[
-        str | None, Condition("It acts only while this holds. A joint takes hold again where its bodies then are.")
+        str | None,
+        Condition("The element acts only while this condition holds. A joint takes hold again where its bodies are."),
     ] = None
 
     def all_measures(self) -> Mapping[str, Measure]:
         if not (motor := getattr(self, "motor", None)):
             return {**self.measures, **WORK}
         effort, unit = ("torque", "N*m") if hasattr(motor, "max_torque") else ("force", "N")
-        own = Measure(unit, "Of its motor alone, without its spring, friction and limits.")
+        own = Measure(unit, f"The {effort} of its motor alone, without its spring, friction and limits.")
         return {**self.measures, **WORK, f"motor_{effort}": own, **MOTOR_WORK}
 
     @abstractmethod
@@ -145,8 +148,8 @@ class Span(Joint):
     at_b: Annotated[Pair | None, Point("Its end on `b`. Default: the centre of mass.")] = None
 
     measures: ClassVar[Mapping[str, Measure]] = {
-        "tension": Measure("N", "Positive when it pulls its ends together."),
-        "length": Measure("m", "Between its ends."),
+        "tension": Measure("N", "Its force, which is positive when it pulls its ends together."),
+        "length": Measure("m", "The distance between its ends."),
     }
 
     def ends(self, builder: ElementBuilder) -> tuple[complex, complex]:

@@ -10,10 +10,12 @@ from atwood.lowering.constraints import Constraint, Coordinate
 from atwood.schema.fields import LocalPoint, Number, Pair, Quantity
 from atwood.schema.problems import FieldError, within
 
-OnA = Annotated[Pair | None, LocalPoint("Instead: its point in `a`'s own frame. The scene is assembled to fit.")]
-OnB = Annotated[Pair | None, LocalPoint("Instead: its point in `b`'s own frame, or the world's.")]
-HeldAngle = Annotated[Number | None, Quantity("Of `a`'s frame against `b`'s. Default: as drawn.", "rad")]
-KineticFriction = Annotated[Number | None, Quantity("The same while it slips. Default: its `friction`.", least=0)]
+OnA = Annotated[Pair | None, LocalPoint("Its point on `a`, given in `a`'s own frame. The scene is assembled to fit.")]
+OnB = Annotated[Pair | None, LocalPoint("Its point on `b`, given in `b`'s own frame, or in the world's.")]
+HeldAngle = Annotated[Number | None, Quantity("The angle that it keeps `a` at, against `b`. Default: as drawn.", "rad")]
+KineticFriction = Annotated[
+    Number | None, Quantity("The coefficient of friction while it slips. Default: its `friction`.", least=0)
+]
 
 
 def shared_point(joint: Joint, builder: ElementBuilder, default: complex | None = None) -> tuple[complex, complex]:

@@ -14,14 +14,21 @@ from atwood.schema.declared import Declared
 from atwood.schema.fields import About, Number, Quantity, Ref, shown
 from atwood.schema.problems import FieldError, choices
 
-Friction = Annotated[Number | None, Quantity("Static. Two bodies take the geometric mean of theirs.", least=0)]
-KineticFriction = Annotated[Number | None, Quantity("While sliding. Default: the static one.", least=0)]
+Friction = Annotated[
+    Number | None,
+    Quantity("The coefficient of static friction. Two bodies take the geometric mean of theirs.", least=0),
+]
+KineticFriction = Annotated[
+    Number | None, Quantity("The coefficient of friction while sliding. Default: the static one.", least=0)
+]
 RollingResistance = Annotated[
-    Number | None, Quantity("c in the torque c·N·r against rolling. Two bodies take the larger.", least=0)
+    Number | None, Quantity("The c in the torque c·N·r that resists rolling. Two bodies take the larger.", least=0)
 ]
 Restitution = Annotated[
     Number | None,
-    Quantity("Normal speed after an impact over that before. Two bodies take the larger.", least=0, most=1),
+    Quantity(
+        "How it bounces: the speed of parting over that of approach. Two bodies take the larger.", least=0, most=1
+    ),
 ]
 
 
@@ -61,7 +68,7 @@ def stuff_named(name: str, own: Mapping[str, Stuff]) -> Stuff:
 class Material(Declared):
     """A material of your own. Under the name of one that is built in, it changes only the fields that it gives."""
 
-    density: Annotated[Number | None, Quantity("For bodies that give no mass.", "kg/m3", above=0)] = None
+    density: Annotated[Number | None, Quantity("The density of bodies that give no mass.", "kg/m3", above=0)] = None
     friction: Friction = None
     kinetic_friction: KineticFriction = None
     rolling_resistance: RollingResistance = None
@@ -74,18 +81,20 @@ class Material(Declared):
 
 
 class Pairing(Declared):
-    """What holds between two bodies, groups or materials, in place of what their own fields would give.
+    """An entry of `pairs`. It sets how two bodies, groups or materials meet, whatever their own fields would give.
 
     Where several apply, one that names a body outranks one that names a group, which outranks one of materials.
     """
 
     a: Annotated[str, Ref("A body, a rope, a group or a material.")]
     b: Annotated[str, Ref("The other, which may be the same.")]
-    friction: Annotated[Number | None, Quantity("Static.", least=0)] = None
+    friction: Annotated[Number | None, Quantity("The coefficient of static friction between the two.", least=0)] = None
     kinetic_friction: KineticFriction = None
-    rolling_resistance: Annotated[Number | None, Quantity("As a body's.", least=0)] = None
-    restitution: Annotated[Number | None, Quantity("As a body's.", least=0, most=1)] = None
-    collides: Annotated[StrictBool | None, About("False: they pass through each other.")] = None
+    rolling_resistance: Annotated[Number | None, Quantity("The rolling resistance between the two.", least=0)] = None
+    restitution: Annotated[
+        Number | None, Quantity("The coefficient of restitution between the two.", least=0, most=1)
+    ] = None
+    collides: Annotated[StrictBool | None, About("If false, they pass through each other.")] = None
 
     def traits(self) -> dict[ContactProperty, float]:
         if self.kinetic_friction is not None and self.friction is None:

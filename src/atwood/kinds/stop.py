@@ -20,20 +20,30 @@ class Stop(Declared):
     """A point that a cable is tied to or threaded through (`body`, `at`), or a wheel that it passes `around`."""
 
     body: Annotated[str | None, BodyRef("The body that the point is on. Default: the fixed world.")] = None
-    at: Annotated[Pair | None, Point("The point. Default: the centre of mass.")] = None
-    around: Annotated[str | None, BodyRef("A wheel, centred on its centre of mass.")] = None
+    at: Annotated[
+        Pair | None, Point("The point that the cable is tied to or passes through. Default: the centre of mass.")
+    ] = None
+    around: Annotated[str | None, BodyRef("A wheel that the cable passes round. Its centre is its centre of mass.")] = (
+        None
+    )
     turn: Annotated[
         Literal["cw", "ccw"] | None,
         ANY_CASE,
         About("Which way the cable turns round the wheel, as the path is followed."),
     ] = None
-    radius: Annotated[Number | None, Quantity("Of a step on the wheel. Default: its circle.", "m", above=0)] = None
-    turns: Annotated[Number, Quantity("Whole turns round the wheel, beyond what is drawn.", least=0, most=1e6)] = 0
+    radius: Annotated[
+        Number | None,
+        Quantity("The radius at which the cable runs on the wheel. Default: that of its circle.", "m", above=0),
+    ] = None
+    turns: Annotated[
+        Number, Quantity("How many whole turns it makes round the wheel, beyond what is drawn.", least=0, most=1e6)
+    ] = 0
     wound: Annotated[
         Number | None, Quantity("Makes a wheel at an end a drum, with this much cable on it.", "m", least=0)
     ] = None
     grip: Annotated[
-        StrictBool | None, About("True: no slip. False: it slides freely. Default: true only on a wheel that can turn.")
+        StrictBool | None,
+        About("If true, it cannot slip here. If false, it slides. Default: true on a wheel that can turn."),
     ] = None
     friction: Annotated[
         Number | None, Quantity("Instead of `grip`: it slips at a ratio of tensions of e^(friction · angle).", least=0)

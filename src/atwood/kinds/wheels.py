@@ -18,9 +18,12 @@ MOST_TEETH = 400  # that are drawn
 TOOTH = ((-0.33, -1.0), (-0.14, 1.0), (0.14, 1.0), (0.33, -1.0))  # along it in pitches, and outwards in modules
 
 Module = Annotated[
-    Number | None, Quantity("Pitch diameter over teeth. It is also how far they may part.", "m", above=0)
+    Number | None,
+    Quantity("The pitch diameter divided by the number of teeth. The two may part by this much.", "m", above=0),
 ]
-PressureAngle = Annotated[Number, Quantity("The teeth push apart with its tangent times their force.", "rad", least=0)]
+PressureAngle = Annotated[
+    Number, Quantity("The teeth push the two apart with their force times the tangent of this angle.", "rad", least=0)
+]
 
 MESH_MEASURES = {
     "force": Measure("N", "The size of the teeth's force along the pitch line."),

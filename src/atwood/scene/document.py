@@ -57,18 +57,25 @@ AnyParameter = Annotated[Parameter, BeforeValidator(as_parameter, json_schema_in
 
 
 class World(Declared):
-    """What holds throughout the scene."""
+    """The surroundings of all the bodies, and the settings of the engine."""
 
     gravity: Annotated[Pair, Quantity("The acceleration of free fall.", "m/s2")] = (0, -9.81)
     mode: Annotated[
         Literal["research", "sandbox"],
         ANY_CASE,
-        About("`research` steps by 1/240 s in 5 substeps; `sandbox` by 1/60 s in one, for speed before accuracy."),
+        About("`research` puts accuracy first. `sandbox` puts speed first, for crowds of bodies."),
     ] = "research"
-    step: Annotated[Number | None, Quantity("Overrides the mode's step.", "s", least=1e-30)] = None
+    step: Annotated[
+        Number | None,
+        Quantity("The time that one step takes. Default: 1/240 s, or 1/60 s in sandbox mode.", "s", least=1e-30),
+    ] = None
     substeps: Annotated[
         Number | None,
-        Quantity("Overrides the mode's substeps. No interval is then longer than one.", least=1, most=1e6),
+        Quantity(
+            "Equal parts of a step. If given, no interval is longer than one. Default: 5, or 1 in sandbox mode.",
+            least=1,
+            most=1e6,
+        ),
     ] = None
     tolerance: Annotated[
         Number | None,
@@ -81,43 +88,50 @@ class World(Declared):
     impact_duration: Annotated[
         Number, Quantity("Impacts take no time, but a joint breaks as if they took this long.", "s", above=0)
     ] = 0.001
-    air_density: Annotated[Number, Quantity("The air acts only through `drag` elements.", "kg/m3", least=0)] = 0
+    air_density: Annotated[
+        Number, Quantity("The density of the air, which acts only through `drag` elements.", "kg/m3", least=0)
+    ] = 0
     wind: Annotated[Pair, Quantity("The velocity of the air.", "m/s")] = (0, 0)
     gravitational_constant: Annotated[
-        Number, Quantity("G: all that has mass attracts, from its centre of mass.", "N*m2/kg2", least=0)
+        Number, Quantity("The G with which all bodies that have mass attract each other.", "N*m2/kg2", least=0)
     ] = 0
-    electric_field: Annotated[Pair, Quantity("It acts on every charge.", "V/m")] = (0, 0)
-    magnetic_field: Annotated[Number, Quantity("Out of the page. It acts on every charge that moves.", "T")] = 0
+    electric_field: Annotated[Pair, Quantity("A uniform electric field, which acts on every charge.", "V/m")] = (0, 0)
+    magnetic_field: Annotated[Number, Quantity("A uniform magnetic field, which points out of the page.", "T")] = 0
     coulomb_constant: Annotated[
-        Number, Quantity("Of the force between charges. With 0 they feel only the fields.", "N*m2/C2", least=0)
+        Number, Quantity("The k in the force between charges. With 0, they feel only the fields.", "N*m2/C2", least=0)
     ] = 8.9875517862e9
     sleep: Annotated[
-        StrictBool | None, About("What has come to rest is not stepped. Default: only in sandbox mode.")
+        StrictBool | None,
+        About("If true, bodies that have come to rest are not stepped. Default: true in sandbox mode."),
     ] = None
 
     measures: ClassVar[Mapping[str, Measure]] = {
-        "energy": Measure("J", "Kinetic and potential."),
-        "kinetic_energy": Measure("J", "Of the free bodies, of ropes and heavy cables, and of a liquid's added mass."),
+        "energy": Measure("J", "The sum of the kinetic and the potential energy."),
+        "kinetic_energy": Measure(
+            "J", "The kinetic energy of free bodies, ropes, heavy cables and a liquid's added mass."
+        ),
         "potential_energy": Measure(
             "J",
-            "Of springs, cables, ropes, pools, gravitation and charges. That of gravity and of the electric field is "
-            "zero at the origin.",
+            "The energy in weight, springs, cables, ropes, pools, gravitation and charges. That of weight and of the "
+            "electric field is zero at the origin.",
         ),
         "px": Measure("kg*m/s", "The free bodies' momentum to the right."),
-        "py": Measure("kg*m/s", "Their momentum upwards."),
-        "angular_momentum": Measure("kg*m2/s", "Theirs about the origin, counter-clockwise."),
-        "x": Measure("m", "Of their centre of mass."),
-        "y": Measure("m", "Of their centre of mass."),
-        "power": Measure("W", "The rate of its `work`."),
-        "work": Measure("J", "Put in since the start, by all motors, forces, torques and driven bodies."),
-        "dissipated": Measure("J", "Lost since the start: the sum of the seven below."),
-        "lost_to_friction": Measure("J", "In sliding and rolling contacts, and in joints."),
-        "lost_to_impacts": Measure("J", "In collisions, and at joints' limits."),
-        "lost_to_dampers": Measure("J", "In the damping of springs, pins and ropes."),
-        "lost_to_drag": Measure("J", "To the air and to pools, less what a wind has given."),
-        "lost_to_cables": Measure("J", "As they snap taut, slip, damp or part."),
-        "lost_to_breaks": Measure("J", "What springs held when they let go."),
-        "lost_otherwise": Measure("J", "In sandbox mode, heaps and ropes, whose steps cannot tell the cause."),
+        "py": Measure("kg*m/s", "The free bodies' momentum upwards."),
+        "angular_momentum": Measure(
+            "kg*m2/s", "The free bodies' angular momentum about the origin, counter-clockwise."
+        ),
+        "x": Measure("m", "The x of the free bodies' centre of mass."),
+        "y": Measure("m", "The y of the free bodies' centre of mass."),
+        "power": Measure("W", "The rate at which `work` is put in."),
+        "work": Measure("J", "The work of all motors, forces, torques and driven bodies since the start."),
+        "dissipated": Measure("J", "The energy lost since the start. It is the sum of the seven losses below."),
+        "lost_to_friction": Measure("J", "The energy lost in sliding and rolling contacts, and in joints."),
+        "lost_to_impacts": Measure("J", "The energy lost in collisions, and at joints' limits."),
+        "lost_to_dampers": Measure("J", "The energy lost in the damping of springs, pins and ropes."),
+        "lost_to_drag": Measure("J", "The energy lost to the air and to pools, less what a wind has given."),
+        "lost_to_cables": Measure("J", "The energy lost as cables snap taut, slip, damp or break."),
+        "lost_to_breaks": Measure("J", "The energy that springs held when they let go."),
+        "lost_otherwise": Measure("J", "The energy lost in approximate steps, which cannot tell the cause."),
     }
 
 
@@ -198,13 +212,15 @@ class Document(Declared):
     )
     world: Annotated[World, About("Gravity, the air and the step.")] = Field(default_factory=World)
     materials: Annotated[dict[str, Material], BY_NAME, About("Materials of your own, by name.")] = Field(default={})
-    pairs: Annotated[Sequence[Pairing], listed(MOST_MEMBERS), About("How particular bodies meet.")] = ()
+    pairs: Annotated[
+        Sequence[Pairing], listed(MOST_MEMBERS), About("The friction and bounce between particular bodies.")
+    ] = ()
     bodies: Annotated[dict[str, Body], BY_NAME, About("The bodies, by name.")] = Field(default={})
     elements: Annotated[dict[str, AnyElement], BY_NAME, About("The elements, by name.")] = Field(default={})
     start: Annotated[
-        dict[str, Number], BY_NAME, About('Measures that are held while it is assembled: `{"crank.angle": "30 deg"}`.')
+        dict[str, Number], BY_NAME, About('Where a mechanism starts, such as `{"crank.angle": "30 deg"}`.')
     ] = Field(default={})
-    state: Annotated[State | None, About("Present in a saved simulation.")] = None
+    state: Annotated[State | None, About("The moment that a saved simulation goes on from.")] = None
 
     @model_validator(mode="before")
     @classmethod

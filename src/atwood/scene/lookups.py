@@ -32,17 +32,17 @@ class Pieces(NamedTuple):
 
 
 class Lookup(Declared):
-    """A table that expressions call as a function, such as `thrust(t)`."""
+    """An entry of `tables`. Expressions call it as a function, such as `thrust(t)`."""
 
     x: Annotated[Points, listed(MOST_POINTS), About("Its arguments, which rise from each to the next.")]
     y: Annotated[Points, listed(MOST_POINTS), About("Its value at each.")]
-    x_unit: Annotated[str, About("Of `x`. Default: plain numbers.")] = ""
-    y_unit: Annotated[str, About("Of `y`. Default: plain numbers.")] = ""
-    smooth: Annotated[StrictBool, About("A cubic spline joins the points, in place of straight lines.")] = False
+    x_unit: Annotated[str, About("The unit of `x`. Default: plain numbers.")] = ""
+    y_unit: Annotated[str, About("The unit of `y`. Default: plain numbers.")] = ""
+    smooth: Annotated[StrictBool, About("If true, a cubic spline joins the points, and not straight lines.")] = False
     outside: Annotated[
         Literal["error", "hold", "repeat"],
         ANY_CASE,
-        About("Beyond its ends: the run fails, it keeps the value at that end, or it starts again."),
+        About("What happens beyond its ends: the run fails, the value at that end holds, or the table repeats."),
     ] = "error"
 
     @classmethod

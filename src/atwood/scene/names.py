@@ -17,7 +17,7 @@ from atwood.schema.values import TIME, dimension_of
 WORLD = "world"
 RESERVED = (TIME, "pi", "π", WORLD)
 GROUPS = ("parameters", "variables", "tables", "bodies", "elements")
-SWING = Measure("rad", "About the fixed point that it hangs from, from straight down.")
+SWING = Measure("rad", "Its angle from straight down, if it hangs from a fixed point.")
 
 
 def check_name(document: Document, group: str, name: str) -> None:

@@ -24,23 +24,29 @@ from atwood.schema.fields import About, BodyRef, Measure, Number, Quantity
 class Belt(Wheeled):
     """A massless belt round two wheels, which it turns without slip. They never collide with each other.
 
-    It carries bodies that lie on it, with the surface of `a`. It never pushes: its slack side falls to zero, and
-    if the wheels close in by a tenth of the smaller radius it lets go.
+    It carries bodies that lie on it, and has the same surface as `a`. It never pushes, so the tension of its slack
+    side can fall to zero. It lets go if the wheels close in by a tenth of the smaller radius.
     """
 
     kind: Literal["belt"] = "belt"
     b: Annotated[str, BodyRef("The other wheel.")]
-    crossed: Annotated[StrictBool, About("The wheels turn opposite ways.")] = False
-    radius_a: Annotated[Number | None, Quantity("Default: its circle.", "m", above=0)] = None
-    radius_b: Annotated[Number | None, Quantity("The same for `b`.", "m", above=0)] = None
-    pretension: Annotated[Number, Quantity("The mean of its two sides' tensions, at least.", "N", least=0)] = 0
-    collides: Annotated[StrictBool, About("False: bodies pass through its spans.")] = True
+    crossed: Annotated[StrictBool, About("If true, the belt is crossed, so the wheels turn opposite ways.")] = False
+    radius_a: Annotated[
+        Number | None, Quantity("The radius at which it runs on `a`. Default: that of its circle.", "m", above=0)
+    ] = None
+    radius_b: Annotated[
+        Number | None, Quantity("The radius at which it runs on `b`. Default: that of its circle.", "m", above=0)
+    ] = None
+    pretension: Annotated[
+        Number, Quantity("The least that the mean of its two sides' tensions can be.", "N", least=0)
+    ] = 0
+    collides: Annotated[StrictBool, About("If false, bodies pass through its spans.")] = True
 
     measures: ClassVar[Mapping[str, Measure]] = {
-        "speed": Measure("m/s", "Along itself; positive when `a` turns counter-clockwise."),
-        "length": Measure("m", "Of its two spans and two arcs."),
-        "tension": Measure("N", "Where it is tightest."),
-        "slack_tension": Measure("N", "Where it is slackest."),
+        "speed": Measure("m/s", "How fast it runs. This is positive when `a` turns counter-clockwise."),
+        "length": Measure("m", "The length of its two spans and two arcs."),
+        "tension": Measure("N", "Its tension where it is tightest."),
+        "slack_tension": Measure("N", "Its tension where it is slackest."),
         "engaged": Measure("", "1 while it grips, else 0."),
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "radius_a": "20 cm", "radius_b": "30 cm"}

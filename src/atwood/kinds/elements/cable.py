@@ -26,38 +26,47 @@ class Cable(Element):
     """A line that pulls and never pushes. Its spans are straight, and its tensions exact.
 
     It snaps taut without a rebound. It leaves a wheel that it no longer bends round, and lands on it again. An end
-    that is drawn up to a wheel or an eyelet jams there, a thousandth of its spans' total length short.
+    that is drawn up to a wheel or an eyelet jams just short of it, by a thousandth of its spans' total length.
     """
 
     kind: Literal["cable"] = "cable"
-    path: Annotated[Sequence[Stop], listed(MOST_STOPS), About("Its stops, from one end to the other.")]
+    path: Annotated[
+        Sequence[Stop], listed(MOST_STOPS), About("Its stops: the points and wheels that it passes, from end to end.")
+    ]
     length: Annotated[
-        Number | None, Quantity("Unstretched, with what is wound on drums. Default: taut as drawn.", "m", above=0)
+        Number | None,
+        Quantity("Its unstretched length, with what is wound on drums. Default: taut as drawn.", "m", above=0),
     ] = None
     axial_stiffness: Annotated[
-        Number | None, Quantity("EA: tension over strain. Default: it does not stretch.", "N", above=0)
+        Number | None, Quantity("Its tension divided by its strain (EA). Default: it does not stretch.", "N", above=0)
     ] = None
-    axial_damping: Annotated[Number, Quantity("Tension over the rate of strain.", "N*s", least=0)] = 0
+    axial_damping: Annotated[Number, Quantity("The tension for each unit of its rate of strain.", "N*s", least=0)] = 0
     mass_per_length: Annotated[
-        Number, Quantity("It moves with the path. A slack span weighs on its ends as a catenary.", "kg/m", least=0)
+        Number, Quantity("Its mass for each metre. A slack span pulls on its ends as a catenary does.", "kg/m", least=0)
     ] = 0
-    wraps: Annotated[StrictBool, About("It catches on the circles and corners that it meets, and slides on them.")] = (
-        False
-    )
-    break_tension: Annotated[Number | None, Quantity("It parts above this. Default: never.", "N", above=0)] = None
+    wraps: Annotated[
+        StrictBool, About("If true, it catches on the circles and corners that it meets, and slides on them.")
+    ] = False
+    break_tension: Annotated[
+        Number | None, Quantity("The tension above which it breaks. Default: it never does.", "N", above=0)
+    ] = None
 
     measures: ClassVar[Mapping[str, Measure]] = {
-        "tension": Measure("N", "At its first end. `tension_1`, `tension_2`, ... are where it leaves each stop."),
-        "end_tension": Measure("N", "At its last end."),
-        "length": Measure("m", "Of its path now, with what is wound on drums."),
-        "wound": Measure("m", "What is on its drums."),
+        "tension": Measure(
+            "N", "Its tension at its first end. `tension_1`, `tension_2`, ... are where it leaves each stop."
+        ),
+        "end_tension": Measure("N", "Its tension at its last end."),
+        "length": Measure("m", "The present length of its path, with what is wound on drums."),
+        "wound": Measure("m", "The length that is on its drums."),
         "broken": Measure("", "1 once it has parted, else 0."),
     }
     fitted: ClassVar[bool] = True
     example: ClassVar[Mapping[str, Any]] = {"path": [{"body": "left"}, {"at": [0.5, 1]}, {"body": "right"}]}
 
     def all_measures(self) -> Mapping[str, Measure]:
-        spans = {f"tension_{n}": Measure("N", f"Where it leaves stop {n}.") for n in range(1, len(self.path))}
+        spans = {
+            f"tension_{n}": Measure("N", f"Its tension where it leaves stop {n}.") for n in range(1, len(self.path))
+        }
         return {**super().all_measures(), **spans}
 
     def bodies(self) -> dict[str, str | None]:

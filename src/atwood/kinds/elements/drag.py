@@ -22,27 +22,39 @@ IN_AIR = ("coefficient", "magnus", "spin_coefficient", "skin_friction")
 
 
 class Drag(Element):
-    """The air's forces on a body, from the velocity v of its centre of pressure through the wind. The terms add."""
+    """The air's forces on a body. v is the velocity of its centre of pressure through the air. The terms add up."""
 
     kind: Literal["drag"] = "drag"
     a: Annotated[str, BodyRef("The body that it acts on.")]
-    linear: Annotated[Number, Quantity("b in a force of b·v.", "N*s/m", least=0)] = 0
-    quadratic: Annotated[Number, Quantity("k in a force of k·v².", "kg/m", least=0)] = 0
+    linear: Annotated[Number, Quantity("The b in a drag force of b·v.", "N*s/m", least=0)] = 0
+    quadratic: Annotated[Number, Quantity("The k in a drag force of k·v².", "kg/m", least=0)] = 0
     coefficient: Annotated[
-        Number, Quantity("C in ½·ρ·C·A·v², with A the area across the flow.", least=0, approximation=SHAPE_DRAG)
+        Number,
+        Quantity(
+            "The C in a drag force of ½·ρ·C·A·v², where A is the area across the flow.",
+            least=0,
+            approximation=SHAPE_DRAG,
+        ),
     ] = 0
-    area: Annotated[Number | None, Quantity("A, if it is not to follow from the shape.", "m2", above=0)] = None
-    at: Annotated[Pair | None, Point("The centre of pressure. Default: that of the shape.")] = None
+    area: Annotated[
+        Number | None, Quantity("The area A across the flow. Default: that of the shape.", "m2", above=0)
+    ] = None
+    at: Annotated[Pair | None, Point("The centre of pressure, where the drag acts. Default: that of the shape.")] = None
     magnus: Annotated[
-        Number, Quantity("A round body's lift coefficient over its spin ratio ω·r / v.", least=0, approximation=MAGNUS)
+        Number,
+        Quantity("A round body's lift coefficient, divided by its spin ratio ω·r / v.", least=0, approximation=MAGNUS),
     ] = 0
-    angular: Annotated[Number, Quantity("Torque against each rad/s of spin.", "N*m*s/rad", least=0)] = 0
+    angular: Annotated[Number, Quantity("The torque that resists each rad/s of spin.", "N*m*s/rad", least=0)] = 0
     spin_coefficient: Annotated[
         Number,
-        Quantity("C in a pressure of ½·ρ·C·v² on each face that spin advances.", least=0, approximation=SPIN_DRAG),
+        Quantity(
+            "The C in a pressure of ½·ρ·C·v² on each face that the spin drives into the air.",
+            least=0,
+            approximation=SPIN_DRAG,
+        ),
     ] = 0
     skin_friction: Annotated[
-        Number, Quantity("C in a shear of ½·ρ·C·v² against a round body's spin.", least=0, approximation=SPIN_DRAG)
+        Number, Quantity("The C in a shear of ½·ρ·C·v² against a round body's spin.", least=0, approximation=SPIN_DRAG)
     ] = 0
 
     measures: ClassVar[Mapping[str, Measure]] = {name: TOTALS[name] for name in ("fx", "fy", "torque")}

@@ -10,10 +10,10 @@ from atwood.schema.spelling import ANY_CASE
 
 
 class Force(Joint):
-    """A force on `a`, such as a hand's or a thruster's, with its opposite on `b`'s copy of the point."""
+    """A force on `a`, such as a hand's or a thruster's. The opposite force acts on `b`, at the point drawn there."""
 
     kind: Literal["force"] = "force"
-    force: Annotated[Pair, Quantity("Its x and y.", "N", reads="measures")]
+    force: Annotated[Pair, Quantity("Its x and y components.", "N", reads="measures")]
     at: Annotated[Pair | None, Point("Where it acts. Default: the centre of mass.")] = None
     frame: Annotated[
         Literal["world", "body"], ANY_CASE, About("With `body`, x and y are the body's own axes and turn with it.")

@@ -27,21 +27,28 @@ from atwood.schema.problems import FieldError
 
 
 class Gears(Wheeled):
-    """Two pitch circles, about the bodies' centres of mass, that roll on each other without slip or backlash.
+    """Two gear wheels in mesh. Their pitch circles, about their centres of mass, roll without slip or backlash.
 
     They never collide with each other. They leave mesh if they part by a module, and meet again in an impact.
     """
 
     kind: Literal["gears"] = "gears"
     b: Annotated[str, BodyRef("The other gear.")]
-    radius_a: Annotated[Number | None, Quantity("Default: its circle; of a ring, the inner one.", "m", above=0)] = None
-    radius_b: Annotated[Number | None, Quantity("The same for `b`.", "m", above=0)] = None
-    teeth_a: Annotated[Number | None, Quantity("Instead of a radius.", least=1)] = None
-    teeth_b: Annotated[Number | None, Quantity("With both counts, the module defaults to what fits.", least=1)] = None
+    radius_a: Annotated[
+        Number | None,
+        Quantity("The pitch radius of `a`. Default: that of its circle, or of a ring's hole.", "m", above=0),
+    ] = None
+    radius_b: Annotated[Number | None, Quantity("The pitch radius of `b`, with the same default.", "m", above=0)] = None
+    teeth_a: Annotated[Number | None, Quantity("The number of teeth on `a`, instead of its radius.", least=1)] = None
+    teeth_b: Annotated[
+        Number | None,
+        Quantity("The number of teeth on `b`. With both counts, the module defaults to what fits.", least=1),
+    ] = None
     module: Module = None
     pressure_angle: PressureAngle = 0
     internal: Annotated[
-        StrictBool | None, About("The smaller runs inside the larger. Default: if its centre is drawn there.")
+        StrictBool | None,
+        About("If true, the smaller gear runs inside the larger. Default: true if its centre is drawn there."),
     ] = None
 
     measures: ClassVar[Mapping[str, Measure]] = MESH_MEASURES

@@ -15,34 +15,50 @@ from atwood.schema.problems import FieldError
 class PinMotor(Declared):
     """Turns `a` against `b`."""
 
-    speed: Annotated[Number | None, Quantity("The spin that it keeps.", "rad/s", reads="measures")] = None
-    angle: Annotated[Number | None, Quantity("Instead: the pin's angle, which it follows.", "rad", reads="time")] = None
-    max_torque: Annotated[Number | None, Quantity("Default: no limit.", "N*m", least=0)] = None
+    speed: Annotated[Number | None, Quantity("The spin that the motor keeps up.", "rad/s", reads="measures")] = None
+    angle: Annotated[
+        Number | None, Quantity("Instead of a speed: the angle that the motor follows.", "rad", reads="time")
+    ] = None
+    max_torque: Annotated[
+        Number | None, Quantity("The most torque that the motor can give. Default: no limit.", "N*m", least=0)
+    ] = None
 
 
 class Pin(Joint):
     """A hinge: two bodies share a point and turn about it. They collide with each other only once it breaks."""
 
     kind: Literal["pin"] = "pin"
-    at: Annotated[Pair | None, Point("The point that they share.")] = None
+    at: Annotated[Pair | None, Point("The point that the two bodies share.")] = None
     on_a: OnA = None
     on_b: OnB = None
-    motor: Annotated[PinMotor | None, About("Drives the angle.")] = None
-    limits: Annotated[Pair | None, Quantity("The lowest and highest angle. They stop dead.", "rad")] = None
-    torsional_stiffness: Annotated[Number, Quantity("Of a spring, relaxed as drawn.", "N*m/rad", least=0)] = 0
-    torsional_damping: Annotated[Number, Quantity("Torque against each rad/s.", "N*m*s/rad", least=0)] = 0
-    friction_torque: Annotated[Number, Quantity("Dry friction, whatever the load.", "N*m", least=0)] = 0
+    motor: Annotated[PinMotor | None, About("A motor that turns `a` against `b`.")] = None
+    limits: Annotated[
+        Pair | None, Quantity("Its lowest and highest angle. It stops there without a bounce.", "rad")
+    ] = None
+    torsional_stiffness: Annotated[
+        Number, Quantity("The stiffness of a spring in the hinge, which is relaxed as drawn.", "N*m/rad", least=0)
+    ] = 0
+    torsional_damping: Annotated[
+        Number, Quantity("The torque that resists each rad/s of spin.", "N*m*s/rad", least=0)
+    ] = 0
+    friction_torque: Annotated[
+        Number, Quantity("A torque of dry friction that does not depend on the load.", "N*m", least=0)
+    ] = 0
     friction: Annotated[
-        Number, Quantity("Its torque is up to this, times the radius, times the size of the reaction.", least=0)
+        Number, Quantity("The μ in a friction torque of up to μ · radius · the size of the pin's force.", least=0)
     ] = 0
     kinetic_friction: KineticFriction = None
-    radius: Annotated[Number | None, Quantity("Of its bearing, for `friction`.", "m", above=0)] = None
-    break_force: Annotated[Number | None, Quantity("It lets go above this. Default: never.", "N", above=0)] = None
+    radius: Annotated[Number | None, Quantity("The radius of its bearing, which `friction` needs.", "m", above=0)] = (
+        None
+    )
+    break_force: Annotated[
+        Number | None, Quantity("The force above which it breaks. Default: it never does.", "N", above=0)
+    ] = None
 
     measures: ClassVar[Mapping[str, Measure]] = TOTALS | {
-        "angle": Measure("rad", "Of `a` against `b`, from as drawn."),
-        "spin": Measure("rad/s", "The angle's rate."),
-        "gap": Measure("m", "Between the two bodies' copies of the point."),
+        "angle": Measure("rad", "How far `a` has turned against `b`, counted from the drawing."),
+        "spin": Measure("rad/s", "How fast that angle changes."),
+        "gap": Measure("m", "How far the two bodies have come apart at the pin."),
         "broken": Measure("", "1 once it has broken, else 0."),
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "at": [0.5, 0], "limits": ["-30 deg", "30 deg"]}

@@ -19,13 +19,13 @@ class Point(Element):
     at: Annotated[Pair, Place("Where it is.")]
 
     measures: ClassVar[Mapping[str, Measure]] = {
-        "x": Measure("m", "To the right."),
-        "y": Measure("m", "Upwards."),
-        "vx": Measure("m/s", "Velocity to the right."),
-        "vy": Measure("m/s", "Velocity upwards."),
+        "x": Measure("m", "Its x coordinate."),
+        "y": Measure("m", "Its y coordinate."),
+        "vx": Measure("m/s", "Its velocity to the right."),
+        "vy": Measure("m/s", "Its velocity upwards."),
         "speed": Measure("m/s", "The size of its velocity."),
-        "ax": Measure("m/s2", "Acceleration to the right."),
-        "ay": Measure("m/s2", "Acceleration upwards."),
+        "ax": Measure("m/s2", "Its acceleration to the right."),
+        "ay": Measure("m/s2", "Its acceleration upwards."),
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "at": [1.05, 0.05]}
 

@@ -24,10 +24,10 @@ WAVES = "The liquid makes no waves. Wave damping stands for the energy that they
 
 
 class Pool(Element):
-    """Still liquid in a rectangle, without walls. It buoys every body and rope at the centre of what is under.
+    """A rectangle of still liquid, without walls. It buoys every body and rope that is in it.
 
-    That is exact. A hollow keeps it out until it comes over the rim, and then carries it away. A body in it needs a
-    `thickness`, unless it is a sphere.
+    The buoyancy is exact, and acts at the centre of the submerged part. A hollow body stays dry until the liquid comes
+    over its rim, and is then full when it is lifted out. A body in a pool needs a `thickness`, unless it is a sphere.
     """
 
     kind: Literal["pool"] = "pool"
@@ -35,12 +35,14 @@ class Pool(Element):
     right: Annotated[Number, Quantity("The x of its right side.", "m")]
     bottom: Annotated[Number, Quantity("The y of its bottom.", "m")]
     surface: Annotated[Number, Quantity("The y of its surface.", "m")]
-    density: Annotated[Number, Quantity("Of the liquid.", "kg/m3", above=0)] = 1000
-    added_mass: Annotated[StrictBool, About("A body must accelerate some liquid too.", approximation=ADDED)] = True
+    density: Annotated[Number, Quantity("The density of the liquid.", "kg/m3", above=0)] = 1000
+    added_mass: Annotated[
+        StrictBool, About("If true, a body that accelerates takes some liquid with it.", approximation=ADDED)
+    ] = True
     coefficient: Annotated[
         Number | None,
         Quantity(
-            f"C in a drag of ½·ρ·C·A·v². Default: {BALL} for a sphere, else {OTHER:g}.", least=0, approximation=DRAG
+            f"The C in a drag of ½·ρ·C·A·v². Default: {BALL} for a sphere, else {OTHER:g}.", least=0, approximation=DRAG
         ),
     ] = None
     wave_damping: Annotated[
@@ -49,7 +51,7 @@ class Pool(Element):
 
     surrounds: ClassVar[bool] = True
     measures: ClassVar[Mapping[str, Measure]] = {
-        "displaced": Measure("m3", "The volume of all that is in it."),
+        "displaced": Measure("m3", "The volume of liquid that the bodies in it displace."),
         "buoyancy": Measure("N", "The weight of that much liquid."),
     }
     example: ClassVar[Mapping[str, Any]] = {"left": -1, "right": 2, "bottom": -1, "surface": "2 cm"}

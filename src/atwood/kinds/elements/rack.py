@@ -51,7 +51,9 @@ class Rack(Wheeled):
     a: Annotated[str, BodyRef("The pinion.")]
     b: Annotated[str, BodyRef("The rack: a box, a polygon, a capsule or a plane.")]
     radius: Annotated[Number | None, Quantity("The pinion's pitch radius. Default: its circle.", "m", above=0)] = None
-    teeth: Annotated[Number | None, Quantity("The pinion's, with a module, instead of a radius.", least=1)] = None
+    teeth: Annotated[
+        Number | None, Quantity("The pinion's number of teeth. With a module, it gives the radius.", least=1)
+    ] = None
     module: Module = None
     pressure_angle: PressureAngle = 0
 

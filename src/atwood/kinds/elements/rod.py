@@ -19,10 +19,16 @@ class Rod(Span):
     on_a: OnA = None
     on_b: OnB = None
     length: Annotated[
-        Number | None, Quantity("If it varies, the rod is a cylinder. Default: as drawn.", "m", above=0, reads="time")
+        Number | None,
+        Quantity(
+            "Its length. A formula of time makes it a hydraulic cylinder. Default: as drawn.",
+            "m",
+            above=0,
+            reads="time",
+        ),
     ] = None
 
-    measures: ClassVar[Mapping[str, Measure]] = {**Span.measures, "speed": Measure("m/s", "The rate of its length.")}
+    measures: ClassVar[Mapping[str, Measure]] = {**Span.measures, "speed": Measure("m/s", "How fast its length grows.")}
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "at_b": [0, 1]}
 
     def is_dimensioned(self) -> bool:

@@ -48,27 +48,39 @@ class Rope(Span):
     kind: Literal["rope"] = "rope"
     length: Annotated[
         Number | None,
-        Quantity("Longer than its span, it starts as a catenary, or on a plane. Default: as drawn.", "m", above=0),
+        Quantity(
+            "Its length. A slack rope starts as a catenary, or lying on a plane. Default: as drawn.", "m", above=0
+        ),
     ] = None
     through: Annotated[
         Sequence[Pair], listed(MOST_POINTS), Point("Instead of a length: points that it starts along.")
     ] = ()
     links: Annotated[
         Number | None,
-        Quantity("How many. Default: 30, or enough to run smoothly over round things.", least=2, most=MOST_LINKS),
+        Quantity(
+            "The number of its links. Default: 30, or enough to run smoothly over round things.",
+            least=2,
+            most=MOST_LINKS,
+        ),
     ] = None
-    mass_per_length: Annotated[Number, Quantity("Its mass.", "kg/m", above=0)] = 0.1
-    diameter: Annotated[Number | None, Quantity("Default: 1/200 of its length.", "m", above=0)] = None
+    mass_per_length: Annotated[Number, Quantity("Its mass for each metre.", "kg/m", above=0)] = 0.1
+    diameter: Annotated[Number | None, Quantity("How thick it is. Default: 1/200 of its length.", "m", above=0)] = None
     axial_stiffness: Annotated[
-        Number | None, Quantity("EA: tension over strain. Default: it does not stretch.", "N", above=0)
+        Number | None, Quantity("Its tension divided by its strain (EA). Default: it does not stretch.", "N", above=0)
     ] = None
-    bending_stiffness: Annotated[Number, Quantity("EI: moment over curvature.", "N*m2", least=0)] = 0
+    bending_stiffness: Annotated[
+        Number, Quantity("Its bending moment divided by its curvature (EI).", "N*m2", least=0)
+    ] = 0
     rest_curve: Annotated[Literal["straight", "drawn"], ANY_CASE, About("The shape that it bends back to.")] = (
         "straight"
     )
-    clamp_a: Annotated[StrictBool, About("With a bending stiffness: it leaves `a` at the angle drawn.")] = False
-    clamp_b: Annotated[StrictBool, About("The same at `b`.")] = False
-    free_end: Annotated[StrictBool, About("Nothing holds its end at `at_b`.")] = False
+    clamp_a: Annotated[StrictBool, About("If true, a rope with bending stiffness leaves `a` at the angle drawn.")] = (
+        False
+    )
+    clamp_b: Annotated[StrictBool, About("If true, a rope with bending stiffness leaves `b` at the angle drawn.")] = (
+        False
+    )
+    free_end: Annotated[StrictBool, About("If true, nothing holds its end at `at_b`.")] = False
     damping: Annotated[
         Number | None,
         Quantity(
@@ -78,18 +90,20 @@ class Rope(Span):
             least=0,
         ),
     ] = None
-    friction: Annotated[Number, Quantity("As a body's.", least=0)] = 0
-    collides: Annotated[StrictBool, About("False: it touches nothing.")] = True
-    break_tension: Annotated[Number | None, Quantity("A joint parts above this. Default: never.", "N", above=0)] = None
+    friction: Annotated[Number, Quantity("Its coefficient of friction, which acts as a body's does.", least=0)] = 0
+    collides: Annotated[StrictBool, About("If false, it touches nothing.")] = True
+    break_tension: Annotated[
+        Number | None, Quantity("The tension above which two links part. Default: they never do.", "N", above=0)
+    ] = None
 
     measures: ClassVar[Mapping[str, Measure]] = {
         "tension": Measure("N", "The size of its force on `a`."),
         "end_tension": Measure("N", "The size of its force on `b`."),
         "fx": TOTALS["fx"],
         "fy": TOTALS["fy"],
-        "torque": Measure("N*m", "What a clamp applies to `a`, about `at_a`."),
-        "end_x": Measure("m", "Of its end at `b`."),
-        "end_y": Measure("m", "Of its end at `b`."),
+        "torque": Measure("N*m", "The torque that a clamp applies to `a`, about `at_a`."),
+        "end_x": Measure("m", "The x of its end at `b`."),
+        "end_y": Measure("m", "The y of its end at `b`."),
         "broken": Measure("", "How many of its joints have parted."),
     }
     approximation: ClassVar[str] = (

@@ -22,12 +22,14 @@ class Section(Element):
     kind: Literal["section"] = "section"
     a: Annotated[str, BodyRef("The bar: a free body. One without a shape is uniform and thin, along its x axis.")]
     at: Annotated[Pair, Point("The point of the cut about which the moment is taken.")]
-    axis: Annotated[Pair | None, Quantity("Along the bar, at right angles to the cut. Default: its long way.")] = None
+    axis: Annotated[
+        Pair | None, Quantity("The direction of the bar, at right angles to the cut. Default: its long way.")
+    ] = None
 
     measures: ClassVar[Mapping[str, Measure]] = {
-        "axial_force": Measure("N", "Positive in tension."),
-        "shear_force": Measure("N", "The bending moment's slope along the axis."),
-        "bending_moment": Measure("N*m", "Positive where it sags."),
+        "axial_force": Measure("N", "The force along the bar, which is positive in tension."),
+        "shear_force": Measure("N", "The force across the bar, which is the slope of the bending moment."),
+        "bending_moment": Measure("N*m", "The bending moment, which is positive where the bar sags."),
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "left", "at": [0.05, 0]}
 

@@ -15,9 +15,13 @@ from atwood.schema.problems import FieldError
 class SliderMotor(Declared):
     """Moves `a` along the axis."""
 
-    speed: Annotated[Number | None, Quantity("The speed that it keeps.", "m/s", reads="measures")] = None
-    offset: Annotated[Number | None, Quantity("Instead: the offset that it follows.", "m", reads="time")] = None
-    max_force: Annotated[Number | None, Quantity("Default: no limit.", "N", least=0)] = None
+    speed: Annotated[Number | None, Quantity("The speed that the motor keeps up.", "m/s", reads="measures")] = None
+    offset: Annotated[
+        Number | None, Quantity("Instead of a speed: the offset that the motor follows.", "m", reads="time")
+    ] = None
+    max_force: Annotated[
+        Number | None, Quantity("The most force that the motor can give. Default: no limit.", "N", least=0)
+    ] = None
 
 
 class Slider(Joint):
@@ -25,20 +29,24 @@ class Slider(Joint):
 
     kind: Literal["slider"] = "slider"
     axis: Annotated[
-        Pair, Quantity("Its direction, of any length. It turns with `b`. With `on_b`, it is in that frame.")
+        Pair, Quantity("The direction of sliding, of any length. It turns with `b`. With `on_b`, it is in `b`'s frame.")
     ]
     at: Annotated[Pair | None, Point("The point of `a` that runs on it. Default: the centre of mass.")] = None
     on_a: OnA = None
     on_b: OnB = None
     angle: HeldAngle = None
-    motor: Annotated[SliderMotor | None, About("Drives the offset.")] = None
-    limits: Annotated[Pair | None, Quantity("The lowest and highest offset. They stop dead.", "m")] = None
-    friction: Annotated[Number, Quantity("It holds with up to this times the force across the axis.", least=0)] = 0
+    motor: Annotated[SliderMotor | None, About("A motor that moves `a` along the axis.")] = None
+    limits: Annotated[Pair | None, Quantity("Its lowest and highest offset. It stops there without a bounce.", "m")] = (
+        None
+    )
+    friction: Annotated[
+        Number, Quantity("The μ in a friction of up to μ times the force across the axis.", least=0)
+    ] = 0
     kinetic_friction: KineticFriction = None
 
     measures: ClassVar[Mapping[str, Measure]] = TOTALS | {
-        "offset": Measure("m", "Of `a` along the axis, from `on_b`, or else from as drawn."),
-        "speed": Measure("m/s", "The offset's rate."),
+        "offset": Measure("m", "How far `a` is along the axis, from `on_b`, or else from where it was drawn."),
+        "speed": Measure("m/s", "How fast the offset changes."),
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "axis": [2, -1], "limits": [0, "20 cm"]}
 

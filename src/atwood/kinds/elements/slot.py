@@ -33,16 +33,18 @@ class Slot(Joint):
     on_a: OnA = None
     on_b: Annotated[
         Pair | None,
-        LocalPoint("In `b`'s own frame: a point of the line, or the origin of the path. They are then in it."),
+        LocalPoint("A point of the line, or the path's origin, in `b`'s frame. The axis or path is then in it too."),
     ] = None
-    axis: Annotated[Pair | None, Quantity("The direction of a straight one, of any length. It turns with `b`.")] = None
-    path: Annotated[Path | None, About("Or a smooth curve, as drawn. It rides with `b`, and its ends stop dead.")] = (
-        None
-    )
+    axis: Annotated[Pair | None, Quantity("The direction of a straight slot, of any length. It turns with `b`.")] = None
+    path: Annotated[
+        Path | None, About("Instead of an axis: a smooth curve, which moves with `b`. The point stops at its ends.")
+    ] = None
     limits: Annotated[
-        Pair | None, Quantity("The ends of a straight one, from `on_b` or `at`. They stop dead.", "m")
+        Pair | None, Quantity("The ends of a straight slot, from `on_b` or `at`. The point stops there.", "m")
     ] = None
-    friction: Annotated[Number, Quantity("The most friction along it, over the force across it.", least=0)] = 0
+    friction: Annotated[
+        Number, Quantity("The μ in a friction of up to μ times the force across the slot.", least=0)
+    ] = 0
     kinetic_friction: KineticFriction = None
 
     measures: ClassVar[Mapping[str, Measure]] = {

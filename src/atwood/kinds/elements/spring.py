@@ -18,15 +18,18 @@ class Spring(Span):
     on_a: OnA = None
     on_b: OnB = None
     stiffness: Annotated[
-        Number | None, Quantity("0 leaves only the damper. It needs this or a `tension`.", "N/m", least=0)
+        Number | None,
+        Quantity("Its spring constant, or 0 for a damper alone. It needs this or a `tension`.", "N/m", least=0),
     ] = None
-    damping: Annotated[Number, Quantity("Force against each m/s of stretching.", "N*s/m", least=0)] = 0
-    rest_length: Annotated[Number | None, Quantity("Default: as drawn.", "m", least=0)] = None
-    tension: Annotated[Number | None, Quantity("A law of your own, which adds to the rest.", "N", reads="measures")] = (
-        None
-    )
+    damping: Annotated[Number, Quantity("The force that resists each m/s of stretching.", "N*s/m", least=0)] = 0
+    rest_length: Annotated[
+        Number | None, Quantity("Its length when it is relaxed. Default: as drawn.", "m", least=0)
+    ] = None
+    tension: Annotated[
+        Number | None, Quantity("A formula of your own, which adds to its tension.", "N", reads="measures")
+    ] = None
 
-    measures: ClassVar[Mapping[str, Measure]] = {**Span.measures, "speed": Measure("m/s", "The rate of its length.")}
+    measures: ClassVar[Mapping[str, Measure]] = {**Span.measures, "speed": Measure("m/s", "How fast its length grows.")}
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "stiffness": "40 N/m", "rest_length": "80 cm"}
 
     def is_dimensioned(self) -> bool:

@@ -10,13 +10,15 @@ from atwood.schema.problems import FieldError
 
 
 class Torque(Joint):
-    """A torque on `a`, with its opposite on `b`."""
+    """A torque on `a`. The opposite torque acts on `b`."""
 
     kind: Literal["torque"] = "torque"
-    torque: Annotated[Number, Quantity("Counter-clockwise.", "N*m", reads="measures")]
-    at: Annotated[Pair | None, Point("It matters only to a `section`. Default: the centre of mass.")] = None
+    torque: Annotated[Number, Quantity("The torque, counter-clockwise.", "N*m", reads="measures")]
+    at: Annotated[
+        Pair | None, Point("Where it acts, which matters only to a `section`. Default: the centre of mass.")
+    ] = None
 
-    measures: ClassVar[Mapping[str, Measure]] = {"torque": Measure("N*m", "What it applies to `a`.")}
+    measures: ClassVar[Mapping[str, Measure]] = {"torque": Measure("N*m", "The torque that it applies to `a`.")}
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "torque": "0.1 N*m - 0.02 N*m*s * right.spin"}
 
     def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:

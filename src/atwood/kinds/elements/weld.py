@@ -10,17 +10,19 @@ from atwood.schema.fields import Measure, Number, Pair, Point, Quantity
 
 
 class Weld(Joint):
-    """Makes two bodies one. They collide only once it breaks. A particle without inertia is carried along."""
+    """Fixes two bodies together. They collide only once it breaks. A particle without inertia is carried along."""
 
     kind: Literal["weld"] = "weld"
     at: Annotated[Pair | None, Point("The point about which its torque is read.")] = None
     on_a: OnA = None
     on_b: OnB = None
     angle: HeldAngle = None
-    break_force: Annotated[Number | None, Quantity("It lets go above this. Default: never.", "N", above=0)] = None
+    break_force: Annotated[
+        Number | None, Quantity("The force above which it breaks. Default: it never does.", "N", above=0)
+    ] = None
 
     measures: ClassVar[Mapping[str, Measure]] = TOTALS | {
-        "gap": Measure("m", "Between the two bodies' copies of the point."),
+        "gap": Measure("m", "How far the two bodies have come apart at the weld."),
         "broken": Measure("", "1 once it has broken, else 0."),
     }
     example: ClassVar[Mapping[str, Any]] = {"a": "right", "b": "left", "at": [0.5, 0], "break_force": "2 kN"}

@@ -14,8 +14,8 @@ class Box(Shape):
     """A rectangle, centred on the body's position."""
 
     kind: Literal["box"] = "box"
-    width: Annotated[Number, Quantity("Along the body's x axis.", "m", above=0)]
-    height: Annotated[Number, Quantity("Along the body's y axis.", "m", above=0)]
+    width: Annotated[Number, Quantity("Its size along the body's x axis.", "m", above=0)]
+    height: Annotated[Number, Quantity("Its size along the body's y axis.", "m", above=0)]
     rounding: Annotated[Number, Quantity("The radius of its corners. It keeps its outer size.", "m", least=0)] = 0
 
     example: ClassVar[Mapping[str, Any]] = {"width": "30 cm", "height": "20 cm"}

@@ -22,12 +22,13 @@ class Cam(Shape):
     kind: Literal["cam"] = "cam"
     base_radius: Annotated[Number, Quantity("Its radius where the lift is 0.", "m", above=0)]
     roller_radius: Annotated[
-        Number | None, Quantity("That of the follower; 0 is a knife edge. Default: the follower is flat.", "m", least=0)
+        Number | None,
+        Quantity("The radius of the follower, or 0 for a knife edge. Default: the follower is flat.", "m", least=0),
     ] = None
     lift: Annotated[
         Number,
         Quantity(
-            "Of a follower at the angle `u` of the cam's frame, from 0 to 2π. Its slope must not jump.", "m", reads="u"
+            "The follower's lift at the angle `u` round the cam, from 0 to 2π. Its slope must not jump.", "m", reads="u"
         ),
     ]
 

@@ -10,8 +10,10 @@ class Capsule(Shape):
     """A bar with round ends, centred on the body's position."""
 
     kind: Literal["capsule"] = "capsule"
-    length: Annotated[Number, Quantity("Between the centres of its ends, along the body's x axis.", "m", least=0)]
-    radius: Annotated[Number, Quantity("Of its ends.", "m", above=0)]
+    length: Annotated[
+        Number, Quantity("The distance between the centres of its ends, along the body's x axis.", "m", least=0)
+    ]
+    radius: Annotated[Number, Quantity("The radius of its ends.", "m", above=0)]
 
     example: ClassVar[Mapping[str, Any]] = {"length": "20 cm", "radius": "5 cm"}
 

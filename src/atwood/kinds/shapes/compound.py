@@ -34,18 +34,19 @@ class Piece(Declared):
             Field(discriminator="kind"),
             KIND_IN_ANY_CASE,
         ],
-        About("Any but a plane, a sphere, an open curve or a compound."),
+        About("Any shape but a plane, a sphere, an open curve or a compound."),
     ]
-    position: Annotated[Pair, Quantity("Of its origin, in the body's frame.", "m")] = (0, 0)
-    angle: Annotated[Number, Quantity("Against the body's frame.", "rad")] = 0
+    position: Annotated[Pair, Quantity("Where the piece is, in the body's frame.", "m")] = (0, 0)
+    angle: Annotated[Number, Quantity("How far the piece is turned in the body's frame.", "rad")] = 0
     mass: Annotated[
-        Number | None, Quantity("Spread over it and over the pieces without one that follow it.", "kg", least=0)
+        Number | None, Quantity("A mass for this piece. The pieces that follow without a mass share it.", "kg", least=0)
     ] = None
     centre_of_mass: Annotated[
-        Pair | None, Quantity("Of that mass, in the piece's frame. Default: as if it were uniform.", "m")
+        Pair | None, Quantity("The centre of that mass, in the piece's frame. Default: as if it were uniform.", "m")
     ] = None
     radius_of_gyration: Annotated[
-        Number | None, Quantity("Of that mass, about its centre. Default: as if it were uniform.", "m", above=0)
+        Number | None,
+        Quantity("That mass's radius of gyration about its centre. Default: as if it were uniform.", "m", above=0),
     ] = None
 
     def geometry(self) -> Geometry:

@@ -23,7 +23,11 @@ class Curve(Path, Shape):
     """A curve in the body's frame. Closed, it is a solid outline. Open, it is a thin track with two sides."""
 
     kind: Literal["curve"] = "curve"
-    holes: Annotated[Sequence[Path], listed(MOST_HOLES), About("Closed curves that lie within it, and apart.")] = ()
+    holes: Annotated[
+        Sequence[Path],
+        listed(MOST_HOLES),
+        About("Its holes: closed curves that lie within it, and do not touch each other."),
+    ] = ()
 
     example: ClassVar[Mapping[str, Any]] = {
         "x": "(9 cm + 2 cm * cos(3 * u)) * cos(u)",

@@ -18,8 +18,8 @@ class Ellipse(Shape):
     """An ellipse, centred on the body's position."""
 
     kind: Literal["ellipse"] = "ellipse"
-    width: Annotated[Number, Quantity("From end to end, along the body's x axis.", "m", above=0)]
-    height: Annotated[Number, Quantity("From end to end, along the body's y axis.", "m", above=0)]
+    width: Annotated[Number, Quantity("Its whole size along the body's x axis.", "m", above=0)]
+    height: Annotated[Number, Quantity("Its whole size along the body's y axis.", "m", above=0)]
 
     example: ClassVar[Mapping[str, Any]] = {"width": "30 cm", "height": "20 cm"}
 

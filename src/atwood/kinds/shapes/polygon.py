@@ -17,7 +17,9 @@ MOST_VERTICES = 20_000
 class Hole(Declared):
     """An opening in a polygon."""
 
-    vertices: Annotated[Sequence[Pair], listed(MOST_VERTICES), Quantity("Its corners, as the polygon's are.", "m")]
+    vertices: Annotated[
+        Sequence[Pair], listed(MOST_VERTICES), Quantity("The hole's corners, in the body's frame.", "m")
+    ]
 
 
 class Polygon(Shape):
@@ -30,7 +32,11 @@ class Polygon(Shape):
     rounding: Annotated[
         Number, Quantity("The radius of its outer corners. Its edges stay as they are.", "m", least=0)
     ] = 0
-    holes: Annotated[Sequence[Hole], listed(MOST_VERTICES), About("They lie within it, and apart.")] = ()
+    holes: Annotated[
+        Sequence[Hole],
+        listed(MOST_VERTICES),
+        About("Its holes. They must lie within it, and must not touch each other."),
+    ] = ()
 
     example: ClassVar[Mapping[str, Any]] = {"vertices": [[0, 0], ["30 cm", 0], [0.1, 0.1], [0, "20 cm"]]}
 

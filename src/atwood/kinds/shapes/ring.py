@@ -15,7 +15,7 @@ class Ring(Shape):
 
     kind: Literal["ring"] = "ring"
     radius: Annotated[Number, Quantity("Its outer radius.", "m", above=0)]
-    inner_radius: Annotated[Number, Quantity("That of its hole.", "m", above=0)]
+    inner_radius: Annotated[Number, Quantity("The radius of its hole.", "m", above=0)]
 
     example: ClassVar[Mapping[str, Any]] = {"radius": "10 cm", "inner_radius": "8 cm"}
 
