@@ -26,6 +26,7 @@ from markdown_it import MarkdownIt
 import atwood
 from atwood.cli import app
 from atwood.kinds import ELEMENTS, SHAPES
+from atwood.site import manual
 from atwood.validation.benchmark import Topic
 from atwood.validation.runner import run_one
 from atwood.validation.topics import friction
@@ -194,6 +195,16 @@ def test_the_source_files_that_it_names_exist(page):
     paths = "".join(f"{file.as_posix()}{'/' * file.is_dir()}\n" for file in files)
     named = {token.content for token in inline(page) if re.fullmatch(r"[\w./]+(\.py|\.tsx?|\.lusine|/)", token.content)}
     assert named and [name for name in named if f"/{name}\n" not in paths] == []
+
+
+def test_the_readme_lists_every_page_and_each_link_finds_its_heading():
+    chapters = {Path(each.place).stem.replace("index", "README") + ".md": each for each in manual.chapters()}
+    assert chapters.keys() == PAGES.keys()
+    assert [*dict.fromkeys(each.part for each in chapters.values())] == ["", "Learn", "Do", "Look up", "How it works"]
+    anchors = {f"{page}#{section.anchor}" for page, each in chapters.items() for section in each.sections}
+    for file in (*PAGES.values(), ROOT / "CHANGELOG.md"):
+        links = re.findall(r"\]\((?:docs/)?([\w-]+\.md)?(#[^)]+)\)", file.read_text(encoding="utf-8"))
+        assert {(page or file.name) + anchor for page, anchor in links} - anchors == set(), file.name
 
 
 def test_every_command_and_option_is_in_the_docs():

@@ -37,6 +37,7 @@ class Chapter:
     html: Markup
     sections: list[Section]
     linked: list[str]  # the sources that it links to or shows
+    part: str  # the heading that it stands under in the list of chapters
 
     @property
     def title(self) -> str:
@@ -44,14 +45,12 @@ class Chapter:
 
 
 def chapters() -> list[Chapter]:
-    """The README; the docs that its table lists, in that order and under those names; and then any others."""
-    listed = dict[str, str]()
-    for row in re.findall(r"(?m)^\|.*", text_of(README)):
-        for index, (label, source) in enumerate(re.findall(r"\[([^\]]+)\]\((docs/[^)#]+\.md)\)", row)):
-            listed[source] = listed.get(source) or (label if index == 0 else "")  # a later link's words are no name
-    present = sorted(f"docs/{file.name}" for file in file_of("docs").glob("*.md"))
-    ordered = dict.fromkeys([*(source for source in listed if source in present), *present])
-    return [chapter(README, "Overview"), *(chapter(source, listed.get(source, "")) for source in ordered)]
+    """The README, and then the pages that its tables list, under the same headings and names."""
+    found = [chapter(README, "Overview")]
+    for part, tables in re.findall(r"(?ms)^### (.*?)$(.*?)(?=^#|\Z)", text_of(README)):
+        rows = re.findall(r"(?m)^\| \[(.+?)\]\((docs/.+?\.md)\)", tables)
+        found += [chapter(source, label, part) for label, source in rows]
+    return found
 
 
 def text_of(source: str) -> str:
@@ -62,14 +61,14 @@ def first_example(source: str, language: str) -> str:
     return next(token.content for token in MarkdownIt().parse(text_of(source)) if token.info == language)
 
 
-def chapter(source: str, label: str) -> Chapter:
+def chapter(source: str, label: str, part: str = "") -> Chapter:
     markdown = MarkdownIt("commonmark", {"html": False, "highlight": code}, renderer_cls=Renderer).enable("table")
     tokens, place = markdown.parse(text_of(source)), place_of(source)
     assert place
     sections = sections_of(tokens)
     linked = [each for token in tokens for each in redirect(token.children or [], source, place)]
     html = Markup(markdown.renderer.render(tokens, markdown.options, {}))
-    return Chapter(place, label or sections[0].title or posixpath.basename(source), html, sections, linked)
+    return Chapter(place, label, html, sections, linked, part)
 
 
 def code(text: str, language: str, _: str) -> str:
