@@ -1,4 +1,4 @@
-"""Follows docs/first-lesson.md step by step. To make its pictures again, run this test with ATWOOD_PICTURES=1."""
+"""Follows docs/first-lesson.md step by step. With ATWOOD_PICTURES=1, it makes its pictures and the README's again."""
 
 import os
 import re
@@ -23,24 +23,24 @@ def test_the_studio_shows_what_the_first_lesson_says(chromium, link):
             if os.environ.get("ATWOOD_PICTURES"):
                 user.drawing.focus()
                 user.page.mouse.move(0, 0)
-                user.page.screenshot(path=DOCS / f"first-lesson-{picture}.png", animations="disabled")
+                user.page.screenshot(path=DOCS / f"{picture}.png", animations="disabled")
 
         user.make("Ground", "ramp", (0, 0.8), (0.9, 1.2), drag=True)
         user.type("Angle", "30")
         user.make("Box", "block", (0.6, 1.3))
         user.type("Mass", "2")
         user.type("Friction", "0.3")
-        see("drawn", weight, normal, friction)
+        see("first-lesson-drawn", weight, normal, friction)
 
         user.tab("Forces")
-        see("forces", net)
+        see("first-lesson-forces", net)
 
         user.tab("Measures")
         user.press("Graph speed")
         user.play_until(0.8)
         user.press("Compare")
         user.type("Formula", re.search(r"```text\n(.*)", lesson)[1])
-        see("graph", acceleration, "at most")
+        see("first-lesson-graph", acceleration, "at most")
         assert number_in(acceleration) == pytest.approx(9.81 * (sin(radians(30)) - 0.3 * cos(radians(30))), abs=5e-4)
 
         user.press("Reset", "Compare")
@@ -49,4 +49,13 @@ def test_the_studio_shows_what_the_first_lesson_says(chromium, link):
         user.press("Make a slider for angle")
         user.select("block")
         user.field("ramp_angle slider").fill("15")
-        see("slider", held)
+        see("first-lesson-slider", held)
+
+        if os.environ.get("ATWOOD_PICTURES"):
+            user.page.set_viewport_size({"width": 1360, "height": 900})
+            user.open_lesson("Block pulled along a table")
+            user.select("block")
+            user.tab("Forces")
+            user.play_until(2.2)
+            user.scrub(1.2)
+            see("studio", "T = 13.912 N")
