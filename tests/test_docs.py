@@ -186,7 +186,7 @@ def test_the_files_commands_and_names_that_it_mentions_exist(page):
                 assert name[1] in (*atwood.__all__, "__version__")
 
 
-@pytest.mark.parametrize("page", ["architecture.md", "developing.md", "validation.md"])
+@pytest.mark.parametrize("page", ["architecture.md", "developing.md", "method.md", "validation.md"])
 def test_the_source_files_that_it_names_exist(page):
     files = [
         *ROOT.iterdir(),

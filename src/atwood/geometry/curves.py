@@ -23,7 +23,8 @@ Points = NDArray[np.complex128]
 Function = Callable[[Reals], Points]
 
 MOST_EDGES = 10_000
-STEEPEST = 0.28  # an edge's slope against its chord, so that it turns by about half a radian at most
+# An edge's slope against its chord. It turns by half a radian at most, so its distance from a point has one minimum.
+STEEPEST = 0.28
 EXACT = 1e-15  # of the largest coordinate: a fit that is this close is exact
 NOISY = 1e-10  # the same, for a formula whose own round-off is larger
 SHORTEST = 1e-8  # the same: a shorter edge is straight

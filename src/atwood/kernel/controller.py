@@ -45,7 +45,7 @@ AIM = 0.4  # of the tolerance
 SAFETY = 0.8  # of the length that formulas allow
 MAX_GROWTH, MAX_SHRINKING = 4.0, 16.0
 CALM = 240.0  # intervals that a plan waits to double while its error is only estimated
-MAX_FAILURES = 4  # bisections for failed solves, in one macro step
+MAX_FAILURES = 4  # bisections for failed solves, in one macro step: after those the best pass is taken
 VISIBLE = 1e-4  # rad
 SHORT_WORK = 1 / 16  # what an interval that is cut short counts for in the macro step's budget
 EARNED_BY_RADIAN = 4.0  # substeps' worth
@@ -125,6 +125,7 @@ def plan_interval(w: World, island: Island) -> None:
     control.usual, left = min(control.planned, TUMBLE / (spin * w.model.substep)), control.span - control.done
     count = -(-left / control.usual * (1.0 - 1e-9) // 1.0)  # a float, as it may exceed any integer
     control.end = min(control.done + left / count if count > 1.0 else control.span, control.bound)
+    # A step across an event errs as the square of its length, hence the root. By default the share is 6e-5.
     control.resolution = 6.0 * math.sqrt(min(w.model.tolerance, FINE)) * min(control.usual, control.span)
     control.resolution *= CABLE_COARSENESS if island.has_capstans else 1.0
 

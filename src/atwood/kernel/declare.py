@@ -29,9 +29,9 @@ Job = Callable[..., float]  # a kernel function as a value: see parallel.py
 # Short arrays that lie inside their record.
 Three = Annotated[Table[float], 3]
 Nine = Annotated[Table[float], 9]
-TERMS = 16
+TERMS = 16  # of a curve's piece: with so many, a few long pieces match a curve to round-off
 Polynomial = Annotated[Table[float], TERMS]  # its coefficients, the constant first
-WIDTH = 8
+WIDTH = 8  # contacts that are solved at once: so many 32-bit numbers fill a register of AVX2
 Singles = Annotated[Table[Single], WIDTH]
 Indices = Annotated[Table[int], WIDTH]
 

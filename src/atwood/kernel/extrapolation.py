@@ -57,7 +57,7 @@ def tolerance_at(w: World, island: Island, rows: int) -> float:
     """The first correction grows as h³, and the error of its result as h⁵. Allow for half of that difference.
 
     The same serves at every row of a step that is not symmetric, where a row gains only one order. An interval that
-    spans substeps gets no such allowance, so that saving time costs no accuracy.
+    spans substeps gets no such allowance, so that saving time costs no accuracy. By default it comes to 1e-8.
     """
     if is_implicit(island):  # a stiff load magnifies an error of speed into one of force
         return w.model.tolerance / island.trial.stiffness

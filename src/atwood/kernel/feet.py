@@ -12,7 +12,7 @@ from atwood.kernel.tangency import tangency, tangency_of
 from atwood.kernel.vectors import cross, length
 from atwood.kernel.world import World, constraint_at
 
-MOST_CHANGE = 0.15  # of a Jacobian, weighted by mass
+MOST_CHANGE = 0.15  # of a Jacobian in one interval, weighted by mass: more would not be extrapolated smoothly
 SHORTEST = 1e-6  # of a substep, in sandbox mode: what changes faster has leapt, and no interval would follow it
 
 

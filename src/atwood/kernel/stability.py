@@ -35,13 +35,16 @@ GROWTH = 1.3  # of the cheap bound, before the mode is worked out again
 
 @small
 def usual_phase(w: World) -> float:
-    """The angle of a cycle that one step may span."""
+    """The angle of a cycle that one step may span, so that no peak passes unseen. By default it is 0.03 rad."""
     return min(1.5 * w.model.tolerance ** (1.0 / 6.0), COARSE_PHASE) if w.model.research else COARSE_PHASE
 
 
 @small
 def rope_fineness(w: World) -> float:
-    """The share of their usual phases that a rope's steps keep to. It halves for each factor of 64 in the tolerance."""
+    """The share of their usual phases that a rope's steps keep to.
+
+    It halves for each factor of 64 in the tolerance, so that the finer run of a check sees these steps' error.
+    """
     return min(w.model.tolerance / FINE, 1.0) ** (1.0 / 6.0) if w.model.research else 1.0
 
 

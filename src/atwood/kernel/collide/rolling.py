@@ -23,6 +23,7 @@ from atwood.kernel.tangency import tangency
 from atwood.kernel.vectors import dot, length
 from atwood.kernel.world import World
 
+# No axis separates a shape from a hollow curve, so a landing is found by looking at short intervals.
 STRIDE = 0.25  # of the smaller shape's size: the most that two near shapes move between looks,
 MOST_STRIDES = 64  # unless that would take more than this many
 SAME = 1e-3  # of that size, or in radians

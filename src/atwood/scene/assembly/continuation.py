@@ -8,7 +8,7 @@ from numpy.linalg import norm
 from atwood.scene.assembly.linkage import Equations
 from atwood.scene.assembly.sparse import Array, Jacobian
 
-LARGEST_TURN = 0.25  # rad, in one step
+LARGEST_TURN = 0.25  # rad, in one step: a longer one might land on another branch
 CONTRACTION = 0.4  # each of Newton's corrections must be this much smaller than the last
 CLOSE = 1e-3  # of a step: how near the path it must end
 CROSSING = 3e-3  # of the size: so short a step may pass a singular pose, as a parallelogram does when it lies flat

@@ -20,8 +20,8 @@ from atwood.native.memory import ITEMS, Memory
 from atwood.scene.assembly.sparse import Array, Jacobian, Pattern
 
 POSES, VELOCITIES = (Op.X, Op.Y, Op.ANGLE), (Op.VX, Op.VY, Op.SPIN)
-TURNING = 10.0  # times the weight of a shift, where angles are to be kept
-FITS = 1e-12  # of a mechanism's size and its distance from the origin
+TURNING = 10.0  # times the weight of a shift, where angles are to be kept: they tell a rough drawing's branch
+FITS = 1e-12  # of a mechanism's size and its distance from the origin: a wider gap is more than round-off
 
 
 @dataclass(frozen=True, slots=True, eq=False)
