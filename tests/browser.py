@@ -19,10 +19,16 @@ def installed():
     return os.environ.get("ATWOOD_CHROMIUM") or shutil.which("chromium") or lacking("Chromium")
 
 
+@contextmanager
+def launched(*flags):
+    options = {"executable_path": installed(), "args": [*QUIET, "--disable-gpu", *flags]}
+    with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
+        yield browser
+
+
 @pytest.fixture(scope="module")
 def chromium():
-    options = {"executable_path": installed(), "args": [*QUIET, "--disable-gpu"]}
-    with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
+    with launched() as browser:
         yield browser
 
 

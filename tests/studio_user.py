@@ -49,11 +49,12 @@ def visit(browser, link, **options):
 
 
 @contextmanager
-def open_tab(context, link):
+def open_tab(context, link, viewport=None):
     """The page must raise no error, and ask for nothing outside its own folder."""
     with context.new_page() as page:
         troubles, folder = [], urljoin(link, ".")
         page.set_default_timeout(30_000)
+        page.set_viewport_size(viewport or page.viewport_size)
         page.on("pageerror", lambda error: troubles.append(error.stack))
         page.on("request", lambda request: request.url.startswith((folder, "blob:")) or troubles.append(request.url))
         page.goto(link)

@@ -1,22 +1,83 @@
-"""A test that takes `user` or `link` runs on both editions: with the studio's server, and as static files."""
+"""A test that takes `user` or `studio` runs on both editions: with the studio's server, and as static files.
+
+They share a browser's profile, as a return to the static edition costs a fraction of a first visit.
+"""
+
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 
 import pytest
-from browser import chromium  # noqa: F401
+from browser import launched
 from static_host import Host, edition_files
-from studio_user import DESKTOP, Server, open_tab, visit
+from studio_user import DESKTOP, Server, open_tab
+
+# Chromium shares compiled WebAssembly within a process, for as long as some worker there holds it.
+HOLD_ENGINE = """(script) => new Promise((resolve, reject) => {
+  window.engine = new Worker(script, { type: "module" });
+  engine.onmessage = ({ data }) => data.failure ? reject(data.failure) : data.reply && resolve();
+})"""
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
+def chromium():
+    with launched("--process-per-site") as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
 def server(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     with Server(home) as running:
         yield running, home
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def host():
     with Host(edition_files()) as running:
         yield running
+
+
+@pytest.fixture(scope="package")
+def keeper_of(chromium):
+    """A page that stays open at a studio's origin, in a profile for that kind of device."""
+    with ExitStack() as stack:
+
+        @cache
+        def keeper(link, engine, **device):
+            page = stack.enter_context(chromium.new_context(**DESKTOP, **device)).new_page()
+            page.goto(link + "manifest.json")
+            if engine:
+                page.evaluate(HOLD_ENGINE, engine)
+            return page
+
+        yield keeper
+
+
+@pytest.fixture
+def opener(keeper_of):
+    """Opens tabs. A test starts with no drafts, and leaves nothing behind."""
+    used = set()
+
+    @contextmanager
+    def opened(link, engine, fragment="", viewport=DESKTOP["viewport"], **device):
+        if (keeper := keeper_of(link, engine, **device)) not in used:
+            keeper.evaluate("localStorage.clear()")
+            used.add(keeper)
+        with open_tab(keeper.context, link + fragment, viewport) as user:
+            yield user
+
+    yield opened
+    for keeper in used:
+        keeper.context.set_offline(False)
+        keeper.context.clear_permissions()
+        for page in set(keeper.context.pages) - {keeper}:
+            page.close()
+
+
+@pytest.fixture
+def tab(opener, host):
+    """`with tab(fragment, **TABLET) as user` opens the static edition."""
+    return partial(opener, host.link, next(name for name in host.files if name.startswith("files/engine")))
 
 
 @pytest.fixture(params=["server", "static"])
@@ -25,36 +86,17 @@ def edition(request):
 
 
 @pytest.fixture
-def link(edition, request):
-    """To an empty studio."""
+def studio(edition, opener, request):
+    """As `tab`, for each edition."""
     if edition == "static":
-        return request.getfixturevalue("host").link
+        return request.getfixturevalue("tab")
     running, home = request.getfixturevalue("server")
     for draft in home.rglob("*.json"):
         draft.unlink()
-    return running.link
-
-
-@pytest.fixture(scope="module")
-def profile(chromium):  # noqa: F811
-    """A browser that keeps the static edition from test to test, as a second visit is far quicker."""
-    with chromium.new_context(**DESKTOP) as context:
-        yield context
+    return partial(opener, running.link, None)
 
 
 @pytest.fixture
-def tab(profile, host):
-    """`with tab(fragment) as user` opens the static edition, which has no drafts at first."""
-    with profile.new_page() as page:
-        page.goto(host.link + "manifest.json")
-        page.evaluate("localStorage.clear()")
-    yield lambda fragment="": open_tab(profile, host.link + fragment)
-    profile.set_offline(False)
-    for page in profile.pages:
-        page.close()
-
-
-@pytest.fixture
-def user(edition, request, chromium, link):  # noqa: F811
-    with request.getfixturevalue("tab")() if edition == "static" else visit(chromium, link) as visitor:
+def user(studio):
+    with studio() as visitor:
         yield visitor

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from studio_user import number_in, visit
+from studio_user import number_in
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_the_studio_shows_what_the_first_lesson_says(chromium, link):
+def test_the_studio_shows_what_the_first_lesson_says(studio):
     lesson = (DOCS / "first-lesson.md").read_text(encoding="utf-8")
     weight, normal, friction, net, acceleration, held = re.findall(r"`((?:\w = )?\d+\.\d{2,}[^`]*)`", lesson)
-    with visit(chromium, link, viewport={"width": 1200, "height": 800}) as user:
+    with studio(viewport={"width": 1200, "height": 800}) as user:
 
         def see(picture, *texts):
             for text in texts:

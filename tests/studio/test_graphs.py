@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from studio_user import TABLET, number_in, visit
+from studio_user import TABLET, number_in
 
 from atwood.figure.style import LIGHT
 
@@ -142,8 +142,8 @@ def test_graphs_share_the_dock_and_can_be_enlarged_zoomed_and_panned(user, tmp_p
     expect(cards).to_have_count(3)
 
 
-def test_two_fingers_zoom_a_graph(chromium, link, tmp_path):
-    with visit(chromium, link, **TABLET) as user:
+def test_two_fingers_zoom_a_graph(studio, tmp_path):
+    with studio(**TABLET) as user:
         open_lesson(user, tmp_path, "projectile")
         user.play_until(0.5)
         box, screen = user.page.locator(".plot").bounding_box(), user.page.context.new_cdp_session(user.page)

@@ -117,8 +117,8 @@ def test_each_tab_comes_back_to_its_own_scene(chromium, tmp_path):
         expect(first.page.get_by_text("class.json", exact=True)).to_be_visible()  # and not "edited"
 
 
-def test_no_slip_of_the_hand_loses_an_edit(chromium, link):
-    with visit(chromium, link, **TABLET) as user:
+def test_no_slip_of_the_hand_loses_an_edit(studio):
+    with studio(**TABLET) as user:
         user.make("Box", "block", (0, 1), (0.1, 1.1), drag=True)
         user.touch([(0.08, 1.08), (0.3, 1.08), (0.57, 1.07)])  # a finger is as large as this block
         user.has("Position x", "0.5 m")

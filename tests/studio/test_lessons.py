@@ -73,8 +73,8 @@ def in_view(user, text):
 
 
 @pytest.mark.parametrize("device", ["desktop", "phone"])
-def test_the_view_follows_a_slider_and_a_run_until_the_lesson_ends(chromium, link, device):
-    with visit(chromium, link, **DEVICES[device]) as user:
+def test_the_view_follows_a_slider_and_a_run_until_the_lesson_ends(studio, device):
+    with studio(**DEVICES[device]) as user:
         user.choose(ROOT / "examples/pendulum.json", "File", "Open…")
         user.page.get_by_role("slider", name="release").fill("170")
         user.wait_for(lambda: in_view(user, "C = ") and in_view(user, "bob"))

@@ -123,8 +123,8 @@ def test_gears_wind_a_load_up_on_a_drum(user):
     expect(user.reading("torque")).to_have_text(f"−{98.1 * 0.2 * 16 / 40:g} N·m")
 
 
-def test_a_pendulum_by_touch(chromium, link):
-    with visit(chromium, link, **TABLET) as user:
+def test_a_pendulum_by_touch(studio):
+    with studio(**TABLET) as user:
         page = user.page
         user.button("Circle").tap()
         user.touch([(0.2, 0.5)])

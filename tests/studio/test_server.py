@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from http.client import HTTPConnection
 from pathlib import Path
@@ -148,7 +149,8 @@ def test_work_beyond_the_allowance_is_stopped_and_the_next_request_starts_afresh
         finally:
             worker.close()
 
-    _, stopped, again = asyncio.run(converse(Worker(Allowance(4.0, None))))
+    with ThreadPoolExecutor() as thread:  # this one may be running Playwright's loop
+        _, stopped, again = thread.submit(asyncio.run, converse(Worker(Allowance(4.0, None)))).result()
     assert stopped["lost"] and stopped["error"].startswith("the scene took over 4 s")
     assert again["result"]["problems"] == []
 
