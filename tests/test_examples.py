@@ -388,7 +388,7 @@ def scissor_lift(p):
     assert tension == approx(2 * (p.load + 10) * G / np.tan(angle), rel=0.1) and tension.argmax() == 0
 
 
-@claim("about m g height sin(lean) / 27")
+@claim("about m g height sin(angle) / 27")
 def falling_chimney(p):
     low, third, high = (p.at(1, f"{name}.bending_moment") for name in ("low", "third", "high"))
     assert third == approx(8e4 * G * p.height * sin(-p.at(1, "chimney.angle")) / 27, rel=0.02)

@@ -4,8 +4,12 @@ import math
 
 import numpy as np
 import pytest
+from studio_editor import running_editor
 
 import atwood
+from atwood.kinds.curve import Path
+
+editor = pytest.fixture(running_editor, scope="module")
 
 
 def test_a_wire_a_smooth_outline_and_a_slot_are_drawn(user):
@@ -23,3 +27,11 @@ def test_a_wire_a_smooth_outline_and_a_slot_are_drawn(user):
     assert run["shape.inertia"][0] == pytest.approx((0.5**2 + 0.3**2) / 4, rel=0.06)
     assert run["bead.speed"] ** 2 == pytest.approx(2 * 9.81 * (2 - run["bead.y"]), abs=1e-6)
     assert np.ptp(run["bead.y"]) > 0.5
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 9])
+def test_the_sketch_of_a_curve_is_the_curve_that_is_made(editor, count):
+    points = np.cumsum(np.random.default_rng(count).uniform([0.1, -1], [2, 1], (count, 2)), axis=0).tolist()
+    edges = Path(points=points).edges()
+    sketch = editor.ask("smoothed", [*points, points[-1]])  # a finger that has lifted is still on the last point
+    assert max(min(edge.distance(complex(*point)) for edge in edges) for point in sketch) < 1e-8

@@ -14,6 +14,7 @@ from atwood.studio.defaults import defaults
 from atwood.studio.expressions import split_names, value_of, with_unit
 from atwood.studio.hulls import hull
 from atwood.studio.readings import noise, swings
+from atwood.studio.session import Session
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -64,6 +65,11 @@ def test_a_bare_number_takes_the_unit_that_the_field_shows(typed, shown, unit, v
     assert value_of(text, unit)[0] != 0  # it has the field's dimension
 
 
+def test_a_field_that_takes_any_unit_keeps_that_of_a_lone_quantity():
+    shown = ["30 deg", "−2 cm", "true", "2 kg * ball.vx", "4"]
+    assert [with_unit("5", each) for each in shown] == ["5 deg", "5 cm", "5", "5", "5"]
+
+
 def test_names_and_mistakes_are_left_as_typed():
     assert with_unit("2 * slope + 5", "", "rad") == "2 * slope + 5 deg"
     assert [with_unit(text, "1 cm", "m") for text in ("L", "2 +", "1,5", "2 kg")] == ["L", "2 +", "1,5", "2 kg"]
@@ -85,7 +91,9 @@ def left_out(written, stated, path=()):
             yield (*path, key), value
 
 
-@pytest.mark.parametrize("name", ["coupled_pendulums", "rope_bridge", "winch", "conveyor", "rack_and_pinion", "dart"])
+@pytest.mark.parametrize(
+    "name", ["coupled_pendulums", "rope_bridge", "winch", "conveyor", "rack_and_pinion", "dart", "jumping_cam"]
+)
 def test_writing_out_a_default_changes_nothing(name):
     def poses(data):
         simulation = atwood.Simulation(atwood.Scene.from_dict(data))
@@ -132,6 +140,11 @@ def test_what_counts_as_rounding_error_scales_with_the_scene(size):
     ball = {"shape": {"kind": "circle", "radius": size}, "mass": size**3}
     levels = noise(atwood.Scene.from_dict({"format": 1, "bodies": {"ball": ball}})._model())
     assert (levels["m"] / size, levels["N"] / (9.81 * size**3)) == pytest.approx((1e-9, 1e-9))
+
+
+def test_without_gravity_a_motor_sets_the_scale_of_rounding_error():
+    levels = Session().load(lesson("geneva_drive"))["stage"]["noise"]
+    assert levels["rad/s"] == pytest.approx(1e-9 * pi)
 
 
 @pytest.mark.parametrize("name", ["pendulum", "double_pendulum", "coupled_pendulums", "interrupted_pendulum"])

@@ -27,7 +27,7 @@ def test_the_studio_shows_what_the_first_lesson_says(studio):
 
         user.make("Ground", "ramp", (0, 0.8), (0.9, 1.2), drag=True)
         user.type("Angle", "30")
-        user.make("Box", "block", (0.6, 1.3))
+        user.make("Box", "block", (0.6, 1.4))
         user.type("Mass", "2")
         user.type("Friction", "0.3")
         see("first-lesson-drawn", weight, normal, friction)

@@ -15,6 +15,10 @@ ROOT = Path(__file__).parents[2]
 SHELF = "atwood.drafts.e3b0c44298fc1c14"  # of a studio without a file
 
 
+def lesson(name):
+    return json.loads((ROOT / f"examples/{name}.json").read_text(encoding="utf-8"))
+
+
 def reload(user):
     user.page.reload()
     expect(user.drawing).to_be_visible()
@@ -43,6 +47,9 @@ def test_what_is_on_the_screen_is_always_what_comes_back(user):
         lambda: user.type("Title", f"Work {chance.randrange(100)}"),
         lambda: user.press("Velocity"),
         lambda: user.press("File", "New"),
+        lambda: (keys("Escape"), user.press(chance.choice(["Add a state", "Add a table"]))),
+        lambda: (keys("Escape"), user.type("Pause when", f"t > {chance.randrange(9)} s")),
+        lambda: user.load(lesson(chance.choice(["balanced_pole", "ballistic_pendulum", "rough_road", "scissor_lift"]))),
         on_all("ArrowUp", "["),
         on_all("Control+d"),
         on_all("Control+x", "Control+v"),
@@ -50,7 +57,8 @@ def test_what_is_on_the_screen_is_always_what_comes_back(user):
     ]
     draw()
     reload(user)
-    for turn in [[actions[-1]], *(chance.choices(actions, k=4) for _ in range(6))]:
+    rest = chance.sample(2 * actions, 2 * len(actions))
+    for turn in [[actions[-1]], *(rest[start::7] for start in range(7))]:
         for action in turn:
             action()
         keys("Escape")
@@ -201,12 +209,10 @@ def test_a_copy_keeps_its_friction_and_what_ties_it_to_the_floor(user):
     assert user.written() == TETHERED | {"extra": {"studio": {}}}
 
 
-LESSONS = sorted(path.stem for path in (ROOT / "examples").glob("*.json"))
-
-
 def test_a_copy_of_a_scene_moves_as_the_original_does(user):
-    for name in random.Random(21).sample(LESSONS, 5):
-        data = json.loads((ROOT / f"examples/{name}.json").read_text(encoding="utf-8"))
+    """By the real clipboard. test_copies.py tries every lesson."""
+    for name in ("winch", "balanced_pole", "rough_road"):
+        data = lesson(name)
         user.load(data)
         user.drawing.press("Control+a")
         expect(user.button("Duplicate")).to_be_visible()

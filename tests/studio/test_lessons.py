@@ -104,3 +104,9 @@ def test_a_user_who_looks_closer_is_not_overruled(user):
     assert "follow" not in user.scene()["extra"]["studio"]
     following.click()
     user.wait_for(lambda: in_view(user, "W = "))
+
+
+def test_a_scene_of_ones_own_offers_to_follow_what_has_left_the_view(user):
+    user.make("Box", "block", (0, 0))
+    user.press("Play", "Follow it")
+    user.wait_for(lambda: in_view(user, "W = "))

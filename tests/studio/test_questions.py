@@ -57,3 +57,25 @@ def test_variables_and_tables_are_made_and_renamed(user):
     user.play_until(0.75)
     expect(term(user, "maxima at")).to_contain_text("0.5")
     assert number_in(term(user, "highest").inner_text()) == pytest.approx(8 / math.pi - 16 / math.pi**2, rel=1e-5)
+
+
+def test_what_is_typed_for_tables_and_variables_is_kept_and_means_what_it_shows(user):
+    user.press("Add a table", "Settings of table")
+    user.field("Points of table").fill("0\t0\n0,5\t1,5\n2\t3")
+    user.drawing.focus()
+    expect(user.page.get_by_role("alert")).to_contain_text("is not a point")
+    user.field("Points of table").press("End")
+    user.has("Points of table", "0\t0\n0,5\t1,5\n2\t3")
+    user.type("Name of table", "mean")
+    expect(user.page.get_by_text("mean is a built-in function")).to_be_visible()
+
+    user.choose(EXAMPLES / "balanced_pole.json", "File", "Open…")
+    user.type("Start of drive", "2 kN")
+    user.type("Start of drive", "0.003")
+    user.has("Start of drive", "0.003 kN")
+    user.select("cart")
+    user.press("Delete")
+    expect(user.page.get_by_text("have gone too: wanted, drive")).to_be_visible()
+    user.page.get_by_role("status").get_by_role("button", name="Undo").click()
+    user.press("Gallery", "Your recent work")
+    expect(user.page.locator(".exhibit")).to_have_count(1)  # the scene that has only a table

@@ -36,6 +36,11 @@ test("a name changes wherever it is used, and a unit of the same spelling does n
   assert.equal(sheetOf(next).graphs[0].y[0].of, "load.y / 2 m * k");
 });
 
+test("a new name does not become part of the unit before it", () => {
+  const scene: Scene = { format: 1, parameters: { k: "2 m", rate: expression("4 N/{k} + 2*{k}*3 N/m2") } };
+  assert.equal(withNames(scene, new Map([["k", "m"]])).parameters!.rate, "4 N / m + 2*m*3 N/m2");
+});
+
 test("the server is asked only about texts that it has not split", () => {
   assert.deepEqual(unsplit({ format: 1, title: "Not one", parameters: { a: expression("2 * {b}"), b: "7 ft" } }), [
     "7 ft",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { surfacesFor, withPairs } from "../src/studio/model/friction.ts";
+import { surfacesFor, withFrictionKept, withFrictionMet, withPairs } from "../src/studio/model/friction.ts";
 import { moved, rotation } from "../src/studio/model/moves.ts";
 import { backOnSupports, snappedToSupport } from "../src/studio/model/refitting.ts";
 import { riders, touching } from "../src/studio/model/resting.ts";
@@ -60,7 +60,7 @@ test("an element's points go with their bodies, and those on the world with the 
 test("a typed friction is for the surface that a body is on", () => {
   const { stage } = drawingOf({ bodies: { ...stack, above: ball(1, [9, 9]) } });
   const surfaces = ["low", "high", "floor", "above"].map((name) => surfacesFor(stage, name));
-  assert.deepEqual(surfaces, [["floor"], ["low"], ["low", "apart"], ["floor"]]);
+  assert.deepEqual(surfaces, [["floor"], ["low"], ["low", "apart", "above"], ["floor"]]);
 
   const typed = (before: Scene, field: string, value: unknown, on: string[]) =>
     withPairs(before, setIn(before, ["bodies", "low", field], value), "low", on, 0.5);
@@ -75,6 +75,33 @@ test("a typed friction is for the surface that a body is on", () => {
 test("a floor's typed friction is for all that lies on it, however many", () => {
   const row = Object.fromEntries([0, 1, 2, 3, 4, 5].map((x) => [`block${x}`, box(0.5, 0.2, [x, 0.1])]));
   assert.deepEqual(surfacesFor(drawingOf({ bodies: { ...row, floor: plane() } }).stage, "floor"), Object.keys(row));
+});
+
+test("a body in the air has its typed friction with the surface under it", () => {
+  const room = { floor: plane(), wall: plane([-5, 0], -Math.PI / 2), shelf: box(2, 0.2, [3, 1], { fixed: true }) };
+  const { stage } = drawingOf({ bodies: { ...room, left: ball(0.1, [0, 3]), right: ball(0.1, [3, 3]) } });
+  const surfaces = ["left", "right", "floor", "shelf", "wall"].map((name) => surfacesFor(stage, name));
+  assert.deepEqual(surfaces, [["floor"], ["shelf"], ["left"], ["right"], []]);
+});
+
+test("bodies keep their different frictions on a floor that is drawn after them", () => {
+  const blocks = Object.fromEntries([0.2, 0.5, 0.7].map((friction, x) => [x, box(0.5, 1, [x, 0.5], { friction })]));
+  const { pairs } = withFrictionMet(
+    drawingOf({ bodies: { ...blocks, floor: { ...plane(), friction: 0.5 } } }),
+    "floor",
+  );
+  assert.deepEqual(pairs, [{ a: "0", b: "floor", friction: 0.2 }, { a: "2", b: "floor", friction: 0.7 }]);
+});
+
+test("a typed friction goes with a body to another surface, and a surface's holds for what is put on it", () => {
+  const fixed = { floor: { ...plane(), friction: 0.5 }, shelf: box(2, 1, [5, 0.5], { fixed: true, friction: 0.9 }) };
+  const at = (position: [number, number], pairs: Data[]) =>
+    drawingOf({ bodies: { ...fixed, block: box(1, 1, position, { friction: 0.3 }) }, pairs });
+  const added = (pairs: Data[]) =>
+    withFrictionKept(at([0, 0.5], pairs).stage, at([5, 1.5], pairs)).pairs.slice(pairs.length);
+  assert.deepEqual(added([{ a: "block", b: "floor", friction: 0.3 }]), [{ a: "block", b: "shelf", friction: 0.3 }]);
+  assert.deepEqual(added([{ a: "shelf", b: "other", friction: 0.9 }]), [{ a: "shelf", b: "block", friction: 0.9 }]);
+  assert.deepEqual(added([]), []);
 });
 
 test("two united halves of a bar are that bar, with their momentum", () => {

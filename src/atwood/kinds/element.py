@@ -199,13 +199,17 @@ def apply_limits(
     builder.limit(coordinate, low, high)
 
 
-def draw_mount(builder: ElementBuilder, on_a: complex, on_b: complex) -> list[Mark]:
-    """A bar out to each end that lies off its body, and a support under an end that the world holds."""
+def draw_mount(builder: ElementBuilder, on_a: complex, on_b: complex, switched: bool = False) -> list[Mark]:
+    """A bar out to each end that lies off its body, and a support under an end that the world holds.
+
+    A joint that is `switched` takes hold of `b` wherever it then is, so `b` has no bar.
+    """
     marks: list[Mark] = []
     for end, point in ((builder.a, on_a), (builder.b, on_b)):
         if end.part.index == GROUND:
             marks.append(Symbol(end.anchor(point), "support", -1 if (builder.a.pose.centre - point).imag < 0 else 1))
-        marks += draw_bracket(end.part, end.local(point))
+        if not (switched and end is builder.b):
+            marks += draw_bracket(end.part, end.local(point))
     return marks
 
 

@@ -66,6 +66,13 @@ class Cursor:
         if logged and len(engine.model.bodies) <= MOST_BODIES:
             log.add(engine.model, engine.memory["impulses"][:logged])
 
+    def spins(self) -> list[float]:
+        """Of all parts. A scene that cannot take its first step has none, and says why in its first frame."""
+        with suppress(SimulationError):
+            self.engine.observe()
+            return [float(spin) for spin in self.engine.memory["bodies"]["now"]["spin"]]
+        return []
+
     def read(self, texts: Sequence[str]) -> list[float]:
         """The present values. NaN stands for none."""
         values: list[float] = self._sample(texts, np.array([self.engine.progress["substeps"]]))[0][0].tolist()

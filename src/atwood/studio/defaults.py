@@ -12,10 +12,14 @@ from atwood.kinds.elements.belt import Belt
 from atwood.kinds.elements.cable import Cable
 from atwood.kinds.elements.drag import Drag
 from atwood.kinds.elements.gears import Gears
+from atwood.kinds.elements.pin import Pin
 from atwood.kinds.elements.rack import Rack
 from atwood.kinds.elements.rod import Rod
 from atwood.kinds.elements.rope import CALMING, Rope
+from atwood.kinds.elements.slider import Slider
+from atwood.kinds.elements.slot import Slot
 from atwood.kinds.elements.spring import Spring
+from atwood.kinds.elements.weld import Weld
 from atwood.kinds.wheels import PLAY
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.parts import Part
@@ -49,7 +53,11 @@ def of_element(element: Element, builder: ElementBuilder) -> Data:
     found: Data = {"at": pair(builder.a.pose.centre)} if "a" in builder.ends else {}
     if isinstance(element, Span):
         found = {"at_a": pair(builder.a.pose.centre), "at_b": pair(builder.b.pose.centre)}
+    if isinstance(element, Pin | Slider | Slot):
+        found["kinetic_friction"] = element.friction
     match element:
+        case Slider() | Weld():
+            found["angle"] = builder.a.pose.angle - builder.b.pose.angle
         case Spring():
             on_a, on_b = element.ends(builder)
             found["rest_length"] = abs(on_a - on_b)

@@ -37,9 +37,15 @@ def split_names(texts: list[str]) -> list[list[str]]:
     return pieces
 
 
-def with_unit(text: str, shown: str, unit: str) -> str:
-    """What was typed over `shown` in a field of this SI unit, with the unit that was shown on each bare term."""
+def with_unit(text: str, shown: str, unit: str | None = None) -> str:
+    """What was typed over `shown` in a field of this SI unit, with the unit that was shown on each bare term.
+
+    A field that takes any unit, such as a variable's, shows one only if it holds a lone quantity.
+    """
     try:
+        if unit is None:
+            lone = TOKEN.fullmatch(plain_signs(shown).strip().lstrip("+- "))
+            unit = lone["unit"] if lone and lone["unit"] and is_unit(lone["unit"]) else ""
         terms = [term for term in terms_of(parse_expression(text)) if is_bare(term)]
     except (InputError, RecursionError):
         return text  # loading the scene reports the mistake in its field

@@ -1,7 +1,7 @@
 """The list of what can be read from a body, an element or the world, and graphed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from atwood.kinds.body import Body
@@ -14,6 +14,8 @@ from atwood.studio.cursor import Cursor
 ADDED = ("mass", "px", "py", "angular_momentum", "kinetic_energy", "potential_energy")
 MOST_VARIABLES = 100
 NOISE = 1e-9  # about the solver's tolerance
+
+Noise = dict[str, float]
 
 
 def rows_of(model: Model, names: Sequence[str]) -> list[Data]:
@@ -57,16 +59,18 @@ def swings(model: Model) -> dict[str, str]:
     return {body: f"{body}.swing_angle" for body in model.pivots}
 
 
-def noise(model: Model) -> dict[str, float]:
+def noise(model: Model, spins: Iterable[float] = ()) -> Noise:
     """For each unit of a measure, the size below which a value is only rounding error, and is shown as 0.
 
     It is a fraction of the scene's own scale in that unit: the smallest moving body's mass and size, and the time in
-    which it falls or travels that far. With neither gravity nor a speed there is no such time, and rates are all shown.
+    which it falls, travels or turns that far. `spins` are those at the start, once the motors have taken hold. With
+    neither gravity nor a speed there is no such time, and rates are all shown.
     """
     free = [part for _, part in model.bodies.values() if part.free]
     mass = min((part.mass for part in free), default=0.0)
     length = min((part.size for part in free if part.size), default=0.0)
     speed = math.sqrt(abs(model.gravity) * length) or min(filter(None, (abs(p.velocity) for p in free)), default=0.0)
+    speed = speed or length * max(map(abs, spins), default=0.0)
     rate = speed / length if length else 0.0
     scales = {"rad": 1.0, "m": length, "m/s": speed, "m/s2": speed * rate, "kg*m/s": mass * speed}
     scales |= {"rad/s": rate, "1/s": rate, "rad/s2": rate**2, "1/s2": rate**2, "N": mass * speed * rate}

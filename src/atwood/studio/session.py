@@ -17,7 +17,7 @@ from atwood.studio.check import Check
 from atwood.studio.cursor import Samples
 from atwood.studio.history import History
 from atwood.studio.lenient import LenientReader, located
-from atwood.studio.readings import noise
+from atwood.studio.readings import Noise, noise
 from atwood.studio.snapshots import Look, Names, snapshot
 from atwood.studio.stage import picture, stage
 
@@ -48,14 +48,16 @@ class Session:
         sound, problems = self._reader.read(scene)
         model = self._staged = sound._model()
         self._history = self._check = None
+        self._noise = noise(model)
         try:
             self._history = History(Simulation(sound))
         except InputError as error:
             problems.append(located(error))
         else:  # one cursor for what is shown, and one for going over what that has passed
             self._cursor, self._recorder = self._history.near(0), self._history.near(0)
+            self._noise = noise(model, self._cursor.spins() if not model.gravity else ())
         live = [name for name in model.inputs if name not in model.values.fixed_by]
-        return {"stage": stage(model), "problems": problems, "live": live}
+        return {"stage": stage(model, self._noise), "problems": problems, "live": live}
 
     def frame(
         self,
@@ -88,13 +90,13 @@ class Session:
             fault, beyond = fault or str(error), 0.0
         if cursor.engine.model is not self._staged:
             self._staged = cursor.engine.model
-            reply["stage"] = stage(self._staged)
+            reply["stage"] = stage(self._staged, self._noise)
         return reply | {
             "time": history.time_of(cursor.tick) + beyond,
             "end": history.time_of(history.end),
             "arrived": cursor.tick == tick or bool(fault),
             "recorded": not watch.texts or samples.next > history.end,
-            "series": series(self._staged, samples, with_units=not watch.have),
+            "series": series(self._staged, self._noise, samples, with_units=not watch.have),
             "warnings": cursor.simulation.warnings,
             "fault": fault,
             "marks": history.impacts.times(),
@@ -145,16 +147,16 @@ class Session:
         return refusals
 
 
-def series(model: Model, samples: Samples, with_units: bool) -> list[Data]:
+def series(model: Model, noise: Noise, samples: Samples, with_units: bool) -> list[Data]:
     return [
-        {"values": values, "open": text in samples.open} | (unit_or_problem(model, text) if with_units else {})
+        {"values": values, "open": text in samples.open} | (unit_or_problem(model, noise, text) if with_units else {})
         for text, values in zip(samples.texts, samples.columns().tolist(), strict=True)
     ]
 
 
-def unit_or_problem(model: Model, text: str) -> Data:
+def unit_or_problem(model: Model, noise: Noise, text: str) -> Data:
     try:
         unit = model.measure(text)[1]
     except InputError as error:
         return {"problem": error.reason}
-    return {"unit": unit, "dimension": dimension_of(unit).symbol, "noise": noise(model).get(unit, 0.0)}
+    return {"unit": unit, "dimension": dimension_of(unit).symbol, "noise": noise.get(unit, 0.0)}

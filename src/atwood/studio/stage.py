@@ -14,7 +14,7 @@ from atwood.schema.declared import Data
 from atwood.studio.arranging import frame_of, freedom, mechanisms
 from atwood.studio.defaults import defaults
 from atwood.studio.hulls import hull
-from atwood.studio.readings import noise, swings
+from atwood.studio.readings import Noise, swings
 
 MOST_OFFERED = 1000  # measures, as suggestions
 LITERAL = re.compile(r"\s*[-+]?[\d.]+(?:[eE][-+]?\d+)?\s*(\S*)\s*")
@@ -43,7 +43,7 @@ def picture(model: Model) -> Data:
     }
 
 
-def stage(model: Model) -> Data:
+def stage(model: Model, noise: Noise) -> Data:
     joined = mechanisms(model)
     return picture(model) | {
         "assembled": {name: frame_of(end.part, end.part.pose) for name, end in model.drawn.items()},
@@ -55,7 +55,7 @@ def stage(model: Model) -> Data:
         "hulls": {name: hull(part) for name, (body, part) in model.bodies.items() if body.shape},
         "defaults": defaults(model),
         "swings": swings(model),
-        "noise": noise(model),
+        "noise": noise,
         "masses": {name: part.mass for name, (_, part) in model.bodies.items()},
         "approximations": {name: each.element.approximations() for name, each in model.elements.items()},
         "measures": list(

@@ -95,4 +95,5 @@ class Pin(Joint):
     def draw(self, builder: ElementBuilder) -> list[Mark]:
         at, on_b = shared_point(self, builder)
         spiral = [Symbol(builder.a.anchor(at), "spiral")] if self.torsional_stiffness else []
-        return [*draw_mount(builder, at, on_b), *spiral, Symbol(builder.a.anchor(at), "motor" if self.motor else "pin")]
+        mount = draw_mount(builder, at, on_b, bool(self.active_when))
+        return [*mount, *spiral, Symbol(builder.a.anchor(at), "motor" if self.motor else "pin")]

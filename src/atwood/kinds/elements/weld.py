@@ -46,4 +46,4 @@ class Weld(Joint):
 
     def draw(self, builder: ElementBuilder) -> list[Mark]:
         at, on_b = shared_point(self, builder)
-        return [*draw_mount(builder, at, on_b), Symbol(builder.a.anchor(at), "weld")]
+        return [*draw_mount(builder, at, on_b, bool(self.active_when)), Symbol(builder.a.anchor(at), "weld")]

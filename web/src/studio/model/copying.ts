@@ -1,13 +1,14 @@
 /** Copying part of a scene with all that makes it move as it does, and pasting it. */
 
-import { mounts, references } from "./declared.ts";
-import { isAlike, merged, removed, tagsOf } from "./edits.ts";
-import { type Drawing, moved, shift } from "./moves.ts";
-import { namesIn, ownerOf } from "./names.ts";
+import { catalogue, leaves, mounts, references } from "./declared.ts";
+import { definitionsOf, isAlike, isExpression, merged, removed, tagsOf } from "./edits.ts";
+import { plus } from "./expressions.ts";
+import { type Drawing, frameOf, moved, pathMoved, shift } from "./moves.ts";
+import { ownerOf, readBy, withMeasures, withNeeds, withReaders } from "./names.ts";
 import { Poses } from "./poses.ts";
 import type { Stage } from "./protocol.ts";
 import { isUpward, touching } from "./resting.ts";
-import { type Data, getIn, groupOf, type Pair, type Scene, setIn } from "./scene.ts";
+import { type Data, DEFINED, getIn, groupOf, type Pair, type Scene, setIn } from "./scene.ts";
 import { instrumentId, sheetOf, withSheet } from "./sheet.ts";
 import * as v from "./vectors.ts";
 
@@ -19,7 +20,7 @@ const pick = (items: Data = {}, names: Iterable<string>) => {
 };
 
 /**
- * Some things as a scene of their own, with their elements, pairs, materials and parameters.
+ * Some things as a scene of their own, with their elements, their pairs, their start, and all that those name.
  *
  * A copy takes the elements that tie it to fixed bodies, and a cut takes every element that goes with it. The bodies at
  * their other ends are listed in `extra.surroundings`: they are pasted only into a scene that lacks them.
@@ -49,21 +50,30 @@ export function excerpt(scene: Scene, ids: readonly string[], isCut = false): Sc
   const own = tagsOf({ format: 1, bodies: setAside(bodies, surroundings), elements });
   const pairs = (scene.pairs ?? []).filter(({ a, b }: Data) => own.has(a) || own.has(b));
   const materials = pick(scene.materials, tagsOf({ format: 1, bodies }));
-  const { instruments, graphs, colours } = sheetOf(scene);
+  const { instruments, graphs, colours, pause } = sheetOf(scene), definitions = definitionsOf(scene);
+  const readers = withReaders(inside, scene.variables);
+  const isLeft = (name: string) =>
+    !!(getIn(scene.bodies, [name]) ?? getIn(scene.elements, [name])) && !inside.has(name);
+  /** Whether what reads these names is about the things that are taken: for a copy, about those alone. */
+  const isAbout = (names: string[]) =>
+    names.some((name) => readers.has(name)) &&
+    (isCut || ![...withNeeds(names, definitions)].some((name) => isLeft(name) && !ends.has(name)));
+  const goesAlong = (text: string) => isAbout(readBy(text));
+  const start = pick(scene.start, Object.keys(scene.start ?? {}).filter(goesAlong));
   const sheet = {
+    ...pause && goesAlong(pause) && { pause },
     colours: pick(colours, inside),
     instruments: instruments.filter(({ points }, index) => {
       const carriers = points.flatMap(({ body }) => body ?? []), isOn = carriers.some((body) => inside.has(body));
       return (isOn || ids.includes(instrumentId(index))) && carriers.every((body) => body in bodies);
     }),
-    graphs: graphs.filter(({ x, y }) =>
-      isCut && [...y, x ?? y[0]].some(({ of }) => [ownerOf(of), ...namesIn(of)].some((name) => inside.has(name)))
-    ),
+    graphs: graphs.filter(({ x, y }) => isCut && [...y, x ?? y[0]].some(({ of }) => goesAlong(of))),
   };
-  const part = { world: scene.world ?? {}, materials, pairs, bodies, elements };
-  const used = new Set(namesIn([part, sheet.graphs]));
-  for (const name of used) namesIn(getIn(scene.parameters, [name])).forEach((each) => used.add(each));
-  return withSheet({ format: 1, parameters: pick(scene.parameters, used), ...part, extra: { surroundings } }, sheet);
+  const part = { world: scene.world ?? {}, materials, pairs, bodies, elements, start };
+  const variables = Object.keys(scene.variables ?? {}).filter((name) => isAbout([name]));
+  const used = withNeeds([...variables, ...readBy([part, Object.keys(start), sheet])], definitions);
+  const named = Object.fromEntries(DEFINED.map((group) => [group, pick(scene[group], used)]));
+  return withSheet({ format: 1, ...named, ...part, extra: { surroundings } }, sheet);
 }
 
 const setAside = (items: Data, names: string[]) =>
@@ -71,10 +81,10 @@ const setAside = (items: Data, names: string[]) =>
 
 /**
  * An excerpt put into a scene, where it was. Returns the scene and the new things. In the scene that it came from, it
- * shares the parameters and materials, even if those have been changed meanwhile.
+ * shares the parameters, tables and materials, even if those have been changed meanwhile.
  */
 export function pasted(scene: Scene, part: Scene, isFromHere: boolean): [Scene, string[]] {
-  for (const group of isFromHere ? ["parameters", "materials"] : []) {
+  for (const group of isFromHere ? ["parameters", "tables", "materials"] : []) {
     part = { ...part, [group]: { ...part[group], ...pick(scene[group], Object.keys(part[group] ?? {})) } };
   }
   const bodies = part.bodies ?? {}, listed = [getIn(part, ["extra", "surroundings"])].flat();
@@ -161,6 +171,30 @@ export function placedBeside({ scene, stage }: Drawing, ids: readonly string[], 
       const point = getIn(stage.values, path) ?? poses.centre(body);
       next = setIn(next, path, move.point(value as Pair ?? point, point));
     }
+    const element = scene.elements![name];
+    for (const end of ["a", "b"].filter((end) => groupOf(scene, element[end]) && !ids.includes(element[end]))) {
+      const path = ["elements", name, `on_${end}`], within = v.turned(by, -frameOf(stage, element[end]).angle);
+      if (getIn(scene, path)) {
+        next = setIn(next, path, shift(scene, within).point(getIn(scene, path), getIn(stage.values, path)));
+      } else if (end === "b") next = pathMoved(next, stage, name, move);
+    }
   }
-  return next;
+  return measuredFrom(next, ids, by);
+}
+
+/** A copy's formulas count its position from its new place. Then "ball.x > 1 m" comes to hold when the original's does. */
+function measuredFrom(scene: Scene, ids: readonly string[], by: v.Vec): Scene {
+  const counted = (text: string) =>
+    withMeasures(text, (owner, measure) => {
+      const far = by[["x", "y"].indexOf(measure)];
+      return far && ids.includes(owner) ? `(${plus(`${owner}.${measure}`, -far, "m")})` : undefined;
+    });
+  for (const leaf of [...leaves(catalogue.scene, scene)].filter(isExpression)) {
+    const { path, value } = leaf;
+    if (typeof value === "string" && counted(value) !== value) scene = setIn(scene, path, counted(value));
+  }
+  if (!scene.start) return scene;
+  // The start of a lone measure has been moved along already.
+  const start = Object.entries(scene.start).map(([of, value]) => [ids.includes(ownerOf(of)) ? of : counted(of), value]);
+  return { ...scene, start: Object.fromEntries(start) };
 }

@@ -1,7 +1,7 @@
 /** Adding, removing, renaming and merging, with all that depends on the thing. */
 
-import { catalogue, leaves, references } from "./declared.ts";
-import { namesIn, ownerOf, renamed } from "./names.ts";
+import { catalogue, type Leaf, leaves, references } from "./declared.ts";
+import { readBy, renamed, withNeeds, withReaders } from "./names.ts";
 import { type Data, freeName, getIn, groupOf, GROUPS, type Scene, setIn } from "./scene.ts";
 import { instrumentId, instrumentIndex, type Quantity, sheetOf, withSheet } from "./sheet.ts";
 
@@ -23,6 +23,14 @@ export function thickened(scene: Scene, bodies: readonly string[]): Scene {
 
 const groupsIn = (scene: Scene) => new Set(Object.values(scene.bodies ?? {}).map(({ group }) => group));
 
+/** The variables that read what has gone. One that is itself read by something that stays is left to be mended. */
+function orphans(scene: Scene, gone: ReadonlySet<string>): string[] {
+  const { variables = {}, elements = {} } = scene, broken = withReaders(gone, variables);
+  const staying = Object.entries({ ...variables, ...elements }).filter(([name]) => !broken.has(name));
+  const needed = withNeeds(staying.flatMap(([, each]) => readBy(each)), variables);
+  return Object.keys(variables).filter((name) => broken.has(name) && !needed.has(name));
+}
+
 export function removed(scene: Scene, ids: readonly string[]): Scene {
   if (!ids.length) return scene;
   const gone = new Set(ids), groups = groupsIn(scene);
@@ -36,6 +44,7 @@ export function removed(scene: Scene, ids: readonly string[]): Scene {
       }
     }
   }
+  orphans(scene, gone).forEach((name) => gone.add(name));
   for (const group of new Set([...gone].flatMap((name) => groupOf(scene, name) ?? []))) {
     scene = setIn(
       scene,
@@ -45,11 +54,12 @@ export function removed(scene: Scene, ids: readonly string[]): Scene {
   }
   const left = groupsIn(scene), isLost = (name: string) => (gone.has(name) || groups.has(name)) && !left.has(name);
   if (scene.pairs) scene = { ...scene, pairs: scene.pairs.filter(({ a, b }: Data) => !isLost(a) && !isLost(b)) };
-  const stays = ({ of }: Quantity) => ![ownerOf(of), ...namesIn(of)].some((name) => gone.has(name));
+  const stays = ({ of }: Quantity) => !readBy(of).some((name) => gone.has(name));
   for (const of of Object.keys(scene.start ?? {})) if (!stays({ of })) scene = setIn(scene, ["start", of], undefined);
   if (!scene.extra?.studio) return scene;
-  const { instruments, graphs } = sheetOf(scene), indices = ids.map(instrumentIndex);
+  const { instruments, graphs, pause } = sheetOf(scene), indices = ids.map(instrumentIndex);
   return withSheet(scene, {
+    ...pause && !stays({ of: pause }) && { pause: undefined },
     instruments: instruments.filter(({ points }, k) =>
       !indices.includes(k) && !points.some(({ body }) => gone.has(body!))
     ),
@@ -59,14 +69,17 @@ export function removed(scene: Scene, ids: readonly string[]): Scene {
   });
 }
 
+export const isExpression = ({ field, path }: Leaf) =>
+  field.type === "number" || !!field.reads || ["parameters", "variables"].includes(String(path[0]));
+
 /** Puts other text for each of these names wherever it is used. */
 export function substituted(scene: Scene, names: ReadonlyMap<string, string>): Scene {
-  for (const { field, path, value } of [...leaves(catalogue.scene, scene)]) {
+  const inCurves = new Map([...names].filter(([name]) => name !== "u")); // a curve's formula has a u of its own
+  for (const leaf of [...leaves(catalogue.scene, scene)]) {
+    const { field, path, value } = leaf, seen = field.reads === "u" ? inCurves : names;
     if (typeof value !== "string") continue;
-    const isExpression = field.type === "number" || !!field.reads ||
-      ["parameters", "variables"].includes(String(path[0]));
-    const whole = (isExpression || field.pick === "body" || path[0] === "pairs") && names.get(value);
-    const text = whole ? whole.replace(/^\((.*)\)$/, "$1") : isExpression ? renamed(value, names) : value;
+    const whole = (isExpression(leaf) || field.pick === "body" || path[0] === "pairs") && seen.get(value);
+    const text = whole ? whole.replace(/^\((.*)\)$/, "$1") : isExpression(leaf) ? renamed(value, seen) : value;
     if (text !== value) scene = setIn(scene, path, text);
   }
   if (scene.start) {
@@ -99,7 +112,7 @@ export function substituted(scene: Scene, names: ReadonlyMap<string, string>): S
 const rekeyed = <T>(items: Record<string, T>, names: ReadonlyMap<string, string>) =>
   Object.fromEntries(Object.entries(items).map(([key, item]) => [names.get(key) ?? key, item]));
 
-/** Renames parameters, bodies and elements. */
+/** Renames things of any group. */
 export function withNames(scene: Scene, names: ReadonlyMap<string, string>): Scene {
   const groups = GROUPS.filter((group) => scene[group]).map((group) => [group, rekeyed(scene[group]!, names)]);
   return substituted({ ...scene, ...Object.fromEntries(groups) }, names);
@@ -113,17 +126,22 @@ export function tagsOf({ bodies = {}, elements = {} }: Scene): Set<string> {
   return new Set([...Object.keys({ ...bodies, ...elements }), ...shared]);
 }
 
-/** The parameters of a part that mean the same in the scene, as do all those that they use. */
-function commonParameters(scene: Scene, { parameters = {} }: Scene): string[] {
-  const common = new Set(
-    Object.keys(parameters).filter((name) => isAlike(parameters[name], getIn(scene.parameters, [name]))),
-  );
-  const differs = (name: string) => Object.hasOwn(parameters, name) && !common.has(name);
-  for (let count = Infinity; count > common.size;) {
-    count = common.size;
-    common.forEach((name) => namesIn(parameters[name]).some(differs) && common.delete(name));
-  }
-  return [...common];
+/** What expressions may name beside the bodies and elements. */
+export const definitionsOf = ({ parameters, variables, tables }: Scene): Data => ({
+  ...parameters,
+  ...variables,
+  ...tables,
+});
+
+/** The definitions of a part that mean the same in the scene: they are written alike, as is all that they read. */
+function commonDefinitions(scene: Scene, part: Scene, shared: readonly string[]): string[] {
+  const own = definitionsOf(part);
+  const differs = (name: string) =>
+    Object.hasOwn(own, name)
+      ? !isAlike(own[name], getIn(scene, [groupOf(part, name)!, name]))
+      : !!groupOf(scene, name) && !shared.includes(name);
+  const different = withReaders(Object.keys({ ...own, ...part.bodies, ...part.elements }).filter(differs), own);
+  return Object.keys(own).filter((name) => !different.has(name));
 }
 
 /** Gives new names to a part's materials, where the scene has other materials of those names. */
@@ -147,10 +165,9 @@ function withOwnMaterials(scene: Scene, part: Scene): Scene {
  * scene, and the things that are new in it.
  */
 export function merged(scene: Scene, part: Scene, shared: readonly string[] = []): [Scene, string[]] {
-  const common = new Set([...shared, ...commonParameters(scene, part)]), names = new Map<string, string>();
+  const common = new Set([...shared, ...commonDefinitions(scene, part, shared)]), names = new Map<string, string>();
   const taken: Data = Object.assign({}, ...GROUPS.flatMap((group) => [scene[group], part[group]]));
   for (const name of GROUPS.flatMap((group) => Object.keys(part[group] ?? {}))) {
-    if (isAlike(getIn(part.tables, [name]) ?? 0, getIn(scene.tables, [name]))) common.add(name);
     if (!groupOf(scene, name) || common.has(name)) continue;
     names.set(name, freeName({ format: 1, bodies: taken }, name));
     taken[names.get(name)!] = {};
@@ -163,6 +180,7 @@ export function merged(scene: Scene, part: Scene, shared: readonly string[] = []
   const additions = (group: string) => Object.fromEntries(Object.entries(part[group] ?? {}).filter(isNew));
   const extend = (key: string, all: Data) => Object.keys(all).length && (next[key] = all);
   for (const group of GROUPS) extend(group, { ...scene[group], ...additions(group) });
+  extend("start", { ...scene.start, ...part.start });
   extend("materials", { ...part.materials, ...scene.materials });
   const endsOf = ({ a, b }: Data) => [a, b].sort(), pairs: Data[] = scene.pairs ?? [];
   const isUnruled = (pair: Data) => !pairs.some((each) => isAlike(endsOf(each), endsOf(pair)));
@@ -171,8 +189,9 @@ export function merged(scene: Scene, part: Scene, shared: readonly string[] = []
   const air = part.world?.air_density, isEmpty = !Object.keys(scene.bodies ?? {}).length;
   extend("world", { ...isEmpty ? part.world : air && { air_density: air }, ...scene.world });
 
-  const old = sheetOf(scene), { instruments, graphs, colours } = sheetOf(part);
+  const old = sheetOf(scene), { instruments, graphs, colours, pause } = sheetOf(part);
   const sheet = {
+    ...pause && !old.pause && { pause },
     ...instruments.length && { instruments: [...old.instruments, ...instruments] },
     ...graphs.length &&
       { graphs: [...old.graphs, ...graphs.filter((one) => !old.graphs.some((g) => isAlike(g, one)))] },

@@ -3,7 +3,7 @@
 import { mounts } from "./declared.ts";
 import { angleValue, exact, plus } from "./expressions.ts";
 import { withInstruments } from "./instruments.ts";
-import { usesParameters } from "./names.ts";
+import { ownerOf, usesParameters } from "./names.ts";
 import type { Stage } from "./protocol.ts";
 import { type Data, getIn, type Pair, type Scene, setIn, type Value } from "./scene.ts";
 import { instrumentIndex, sheetOf } from "./sheet.ts";
@@ -20,6 +20,8 @@ export interface Move {
   point(written: Pair, value: Vec): Pair;
   angle?(written: Value, value: number): Value;
   turn: number;
+  /** How far all points go, if it does not turn. */
+  by?: Vec;
   /** It is part of a mechanism's motion, so rails and fixed pivots do not come along. */
   alongJoints?: boolean;
 }
@@ -46,7 +48,7 @@ export function placeOf(stage: Stage, body: string): Frame {
 export function shift(scene: Scene, by: Vec): Move {
   const part = (written: Value, value: number | undefined, axis: number) =>
     by[axis] ? plus(usesParameters(scene, written) ? written : value ?? written, by[axis], "m") : written;
-  return { point: (written, value) => [part(written[0], value?.[0], 0), part(written[1], value?.[1], 1)], turn: 0 };
+  return { point: (written, value) => [part(written[0], value?.[0], 0), part(written[1], value?.[1], 1)], turn: 0, by };
 }
 
 export function rotation(pivot: Vec, turn: number): Move {
@@ -81,6 +83,7 @@ export function following(before: Stage, after: Drawing, body: string): Move {
         ? angleValue(angle + value - old.angle)
         : plus(angle, +((value - old.angle) / DEGREE).toFixed(12), "deg"),
     turn: now.angle - old.angle,
+    by: now.angle === old.angle ? sub(now.origin, old.origin) : undefined,
   };
 }
 
@@ -98,7 +101,7 @@ function regionMoved(scene: Scene, stage: Stage, name: string, move: Move): Scen
 }
 
 /** A slot's path rides with its second body, unless it is written in that body's frame already. */
-function pathMoved(scene: Scene, stage: Stage, name: string, move: Move): Scene {
+export function pathMoved(scene: Scene, stage: Stage, name: string, move: Move): Scene {
   const { path, on_b } = scene.elements![name], known = getIn(stage.values.elements, [name]);
   if (!known?.path || Array.isArray(path) || on_b) return scene;
   const points = (written: Pair[], values: Vec[]) => written.map((point, k) => move.point(point, values[k]));
@@ -125,6 +128,21 @@ function formulaMoved(path: Data, move: Move): Data {
   return { x: across, y: up };
 }
 
+/** A `start` that holds the position or the angle of something that moves goes with it. */
+function startMoved(scene: Scene, moving: ReadonlySet<string>, { by, turn }: Move): Scene {
+  for (const [text, value] of Object.entries<Value>(scene.start ?? {})) {
+    const owner = ownerOf(text), measure = text.slice(owner.length + 1), element = getIn(scene.elements, [owner]);
+    const far = by?.[["x", "y"].indexOf(measure)];
+    if (!moving.has(element?.a ?? owner)) continue;
+    if (far) scene = setIn(scene, ["start", text], plus(value, far, "m"));
+    if (turn && measure === "angle" && !element) {
+      const turned = typeof value === "number" ? exact(value + turn) : plus(value, +(turn / DEGREE).toFixed(12), "deg");
+      scene = setIn(scene, ["start", text], turned);
+    }
+  }
+  return scene;
+}
+
 /** Moves the named things. The bodies in `placed` are where they should be, and only their elements have to follow. */
 export function moved(
   { scene, stage }: Drawing,
@@ -142,7 +160,8 @@ export function moved(
   let next: Scene = { ...scene, bodies: Object.fromEntries(bodies) };
   for (const name of Object.keys(scene.elements ?? {})) {
     if (moving.has(name) && !move.angle) next = regionMoved(next, stage, name, move);
-    if (moving.has(scene.elements![name].b ?? name)) next = pathMoved(next, stage, name, move);
+    const { b = "world" } = scene.elements![name];
+    if (moving.has(b === "world" ? name : b)) next = pathMoved(next, stage, name, move);
     for (const { body, base, is, path, value } of mounts(scene, name)) {
       const known: Vec | undefined = getIn(stage.values, path);
       if (!value || !moving.has((move.alongJoints ? base : undefined) ?? body ?? name) || (!known && move.angle)) {
@@ -152,6 +171,7 @@ export function moved(
       else if (move.turn) next = setIn(next, path, exactly(turned(known!, move.turn)));
     }
   }
+  if (!move.alongJoints) next = startMoved(next, moving, move);
   const indices = ids.map(instrumentIndex).filter((index) => index >= 0);
   if (!indices.length) return next;
   const instruments = sheetOf(scene).instruments.map((each, index) => ({

@@ -96,6 +96,15 @@ function contactsOf(stage: Stage): Map<string, Face[]> {
 export const touching = (stage: Stage, body: string) => contactsOf(stage).get(body) ?? [];
 export const isUpward = ({ normal }: Face) => normal[1] > 1e-9;
 
+/** The nearest fixed body that a free one is above. */
+export function groundUnder(stage: Stage, body: string): string | undefined {
+  const poses = new Poses(stage), shape = cornersOf(stage, poses, body), free = new Set(stage.free);
+  if (!shape || !free.has(body)) return;
+  const faces = facesUnder(stage, poses, shape, Object.keys(stage.hulls).filter((name) => !free.has(name)));
+  const below = faces.filter((face) => isUpward(face) && v.dot(v.sub(shape.centre, face.point), face.normal) > 0);
+  return v.least(below, (face) => gapTo(shape, face) / face.normal[1])?.body;
+}
+
 /** The free bodies that touch one of these at such a face, those that touch them, and so on, in that order. */
 function chainFrom(stage: Stage, bodies: readonly string[], counts: (face: Face) => boolean): string[] {
   const found = new Set(bodies), given = found.size;

@@ -18,7 +18,8 @@ export interface Scene extends Data {
 }
 
 export const EMPTY: Scene = { format: 1 };
-export const GROUPS = ["parameters", "variables", "tables", "bodies", "elements"] as const;
+export const DEFINED = ["parameters", "variables", "tables"] as const;
+export const GROUPS = [...DEFINED, "bodies", "elements"] as const;
 const RESERVED = ["t", "pi", "π", "world", "true", "false"];
 
 // deno-lint-ignore no-explicit-any

@@ -1,6 +1,20 @@
 /** What a hand's stroke was meant to be. `pixel` is the length of one, in the stroke's own units. */
 
-import { add, along, bearing, distance, distanceTo, least, signed, sub, times, unit, type Vec } from "./vectors.ts";
+import {
+  add,
+  along,
+  bearing,
+  distance,
+  distanceTo,
+  least,
+  length,
+  signed,
+  sub,
+  times,
+  unit,
+  type Vec,
+  ZERO,
+} from "./vectors.ts";
 
 const SPACING = 4; // pixels between the samples of a stroke
 const STEADYING = 6; // times that each is averaged with its neighbours, to take out the hand's tremor
@@ -63,14 +77,44 @@ export function splinePoints(path: Vec[], pixel: number, closed: boolean): Vec[]
   return last < NEAREST || (closed && kept.length < 3) ? [] : [...kept, last].map((k) => line[k]);
 }
 
-/** A line that is near enough to the spline through some points, for a sketch: Catmull and Rom's. */
-export function smoothed(points: Vec[]): Vec[] {
-  const slope = (k: number) => unit(sub(points[Math.min(k + 1, points.length - 1)], points[Math.max(k - 1, 0)]));
+/**
+ * The slopes at its points of the open spline that the engine makes: its parameter runs along the chords, and at each
+ * end one cubic serves for two stretches. Each row of the equations has three terms, so one sweep each way solves them.
+ */
+function slopesAt(points: Vec[]): Vec[] {
+  const last = points.length - 1, chords = points.slice(1).map((end, k) => sub(end, points[k]));
+  const steps = chords.map(length), ways = chords.map(unit);
+  if (last === 1) return [ways[0], ways[0]];
+  const mixed = (one: number, a: number, other: number, b: number) => along(times(ways[one], a), ways[other], b);
+  /** The weights of an end's slope and of its neighbour's, and what they add up to. */
+  function atEnd(outer: number, inner: number): [number, number, Vec] {
+    const [near, far] = [steps[outer], steps[inner]], both = near + far;
+    if (last === 2) return [1, 1, times(ways[outer], 2)]; // a parabola
+    return [far, both, mixed(outer, (near + 2 * both) * far / both, inner, near ** 2 / both)];
+  }
+  const [first, final] = [atEnd(0, 1), atEnd(last - 1, last - 2)];
+  const rows = [{ above: first[1] / first[0], sum: times(first[2], 1 / first[0]) }];
+  for (let k = 1; k <= last; k++) {
+    const [before, after] = [steps[k - 1], steps[k]];
+    const [below, own, above, sum] = k < last
+      ? [after, 2 * (before + after), before, mixed(k - 1, 3 * after, k, 3 * before)]
+      : [final[1], final[0], 0, final[2]];
+    const pivot = own - below * rows[k - 1].above;
+    rows.push({ above: above / pivot, sum: times(along(sum, rows[k - 1].sum, -below), 1 / pivot) });
+  }
+  return rows.reduceRight<Vec[]>((slopes, { above, sum }) => [along(sum, slopes[0] ?? ZERO, -above), ...slopes], []);
+}
+
+/** The open spline through some points, as a line to sketch. A point that repeats the one before it is passed over. */
+export function smoothed(through: Vec[]): Vec[] {
+  const points = through.filter((point, k) => !k || distance(point, through[k - 1]));
+  if (points.length < 2) return points;
+  const slopes = slopesAt(points);
   const stretches = points.slice(1).flatMap((end, k) =>
     Array.from({ length: 24 }, (_, step) => {
       const t = step / 24, s = 1 - t, span = distance(points[k], end);
       const chord = add(times(points[k], s * s * (1 + 2 * t)), times(end, t * t * (1 + 2 * s)));
-      return along(along(chord, slope(k), span * t * s * s), slope(k + 1), -span * t * t * s);
+      return along(along(chord, slopes[k], span * t * s * s), slopes[k + 1], -span * t * t * s);
     })
   );
   return [...stretches, points.at(-1)!];

@@ -2,9 +2,12 @@
 
 import { batch } from "@preact/signals";
 import { excerpt, pasted, placedBeside } from "../model/copying.ts";
+import { catalogue, type Leaf, leaves } from "../model/declared.ts";
 import { added, removed, substituted, withNames } from "../model/edits.ts";
 import { joinedTo, redrawn } from "../model/fastening.ts";
+import { withFrictionKept } from "../model/friction.ts";
 import { type Move, moved, rotation, shift } from "../model/moves.ts";
+import { namesIn } from "../model/names.ts";
 import type { Stage } from "../model/protocol.ts";
 import { backOnSupports } from "../model/refitting.ts";
 import { riders } from "../model/resting.ts";
@@ -12,12 +15,12 @@ import { getIn, groupOf, isSpellable, isTaken, type Scene, setIn } from "../mode
 import { type Graph, type Instrument, instrumentId } from "../model/sheet.ts";
 import { boxAround, holds, middle, type Vec, ZERO } from "../model/vectors.ts";
 import { arrange, isArranged } from "./arranging.ts";
-import { commit, editSheet, pieces, scene, select, selectedBodies, selection, sheet, work } from "./document.ts";
+import { commit, editSheet, pieces, scene, select, selectedBodies, selection, sheet, undo, work } from "./document.ts";
 import { afterwards, drawing, drawn, inTurn } from "./engine.ts";
 import { edit } from "./fields.ts";
 import { notify } from "./notices.ts";
 import { atStart, rewind } from "./player.ts";
-import { learnNames } from "./reading.ts";
+import { isBuiltIn, learnNames } from "./reading.ts";
 import { readAs } from "./transfers.ts";
 import { camera, fit, poses } from "./viewport.ts";
 
@@ -41,8 +44,15 @@ export function rename(from: string, to: string): string | undefined {
   if (to === from) return;
   if (isTaken(scene.value, to)) return `"${to}" is taken; choose another name`;
   if (!isSpellable(to)) return "formulas could not spell this; use letters, digits and _, starting with a letter";
+  const isInCurve = ({ field, value }: Leaf) => field.reads === "u" && namesIn(value).includes(from);
+  if (to === "u" && [...leaves(catalogue.scene, scene.value)].some(isInCurve)) {
+    return "a curve that reads this has a u of its own; choose another name";
+  }
   edit(async () => {
     await learnNames(scene.value);
+    if (groupOf(scene.value, from) === "tables" && await isBuiltIn(to)) {
+      return notify(`${to} is a built-in function; choose another name for the table.`, { bad: true });
+    }
     batch(() => {
       const chosen = selection.value;
       commit(withNames(scene.value, new Map([[from, to]])));
@@ -55,12 +65,20 @@ export function rename(from: string, to: string): string | undefined {
 const editable = () => selection.value.filter((id) => !pieces.value.includes(id));
 export const canCopy = () => selectedBodies.value.some((id) => !pieces.value.includes(id));
 
+/** Commits an edit that takes things away. Variables are out of sight, so it names those that go with them. */
+export function commitRemoval(next: Scene, asked: readonly string[] = []) {
+  const lost = Object.keys(scene.value.variables ?? {}).filter((name) => !groupOf(next, name) && !asked.includes(name));
+  commit(next);
+  if (!lost.length) return;
+  notify(`The variables that read it have gone too: ${lost.join(", ")}.`, { action: ["Undo", () => inTurn(undo)] });
+}
+
+export const remove = (ids: readonly string[]) => commitRemoval(removed(scene.value, ids), ids);
+
 export function removeSelection() {
   if (!editable().length) return;
-  batch(() => {
-    commit(removed(scene.value, editable()));
-    select([]);
-  });
+  remove(editable());
+  select([]);
 }
 
 export function selectAll() {
@@ -114,6 +132,7 @@ export function mayMove(): boolean {
 /** Once the last edit is worked out, lays the `reshaped` bodies back, and what rested on them or on the `carried`. */
 export function layBack(before: Stage, reshaped: readonly string[], carried: readonly string[] = []) {
   afterwards((after) => backOnSupports(before, after, reshaped, carried));
+  afterwards((after) => withFrictionKept(before, after));
 }
 
 /** Moves the selection, with what lies on it. What has turned is then laid back on its supports. */

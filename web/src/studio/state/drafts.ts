@@ -1,7 +1,7 @@
 /** The drafts in the browser's storage, newest first. A user's own work leaves only when the user deletes it. */
 
 import type { Draft } from "../model/protocol.ts";
-import type { Scene } from "../model/scene.ts";
+import { GROUPS, type Scene } from "../model/scene.ts";
 import { sheetOf } from "../model/sheet.ts";
 import { store, stored } from "./storage.ts";
 
@@ -9,8 +9,9 @@ import { store, stored } from "./storage.ts";
 export type Kept = Draft & { looked?: boolean };
 
 export function isWork({ scene, looked }: { scene: Scene; looked?: boolean }): boolean {
-  const things = Object.keys({ ...scene.parameters, ...scene.bodies, ...scene.elements });
-  return !looked && !!(things.length || sheetOf(scene).instruments.length || scene.title || scene.description);
+  const { instruments, graphs } = sheetOf(scene), things = [...GROUPS, "materials"].map((group) => scene[group] ?? {});
+  const parts = [...things, instruments, graphs, scene.title ?? "", scene.description ?? ""];
+  return !looked && parts.some((each) => Object.keys(each).length > 0);
 }
 
 export class Drafts {

@@ -5,7 +5,7 @@ import { catalogue } from "../model/declared.ts";
 import { thickened } from "../model/edits.ts";
 import { redrawn, withJointsFastened } from "../model/fastening.ts";
 import type { Drawing } from "../model/moves.ts";
-import { surfacesFor, withPairs } from "../model/friction.ts";
+import { FRICTIONS, surfacesFor, withFrictionKept, withPairs } from "../model/friction.ts";
 import { usesParameters } from "../model/names.ts";
 import type { Field } from "../model/protocol.ts";
 import { backOnSupports, refitted } from "../model/refitting.ts";
@@ -33,7 +33,6 @@ const RIVALS: Record<string, string[]> = {
   teeth: ["radius"],
 };
 const DIMENSIONS = ["shape", "position", "angle", "length", "on_a", "on_b"];
-const FRICTIONS = ["friction", "kinetic_friction"];
 
 let unfinished = 0;
 /** Whether something that was typed has yet to reach the scene. */
@@ -123,7 +122,9 @@ async function change(paths: Path[], values: unknown[], base = scene.value) {
     paths.filter((path) => path[0] === "bodies" && fields.includes(String(path[2])) && isSound(path))
       .map((path) => String(path[1]));
   afterwards((after) => backOnSupports(before, after, bodies("shape", "angle"), bodies("position")));
-  if (DIMENSIONS.includes(String(field))) await reassemble();
+  if (!DIMENSIONS.includes(String(field))) return;
+  afterwards((after) => withFrictionKept(before, after));
+  await reassemble();
 }
 
 /** `value` may be a function of what is there by the time that the edit has its turn, and may wait for the server. */

@@ -3,7 +3,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { Poses } from "../model/poses.ts";
 import type { Sheet } from "../model/sheet.ts";
-import { add, type Box, holds, middle, sub, times, type Vec } from "../model/vectors.ts";
+import { add, type Box, holds, middle, sub, times, type Vec, ZERO } from "../model/vectors.ts";
 import { bounds, Camera, viewBox } from "../view/camera.ts";
 import {
   type Framing,
@@ -19,6 +19,8 @@ import { noteBox } from "../view/instruments.ts";
 import type { Showing } from "../view/stage.ts";
 import { sheet } from "./document.ts";
 import { drawn, energyRange, frame, recording, scales, stage, stagedWork } from "./engine.ts";
+import { notify } from "./notices.ts";
+import { playing } from "./player.ts";
 
 export const camera = signal(new Camera([0, 1], 200, [0, 0]));
 /** The body that the camera keeps its distance from. */
@@ -143,6 +145,21 @@ export function startCamera() {
     });
   });
   keepSceneInView();
+  offerToFollow();
+}
+
+/** Speaks up when the last moving body leaves a view that does not follow. */
+function offerToFollow() {
+  const isEmpty = computed(() => {
+    const { free } = stage.value, { toScreen, size } = camera.value;
+    return free.length > 0 &&
+      !free.some((body) => holds({ low: ZERO, high: size }, toScreen(poses.value.centre(body))));
+  });
+  const offer = () => followsScene.peek() || toggleFollowing();
+  effect(() => {
+    if (!isEmpty.value || !playing.peek() || following || followed.peek() !== null) return;
+    notify("Everything that moves is out of sight.", { action: ["Follow it", offer] });
+  });
 }
 
 function keepSceneInView() {

@@ -7,11 +7,12 @@ import { added, thickened } from "../model/edits.ts";
 import { angleValue, exact } from "../model/expressions.ts";
 import { snappedToSupport } from "../model/refitting.ts";
 import { withFrictionMet } from "../model/friction.ts";
-import { exactly } from "../model/moves.ts";
+import { type Drawing, exactly } from "../model/moves.ts";
 import type { Data } from "../model/scene.ts";
 import { united } from "../model/uniting.ts";
 import * as v from "../model/vectors.ts";
 import { amount, degrees, prose, titled } from "../model/words.ts";
+import { commitRemoval } from "../state/commands.ts";
 import { commit, scene, select } from "../state/document.ts";
 import { afterwards, drawing } from "../state/engine.ts";
 import { notify } from "../state/notices.ts";
@@ -25,10 +26,12 @@ import { onGrid, snap, snapAngle, snapRadius } from "./snap.ts";
 import { type Pointer, SKETCH, type Tool } from "./tool.ts";
 
 const FRICTION = 0.5;
+const ROUGHLY = 30; // pixels
 /** A bar's length over its radius. It is so thin that a ladder's forces are a textbook's to five digits. */
 const SLENDERNESS = 1e6;
 
-export function addBody(name: string, fields: Data, pointer?: Pointer) {
+/** With a pointer, it is laid on what is within reach, or else on what is within `farthest` pixels. */
+export function addBody(name: string, fields: Data, pointer?: Pointer, farthest = pointer?.reach) {
   const isHeld = fields.fixed || fields.shape?.kind === "plane";
   const body = { ...fields, ...!isHeld && { mass: "1 kg" }, ...fields.shape && { friction: FRICTION } };
   const [next, given] = added(scene.value, "bodies", name, body);
@@ -37,7 +40,8 @@ export function addBody(name: string, fields: Data, pointer?: Pointer) {
     select([given]);
   });
   if (pointer && !pointer.free) {
-    afterwards((now) => snappedToSupport(now, given, v.ZERO, pointer.reach / camera.value.scale));
+    const laid = (now: Drawing, reach: number) => snappedToSupport(now, given, v.ZERO, reach / camera.value.scale);
+    afterwards((now) => laid(now, pointer.reach) ?? laid(now, farthest!));
   }
   if (fields.shape) afterwards((now) => withFrictionMet(now, given));
 }
@@ -81,7 +85,8 @@ function boxed(name: string, kind: string, aspect: number): Recipe {
     },
     stamp(pointer) {
       const shape = { kind, width: exact(2 * aspect * handy()), height: 2 * handy() };
-      addBody(name, { shape, position: centreAt(pointer) }, pointer);
+      // A click says only roughly where, so it is laid on a surface from further off.
+      addBody(name, { shape, position: centreAt(pointer) }, pointer, ROUGHLY);
     },
   };
 }
@@ -152,7 +157,7 @@ const uniting: Recipe = {
     const [kept] = bodiesAt(points[0]).filter(isSolid),
       lost = bodiesAt(points[1]).find((name) => isSolid(name) && name !== kept);
     if (!kept || !lost) return notify("Click two different bodies that have outlines.");
-    commit(united(drawing(), kept, lost));
+    commitRemoval(united(drawing(), kept, lost));
     select([kept]);
   },
 };

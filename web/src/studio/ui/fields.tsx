@@ -58,6 +58,15 @@ function Row(props: Props) {
   );
 }
 
+const CURVE_FORMS = [["x", "y", "from", "to"], ["points"], ["sides"]];
+
+/** A curve is given in one of three forms. Once it is, the fields of the others are left out. */
+function inUse({ fields }: Group, value: Data): string[] {
+  const unused = CURVE_FORMS.filter((form) => !form.some((name) => name in value));
+  const isCurve = CURVE_FORMS.flat().every((name) => name in fields) && unused.length < CURVE_FORMS.length;
+  return Object.keys(fields).filter((name) => !(isCurve && unused.flat().includes(name)));
+}
+
 /** A group of fields, which may be left out as a whole, or may be of one of several kinds. */
 function Nested(props: Props) {
   const { name, field, paths } = props, value: Data | undefined = valueAt(paths), label = labelOf(props);
@@ -91,7 +100,12 @@ function Nested(props: Props) {
       {value && (
         <div class="nested">
           <ModelTag field={group} />
-          <Fields group={group} paths={paths} within={field.type === "kinds" ? props.within : label} />
+          <Fields
+            group={group}
+            paths={paths}
+            names={inUse(group, value)}
+            within={field.type === "kinds" ? props.within : label}
+          />
         </div>
       )}
     </>

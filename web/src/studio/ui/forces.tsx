@@ -19,6 +19,8 @@ import { Canvas } from "./canvas.tsx";
 import { Choice, Entry, Menu } from "./controls.tsx";
 import { Section, Things } from "./things.tsx";
 
+const MOST_CHARACTERS = 7; // in a cell of a table
+
 const mistyped = signal(false);
 const anglesOf = (diagram: Diagram) => axes.value ?? surfaceAngle(diagram);
 const present = () => frame.value.diagrams.find(({ body }) => body === selectedBodies.value[0]);
@@ -111,6 +113,12 @@ function Beam() {
   );
 }
 
+/** With fewer digits, if five would not leave a gap between the table's columns. */
+function fitted(value: number, noise: number): string {
+  const texts = [5, 4, 3, 2].map((digits) => figures(value, digits, noise));
+  return texts.find((text) => text.length <= MOST_CHARACTERS) ?? texts[2];
+}
+
 function Axes() {
   const diagram = present();
   const options: [string, string][] = [["surface", "Axes along the surface"], ["level", "Level axes"], [
@@ -149,9 +157,7 @@ function Impulses() {
   const sum = impacts.reduce((so, each) => add(so, each.impulse), ZERO);
   const noise = 1e-9 * Math.max(...impacts.map(({ impulse }) => length(impulse)));
   const cells = (vector: Vec) =>
-    [length(vector), ...turned(vector, -anglesOf(diagram!))].map((value, k) => (
-      <td key={k}>{figures(value, 5, noise)}</td>
-    ));
+    [length(vector), ...turned(vector, -anglesOf(diagram!))].map((value, k) => <td key={k}>{fitted(value, noise)}</td>);
   return (
     <table class="numbers" aria-label={`Impact on ${diagram!.body}`}>
       <thead>
@@ -197,7 +203,7 @@ function Table() {
   const symbols = symbolsOf(diagram);
   const moments = forces.map(({ force, point, torque }) => torque + cross(sub(point, centre), force));
   const cells = (vector: Vec, moment: number) =>
-    [length(vector), ...turned(vector, -angle), moment].map((value, k) => <td key={k}>{figures(value, 5, noise)}</td>);
+    [length(vector), ...turned(vector, -angle), moment].map((value, k) => <td key={k}>{fitted(value, noise)}</td>);
   return (
     <>
       <table class="numbers" aria-label={`Forces on ${diagram.body}`}>

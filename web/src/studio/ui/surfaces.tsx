@@ -1,6 +1,6 @@
 /** The friction that holds between a body and each that it touches, which can also be set outright. */
 
-import { useComputed } from "@preact/signals";
+import { useComputed, useSignal } from "@preact/signals";
 import { tidy } from "../../numbers.ts";
 import { catalogue } from "../model/declared.ts";
 import { otherEnd } from "../model/friction.ts";
@@ -13,15 +13,18 @@ import { frame } from "../state/engine.ts";
 import { Button } from "./controls.tsx";
 import { Fields } from "./fields.tsx";
 
-const MOST_SURFACES = 4; // that are listed without a pair of their own
+const MOST_LISTED = 4; // unasked, of those with a pair and of those without
 
 export function Surfaces({ body }: { body: string }) {
   const touched: Surface[] = JSON.parse(useComputed(() => JSON.stringify(frame.value.surfaces ?? [])).value);
   const pairs: Data[] = scene.value.pairs ?? [], group = getIn(catalogue.scene.fields, ["pairs", "item"]);
   const own = pairs.map((pair, index) => ({ index, other: otherEnd(pair, body) })).filter(({ other }) => other);
+  const unpaired = touched.filter(({ other }) => !own.some((pair) => pair.other === other)),
+    most = useSignal(MOST_LISTED);
+  const unlisted = [unpaired, own].flatMap((each) => each.slice(most.value).map(({ other }) => other)).length;
   return (
     <>
-      {touched.filter(({ other }) => !own.some((pair) => pair.other === other)).slice(0, MOST_SURFACES).map((
+      {unpaired.slice(0, most.value).map((
         { other, static: held, kinetic, note },
       ) => (
         <div class="touch" key={other}>
@@ -41,7 +44,7 @@ export function Surfaces({ body }: { body: string }) {
           />
         </div>
       ))}
-      {own.map(({ index, other }) => (
+      {own.slice(0, most.value).map(({ index, other }) => (
         <div key={index}>
           <div class="touch">
             <span>
@@ -63,6 +66,7 @@ export function Surfaces({ body }: { body: string }) {
           </div>
         </div>
       ))}
+      {unlisted > 0 && <Button label={`and ${unlisted} more surfaces`} onClick={() => most.value *= 10} />}
     </>
   );
 }

@@ -5,6 +5,7 @@ import { catalogue } from "../model/declared.ts";
 import { added } from "../model/edits.ts";
 import type { Group } from "../model/protocol.ts";
 import { type Data, getIn, isSpellable, setIn } from "../model/scene.ts";
+import { remove } from "../state/commands.ts";
 import { commit, scene } from "../state/document.ts";
 import { TABLES } from "../state/importing.ts";
 import { chooseFile } from "../state/transfers.ts";
@@ -85,11 +86,15 @@ function TwoColumns(
 function Table({ name }: { name: string }) {
   const path = ["tables", name], table: Data = getIn(scene.value, path), isOpen = useSignal(false);
   const [x, y]: number[][] = [table.x, table.y].map((each) => Array.isArray(each) ? each : []);
-  const mistyped = useSignal(false), group: Group = getIn(catalogue.scene.fields, ["tables", "item"]);
+  // What cannot be read stays in the box, to be mended.
+  const mistyped = useSignal<{ text: string; line: string } | null>(null);
+  const group: Group = getIn(catalogue.scene.fields, ["tables", "item"]);
   function type(text: string) {
-    const numbers = text.replaceAll("−", "-").split(/[\s,;]+/).filter(Boolean).map(Number);
-    mistyped.value = numbers.length % 2 === 1 || !numbers.every(Number.isFinite);
-    const [x, y] = [0, 1].map((axis) => numbers.filter((_, k) => k % 2 === axis));
+    const lines = text.split("\n").filter((line) => line.trim());
+    const rows = lines.map((line) => line.replaceAll("−", "-").split(/[\s,;]+/).filter(Boolean).map(Number));
+    const line = lines.find((_, k) => rows[k].length !== 2 || !rows[k].every(Number.isFinite));
+    const [x, y] = [0, 1].map((axis) => rows.map((row) => row[axis]));
+    mistyped.value = line === undefined ? null : { text, line };
     if (!mistyped.value) commit(setIn(scene.value, path, { ...table, x, y }));
   }
   return (
@@ -102,22 +107,26 @@ function Table({ name }: { name: string }) {
             ? (
               <Entry
                 label={`Points of ${name}`}
-                value={x.map((each, k) => `${each}, ${y[k]}`).join("\n")}
-                invalid={mistyped.value}
+                value={mistyped.value?.text ?? x.map((each, k) => `${each}, ${y[k]}`).join("\n")}
+                invalid={!!mistyped.value}
                 multiline
                 onCommit={type}
               />
             )
             : <p class="soft">It has {x.length} points, too many to edit here.</p>}
           {mistyped.value
-            ? <p class="error" role="alert">Give two plain numbers on each line, such as 0.5, 12.</p>
+            ? (
+              <p class="error" role="alert">
+                "{mistyped.value.line}" is not a point; give two plain numbers on each line, such as 0.5, 12.
+              </p>
+            )
             : <p class="soft">Formulas call it as {name}(x). Shift+Enter starts a new line.</p>}
           <Trouble path={path} />
           {["x", "y"].map((axis) => <Trouble key={axis} path={[...path, axis]} below />)}
           <Fields group={group} paths={[path]} names={["x_unit", "y_unit", "smooth", "outside"]} within={name} />
           <span class="both">
             <NameEntry name={name} label={`Name of ${name}`} />
-            <Button icon="trash" label={`Delete ${name}`} onClick={() => commit(setIn(scene.value, path, undefined))} />
+            <Button icon="trash" label={`Delete ${name}`} onClick={() => remove([name])} />
           </span>
         </div>
       )}

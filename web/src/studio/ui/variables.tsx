@@ -2,10 +2,11 @@
 
 import { useSignal } from "@preact/signals";
 import { added } from "../model/edits.ts";
-import { fromTyped } from "../model/expressions.ts";
 import { type Data, getIn, type Path, setIn } from "../model/scene.ts";
-import { addGraph } from "../state/commands.ts";
+import { addGraph, remove } from "../state/commands.ts";
 import { commit, scene } from "../state/document.ts";
+import { edit } from "../state/fields.ts";
+import { typedValue } from "../state/reading.ts";
 import { Button, Entry } from "./controls.tsx";
 import { NameButton, NameEntry, Section } from "./things.tsx";
 import { problemAt, Trouble } from "./troubles.tsx";
@@ -27,13 +28,15 @@ function Variable({ name }: { name: string }) {
   const path = ["variables", name], written = getIn(scene.value, path), isOpen = useSignal(false);
   const isState = written instanceof Object && !("value" in written), resets: Data[] = written.set ?? [];
   const put = (place: Path, value: unknown) => commit(setIn(scene.value, [...path, ...place], value));
+  const type = (place: Path, text: string) =>
+    edit(async () => put(place, place.at(-1) === "when" ? text : await typedValue(text, getIn(written, place))));
   const entry = (label: string, place: Path, placeholder = "") => (
     <Entry
       label={label}
       value={String(getIn(scene.value, [...path, ...place]) ?? "")}
       placeholder={placeholder}
       invalid={!!problemAt([...path, ...place])}
-      onCommit={(text) => (text.trim() || placeholder) && put(place, place.at(-1) === "when" ? text : fromTyped(text))}
+      onCommit={(text) => (text.trim() || placeholder) && type(place, text)}
     />
   );
   return (
@@ -71,7 +74,7 @@ function Variable({ name }: { name: string }) {
             />
           )}
           <Button icon="graph" label={`Graph ${name}`} onClick={() => addGraph({ y: [{ of: name }] })} />
-          <Button icon="trash" label={`Delete ${name}`} onClick={() => put([], undefined)} />
+          <Button icon="trash" label={`Delete ${name}`} onClick={() => remove([name])} />
         </div>
       )}
     </div>

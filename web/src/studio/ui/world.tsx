@@ -82,7 +82,9 @@ export function SceneFields() {
         </Section>
       )}
       {drawn.value.freedom.length > 0 && (
-        <Section title="Mobility">{drawn.value.freedom.map((line) => <p class="soft" key={line}>{line}.</p>)}</Section>
+        <Section title="Mobility">
+          <p class="soft">{drawn.value.freedom.join(". ")}. Only joints count: not cables, ropes or contacts.</p>
+        </Section>
       )}
       <Approximations />
       <Section title="World">

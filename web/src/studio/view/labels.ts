@@ -26,11 +26,14 @@ export interface Label extends Lettering {
   side?: Vec;
   /** It is left out rather than put far away. */
   minor?: boolean;
+  /** The points of others like it. It would be taken for one of theirs if it were nearer to that. */
+  rivals?: Vec[];
 }
 
 const GAPS = [6, 16, 32, 52, 78, 110], MINOR_GAPS = [8, 16, 26, 38]; // pixels from a label to its point
 const TURNS = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => eighths * TAU / 8);
 const NEAR = 14; // pixels: a label this near to another arrow could be taken for that one's
+const ASTRAY = 12; // the cost of a place that is nearer to a rival, as much as covering four points of an outline
 const MAX_COVER = 0.14; // of the figure: labels that would cover more are shortened
 
 const meets = (a: Box, b: Box) =>
@@ -96,7 +99,9 @@ export class Labels {
       if (!holds(page, box.low) || !holds(page, box.high) || this.taken.some((other) => meets(box, other))) continue;
       if (this.barred.some((segment) => clipped(...segment, margin))) continue;
       const passing = this.barred.filter((segment) => clipped(...segment, padded(box, NEAR))).length;
-      const total = cost + 0.6 * Math.min(passing, 4) + inkCost * near.filter((point) => holds(margin, point)).length;
+      const isAstray = label.rivals?.some((rival) => distance(rival, centre) < distance(label.at, centre) - 1);
+      const total = cost + (isAstray ? ASTRAY : 0) + 0.6 * Math.min(passing, 4) +
+        inkCost * near.filter((point) => holds(margin, point)).length;
       if (total < lowest) [best, lowest] = [{ text: label.text, centre, gap, box }, total];
     }
     return best;

@@ -108,8 +108,9 @@ function addNames(scenery: Scenery, labels: Labels) {
   for (const mark of marks.filter(({ mark }) => mark !== "Teeth")) {
     edges(lineOf(scenery, mark), false).forEach((edge) => labels.avoid(...edge));
   }
-  for (const { at, text } of names) {
+  const rivals = names.map(({ at }) => camera.toScreen(poses.point(at)));
+  for (const [k, { text }] of names.entries()) {
     const shortened = text.length > 24 ? `${text.slice(0, 23)}…` : text;
-    labels.add({ text: shortened, at: camera.toScreen(poses.point(at)), colour: "soft", minor: true });
+    labels.add({ text: shortened, at: rivals[k], rivals, colour: "soft", minor: true });
   }
 }
