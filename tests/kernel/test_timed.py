@@ -46,7 +46,7 @@ def test_a_stiff_formula_splits_the_step_as_a_spring_does():
 
 def test_chatter_without_end_keeps_the_motion_and_says_so():
     puck = Body(mass=1, velocity=(0.1, 0))
-    scene = build(World(gravity=(0, 0)), b=puck, brake=Force(a="b", force=("-2 N * b.vx / b.speed", 0)))
+    scene = build(World(gravity=(0, 0)), b=puck, brake=Force(a="b", force=("-2 N * sign(b.vx^3)", 0)))
     with pytest.warns(atwood.AccuracyWarning, match="near b at t = 0.0"):
         run = atwood.simulate(scene, until=0.2, measure="b.x")
     assert run["b.x"][-1] == pytest.approx(0.1**2 / 4, rel=1e-5)

@@ -81,6 +81,7 @@ class Body(Record):
     size: float  # the length that its tolerances are fractions of
     max_extent: float  # how far its outline moves as it turns by a radian; 0 for a circle
     massless: bool  # its mass and inertia only set the scale of its tolerances
+    borne: bool  # it is a belt's span, and its wheels meet whatever its ends would
     sizeless: bool  # it has no outline and no joint, so its size is only nominal
     inner: bool  # it is massless, but a cable's lumps give it a motion of its own, whose error counts
     needs_ccd: bool  # it must keep within its margin, as it or a cable on it may meet something
@@ -371,6 +372,8 @@ class Constraint(Record):
     limit: float  # a velocity constraint's bound is limit + coefficient · (its normal force)
     normal: int  # the constraint whose force is its normal force (ODE's friction index), or NOTHING
     further_normals: int  # a joint's friction: those after that one which hold its reaction's other components
+    across: int  # friction in the plane: how many constraints further on its other component is; else 0
+    share: float  # and how much of its bound this component had in the last solve
     friction: float
     kinetic_friction: float
     restitution: float

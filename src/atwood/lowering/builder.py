@@ -145,8 +145,16 @@ class ElementBuilder:
         return self.constraint(coordinate, Law.COMPLIANT, role, stiffness=stiffness, damping=retardation * stiffness)
 
     def push(self, coordinate: Coordinate, force: Expr, role: str = "applied") -> Constraint:
+        return self._push(coordinate, force, role, may_slide(force, self.lowered.values.parameters))
+
+    def push_point(self, point: complex, force: Vector) -> None:
+        slides = any(may_slide(each, self.lowered.values.parameters) for each in (force.x, force.y))
+        along_x = self._push(self.apart(point, 1), force.x, "applied", slides)
+        along_x.across = self._push(self.apart(point, 1j), force.y, "applied", slides)
+
+    def _push(self, coordinate: Coordinate, force: Expr, role: str, slides: bool) -> Constraint:
         pushing = self.constraint(coordinate, Law.FORCE, role, force * (1.0 / coordinate.unit))
-        pushing.friction = self.constraint(coordinate, Law.ISLAND_EDGE, "") if may_slide(force) else None
+        pushing.friction = self.constraint(coordinate, Law.ISLAND_EDGE, "") if slides else None
         return pushing
 
     def break_at(self, force: float, first: int = 0) -> None:

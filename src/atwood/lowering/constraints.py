@@ -78,6 +78,7 @@ class Constraint:
     follows: bool = False  # its formula is a position, and not a speed
     bound: Expr | None = None  # on its force, if that varies
     friction: "Constraint | None" = None  # the part of an applied force that may stick (sliding.py)
+    across: "Constraint | None" = None  # the y of a force, if this is its x
 
     @property
     def is_mesh(self) -> bool:

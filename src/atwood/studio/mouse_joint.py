@@ -28,8 +28,7 @@ class MouseJoint(Joint):
         # The effective mass at that point: off its centre, the body also gives way by turning.
         mass = 1 / (1 / part.mass + (abs(builder.a.local(at)) ** 2 / part.inertia if part.inertia else 0))
         pull = (Vector(*map(builder.expr, TARGET)) - point) * (mass * RATE**2) - velocity * (2 * mass * RATE)
-        builder.push(builder.apart(at, 1), pull.x)
-        builder.push(builder.apart(at, 1j), pull.y)
+        builder.push_point(at, pull)
         return {}
 
     def draw(self, builder: ElementBuilder) -> list[Mark]:

@@ -24,6 +24,7 @@ STALLED = 1e3  # tolerances within which a solve that has stopped improving is a
 FORCE_GOAL = 1e-3  # tolerances: along a long lever, small errors in acceleration add up to large ones in force
 INCONSISTENT = 10.0  # tolerances: by less than this, redundant rows may ask for what cannot be
 MAX_BREAKAWAYS = 8
+LOOP_PATIENCE = 24  # passes before a loop through formulas counts as stalled, and not as only slow
 GUESS_PRECISION = 0.01 * PRECISION  # a guess that passes is the next guess too, so its error adds up
 IDLE = 1e5  # tolerances: friction with less slip and less effect than this is idle
 
@@ -74,7 +75,7 @@ def converge(w: World, island: Island) -> bool:
     """Take passes as the ladder says (ladder.py) until the equations hold. Failing that, keep the best one."""
     goal = FORCE_GOAL if island.stage == Stage.FORCES else 1.0
     precision = precision_of(w, island)
-    stall = STALLED * STALLED if island.feedback else STALLED
+    stall = STALLED * STALLED if island.feedback else STALLED  # a formula may magnify round-off
     if update_residuals(w, island, min(GUESS_PRECISION, precision)) <= goal:
         return True
     last_error = last_square = least_square = math.inf
@@ -110,7 +111,8 @@ def converge(w: World, island: Island) -> bool:
             update_residuals(w, island, precision)
             since, last_error, last_square, least_square = number + 1, math.inf, math.inf, math.inf
             continue
-        if error <= goal or (stalled and number > patience and error <= (1.0 if rested else stall * goal)):
+        enough = 1.0 if rested else (stall if number > LOOP_PATIENCE else STALLED) * goal
+        if error <= goal or (stalled and number > patience and error <= enough):
             return True
         may_rest = may_rest and not (stalled and error <= IDLE)
         square = residual_square(w, island)

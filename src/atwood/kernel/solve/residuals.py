@@ -18,6 +18,7 @@ from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.solve.cones import coefficients, is_in_joint
 from atwood.kernel.solve.mixing import unknowns
 from atwood.kernel.solve.newton import unbalanced
+from atwood.kernel.solve.planar import share_bound
 from atwood.kernel.targets import aim_drift, reload_drift
 from atwood.kernel.vectors import clamp, taxicab
 from atwood.kernel.world import World
@@ -94,6 +95,8 @@ def update_residuals(w: World, island: Island, precision: float) -> float:
         row.rate, row.floor, row.tolerance = rate, floor, tolerance + 2.0 * floor
         if row.bounded:
             set_bounds(w, row)
+            if w.state.constraints[row.constraint].across != 0:
+                share_bound(w, island, row)
         # Zero if the rate is zero between the bounds, or the impulse is on the bound that the rate presses it to.
         residual = clamp(rate, row.inv_mass * (impulse - row.high), row.inv_mass * (impulse - row.low))
         allowed = row.tolerance

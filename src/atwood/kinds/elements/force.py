@@ -31,8 +31,7 @@ class Force(Joint):
         force, at = Vector(*map(builder.expr, self.force)), point_or_centre(self.at, builder.a)
         if self.frame == "body":
             force = force.turned(builder.a.part.rotor)
-        builder.push(builder.apart(at, 1), force.x)
-        builder.push(builder.apart(at, 1j), force.y)
+        builder.push_point(at, force)
         return {"fx": builder.force().x, "fy": builder.force().y}
 
     def draw(self, builder: ElementBuilder) -> list[Mark]:
