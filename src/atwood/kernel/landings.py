@@ -74,7 +74,8 @@ def first_landing(w: World, island: Island, may_cut: bool) -> float:
     for i in range(island.first_contact, island.end_contact if fraction == CLEAR else 0):
         index = w.scratch.island_contacts[i]
         deepest = min(w.state.contacts[index].separation, 0.0) - 3.0 * SEAM * w.state.contacts[index].size
-        if w.scratch.manifolds[index].separation < deepest and not is_engaged(w, index):
+        manifold = w.scratch.manifolds[index]
+        if manifold.separation < deepest and not (manifold.buried or is_engaged(w, index)):
             # The sweep ran out of axes, or a corner curved in unseen.
             note_lapse(w, w.state.progress.lapses.landings, island)
     return fraction

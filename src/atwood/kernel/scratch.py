@@ -65,6 +65,7 @@ class Manifold(Record):
     tolerance: float
     margin: float  # the widest gap of a feature
     cornered: bool  # only the very corners meet, so that it is not yet known which face will carry
+    buried: bool  # a belt's span touches with an end, which does not count
     count: int
     first: Feature
     second: Feature
@@ -263,6 +264,7 @@ class Island(Record):
     h: float
     is_short: bool  # the interval is so much shorter than usual that its impulses say little about the forces
     may_project: bool  # a force solve has not yet given way to round-off in its targets
+    slides: bool  # its friction follows how a load is shared, so forces must keep to the steps' own choice
     merged: bool  # a drift has the impulse of the last kick too
     tolerance: float
     residual: float

@@ -102,7 +102,8 @@ def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float
         + b.radius
     )
     manifold.tolerance = TOUCH * contact.size + 16.0 * ROUND_OFF * extent
-    manifold.count, manifold.cornered, manifold.margin = 0, False, manifold.tolerance + margin
+    manifold.count, manifold.margin = 0, manifold.tolerance + margin
+    manifold.cornered = manifold.buried = False
     if contact.passes:
         manifold.axis, manifold.separation = contact.axis, 0.0
         return
@@ -317,6 +318,9 @@ def start_feature(manifold: Manifold, kind: CoordinateKind, a: Shape, point: Ver
 @kernel
 def on_face(w: World, manifold: Manifold, a: Shape, point: Vertex, b: Shape, face: Vertex) -> None:
     """Add the feature of a's vertex against b's face, if it is near enough."""
+    if a.count == 2 and w.state.bodies[a.body].borne:  # within an interval its end runs on past the wheel's curve
+        manifold.buried = True
+        return
     feature = start_feature(manifold, CoordinateKind.BODY_AXIS, a, point, b)
     coordinate = feature.coordinate
     coordinate.axis, coordinate.anchor_b = face.normal, face.point + scaled(left(face.normal), 0.5 * face.edge)

@@ -86,7 +86,7 @@ def time_of_impact(w: World, contact: Contact, h: float, tolerance: float) -> tu
         elif probe.separation < level + 0.5 * SINK * tolerance and probe.count > 0:
             return early, floor
         else:
-            floor = floor_under(probe.separation, tolerance)
+            floor = floor_under(probe.separation, tolerance) * (2.0 if probe.buried else 1.0)
         finish_pair(w, a, b, h)
     return NEVER, 0.0  # if so many axes held, it is a graze
 

@@ -115,12 +115,13 @@ def carry(builder: ElementBuilder, first: float, second: float) -> list[Constrai
     b.part.surface = Surface(*a.part.surface[:2], *b.part.surface[2:])  # the belt covers it
     b.part.tags = b.part.tags._replace(preset=a.part.tags.preset, material=a.part.tags.material)
     mass = min((end.part.mass for end in (a, b) if end.part.free), default=1.0)
+    borne = is_rim(a, first) and is_rim(b, second)
     racks = []
     for (start, near), (end, far) in (((a, first), (b, second)), ((b, second), (a, first))):
         span = tangent(end.pose.centre - start.pose.centre, far - near, 0.0)
         half = span.length / 2
         pose = Pose(rim_point(start.pose.centre, near, 1, span.heading) + half * span.along, span.heading)
-        line = builder.add_part(pose, mass, mass * half**2 / 3, half, massless=True)
+        line = builder.add_part(pose, mass, mass * half**2 / 3, half, massless=True, borne=borne)
         line.part.solids, line.part.collides, line.part.surface = [Solid((-half, half))], True, a.part.surface
         line.part.tags = a.part.tags._replace(name=builder.name)
         line.part.velocity = a.part.velocity + span.along * first * a.part.spin
@@ -131,6 +132,11 @@ def carry(builder: ElementBuilder, first: float, second: float) -> list[Constrai
     belts = [part.index for part in lowered.parts if part.collides and part.settings.get("massless")]
     lowered.welded += [(belts[0], part.index) for part in builder.parts]  # belts pass through each other
     return [builder.constraint(coordinate, Law.EQUALITY, "", endless=True) for coordinate in racks]
+
+
+def is_rim(wheel: End, radius: float) -> bool:
+    """Whether a wheel is solid just where a belt of this radius runs."""
+    return wheel.part.collides and wheel.part.round and math.isclose(wheel.part.outline.radius, abs(radius))
 
 
 def rack_coordinate(wheel: End, line: End, radius: float, touch: float) -> Coordinate:
