@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from random_scenes import random_scene
 import atwood
 
 G = 9.81
+EXAMPLES = Path(__file__).parents[2] / "examples"
 SUM = "world.energy + world.dissipated - world.work"
 CAUSES = [f"world.lost_to_{cause}" for cause in ("friction", "impacts", "dampers", "drag", "cables", "breaks")]
 
@@ -75,6 +77,28 @@ def test_machines_pass_on_all_the_work_put_in(seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_the_ledger_closes_in_sandbox_mode(seed):
     assert ledger(busy_scene(seed) | {"world": {"mode": "sandbox"}}, 1.5)["world.dissipated"] > 0
+
+
+def test_the_ledger_sees_a_support_that_lasts_only_between_two_bounces():
+    assert abs(ledger(random_scene(24, joints=0), 2)["world.lost_otherwise"]) < 1e-6
+
+
+def test_the_ledger_names_what_redundant_supports_leave_open():
+    found = ledger(random_scene(15, joints=3), 1.9)
+    assert abs(found["world.lost_otherwise"]) < 1e-3 * found["world.lost_to_friction"]
+
+
+@pytest.mark.parametrize("damping", [1e4, 1e6, 1e8, 1e10])
+def test_a_heavy_damper_takes_all_the_motion_at_once(damping):
+    dashpot = {"kind": "spring", "a": "load", "at_b": [0, 0], "stiffness": 0, "damping": damping}
+    data = {"bodies": {"load": {"position": [1, 0], "velocity": [2, 0], "mass": 1}}, "elements": {"dashpot": dashpot}}
+    assert ledger(data | {"world": {"gravity": [0, 0]}}, 1)["world.lost_to_dampers"] == pytest.approx(2, rel=1e-6)
+
+
+def test_a_parcel_tips_off_a_conveyor_without_an_impact():
+    run = atwood.simulate(atwood.load(EXAMPLES / "conveyor.json"), 2.9, 0.005, ["parcel.normal_force", CAUSES[1], SUM])
+    assert run["parcel.normal_force"].min() > 30
+    assert max(abs(run[CAUSES[1]]).max(), np.ptp(run[SUM])) < 1e-6
 
 
 def test_a_motor_is_told_apart_from_its_spring_and_its_friction():

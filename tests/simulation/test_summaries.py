@@ -135,6 +135,9 @@ def test_summaries_of_a_vibration_of_any_frequency(omega):
         ("integral(exp(-((t - 0.4321 s) / 0.1 ms)^2))", 1e-4 * math.sqrt(math.pi)),
         ("integral(max(ball.y - (2 m + 8 m / 9.81 - 1 um), 0))", 4e-6 / 3 * math.sqrt(2e-6 / G)),
         ("integral(sin(2 * pi * 240 Hz * t)^2)", 0.5),
+        ("integral(sin(2 * pi * 20 kHz * t)^2, t < 50 ms)", 0.025),
+        ("integral(exp(-t / (1 us))) / (1 us)", 1),
+        ("integral(exp(-t / (1e-12 s))) / (1e-12 s)", 1),
         ("when(ball.y > 2 m + 8 m / 9.81 - 1 um)", 4 / G - math.sqrt(2e-6 / G)),
     ],
 )

@@ -29,6 +29,7 @@ from atwood.kernel.events import find_events, has_new_support
 from atwood.kernel.extrapolation import extrapolate
 from atwood.kernel.impacts import has_arrivals, resolve_impacts
 from atwood.kernel.implicit import leave_implicit
+from atwood.kernel.impulses import note_instant
 from atwood.kernel.infeasible import (
     AT_LOCK,
     diagnose_failure,
@@ -204,6 +205,9 @@ def commit(w: World, island: Island) -> None:
     if island.has_ropes and not island.is_short:
         scale_down(w, island)
     control.landings -= island.trial.landed
+    is_watched = w.watch.records_instants and w.model.research and not island.has_ropes
+    if is_watched and (island.trial.event or has_new_support(w, island)):
+        note_instant(w, island.end_time, False)
     follow_slots(w, island)
     velocity_jump = update_machines(w, island)
     if island.trial.breaks:

@@ -55,7 +55,10 @@ def project_stop_targets(w: World, island: Island) -> bool:
 @kernel
 def solve_forces(w: World, island: Island) -> None:
     """Set the island's accelerations and the reactions of its constraints."""
-    island.stage, island.time = Stage.FORCES, w.scratch.time
+    island.stage, island.time, island.slides = Stage.FORCES, w.scratch.time, False
+    for i in range(island.end_joint, island.end_constraint):
+        state = constraint_at(w, i).state
+        island.slides = island.slides or (state.engaged and state.slip != 0 and state.force != 0.0)
     # Easing throws away passes, which a solve that is hard for other reasons cannot spare.
     solved = (not island.has_ropes and try_forces(w, island, True)) or try_forces(w, island, False)
     if not (solved or project_stop_targets(w, island)):

@@ -20,7 +20,7 @@ from atwood.kernel.world import World
 
 ROUNDING = 16.0 * ROUND_OFF
 STALE = -2  # no island has this number
-MEMORY = 100.0  # substeps whose residuals a velocity may hold
+MEMORY = 100.0  # intervals whose residuals a velocity may hold
 
 
 @small
@@ -49,7 +49,8 @@ def measure_sizes(w: World, island: int) -> Sizes:
             acceleration, memory = taxicab(w.model.gravity) + own, MEMORY * w.model.substep
             speed = taxicab(body.now.velocity) + body.size * abs(body.now.spin) + body.state.variation
             sizes.length = max(sizes.length, taxicab(body.now.position) + extent_of(body))
-            speed += memory * taxicab(w.model.gravity) + min(memory * own, math.sqrt(own * sizes.length))
+            gained = memory * own * (min(body.state.interval, 1.0) if body.state.interval > 0.0 else 1.0)
+            speed += memory * taxicab(w.model.gravity) + min(gained, math.sqrt(own * sizes.length))
             sizes.speed = max(sizes.speed, speed)
             sizes.acceleration, sizes.mass = max(sizes.acceleration, acceleration), max(sizes.mass, body.mass)
             sizes.force = max(sizes.force, body.mass * acceleration)

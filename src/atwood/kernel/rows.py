@@ -178,7 +178,7 @@ def close_row(w: World, island: Island, row: Row, constraint: Constraint, first_
     is_coarse = island.has_ropes and end_normal > 0 and island.stage != Stage.FORCES and not island.has_capstans
     row.leverage = ROPE_LEVERAGE if is_coarse and is_on_rope(w, constraint) else 0.0
     row.locked = follows or (island.stage == Stage.FORCES and row.bounded and row.slip != 0)
-    if island.stage == Stage.FORCES and row.low < 0.0 and not row.bounded:
+    if island.stage == Stage.FORCES and row.low < 0.0 and not row.bounded and not island.slides:
         row.impulse = 0.0  # with no past, redundant joints share a load as evenly as they can
 
 

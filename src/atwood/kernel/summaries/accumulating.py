@@ -4,18 +4,22 @@ import math
 from enum import IntEnum
 
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.limits import TINY
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail, time_at
 from atwood.kernel.summaries.interpolation import crest_of, interpolate, mean_of, value_and_slope
 from atwood.kernel.summaries.reading import BRACKET, is_near_impact, is_unresolved, work_out
 from atwood.kernel.summaries.records import Accumulator, Observer, Summary, SummaryKind
-from atwood.kernel.summaries.rows import cell_of, place_of, point
+from atwood.kernel.summaries.rows import cell_of, neighbour, place_of, point
 from atwood.kernel.world import Status, World
 
 LOOSER = 10.0  # than the world's tolerance: the measured error is that of a lower order than the one taken
 APPROXIMATE = 1e-4  # the tolerance where the steps themselves are no better
-JUMP = 4.0 * BRACKET  # of the scan's span: an integral's operand that changes within this has jumped
+JUMP = 4.0 * BRACKET  # of the scan's span: an integral's operand that changes within this has jumped,
+JUMP_AREA = 10.0  # if the doubt that this leaves is within so many tolerances of the integral's area
+SPIKE = 10.0  # times an operand's mean size: a higher peak does not loosen its integral
 FINEST = 1e-12
+VISIBLE = 1e-3  # of an operand's range
 NOISES = 100.0  # of an operand: differences magnify it
 PROMINENT = 100.0  # times the error that is allowed: a lesser ripple has no maximum
 
@@ -29,7 +33,7 @@ class Need(IntEnum):
 @kernel
 def accumulate(w: World, observer: Observer) -> Need:
     """Set each summary's `next` and `due`. If there is no last point, start from the next."""
-    need = Need.NOTHING
+    need, observer.advanced = Need.NOTHING, False
     for number in range(observer.first, observer.end):
         summary = w.watch.summaries[number]
         summary.next, summary.due = summary.last, False
@@ -60,9 +64,10 @@ def add_stretch(w: World, observer: Observer, summary: Summary) -> Need:
     elif summary.kind == SummaryKind.FIRST:
         total.value, total.extent = (operand, 1.0) if total.holds else (0.0, 0.0)
     elif summary.kind >= SummaryKind.DRIFT:
-        if last != NOTHING and observer.approximate == (summary.kind == SummaryKind.DRIFT):
-            is_impact = is_near_impact(w, place_of(w, last)) and is_near_impact(w, place_of(w, new))
-            counts = observer.approximate or (observer.eventful and not is_impact)
+        drifts = observer.approximate or (observer.undetermined and not observer.eventful)
+        if last != NOTHING and drifts == (summary.kind == SummaryKind.DRIFT):
+            is_impact = place_of(w, new) - place_of(w, last) <= JUMP and is_near_impact(w, place_of(w, new))
+            counts = drifts or (observer.eventful and not is_impact)
             total.value += operand - points[last + cell] if counts else 0.0
     elif total.holds and math.isfinite(total.value) and not follow_operand(w, observer, summary, cell, held):
         return Need.LOCATION if locates else Need.ACCURACY
@@ -77,7 +82,11 @@ def follow_operand(w: World, observer: Observer, summary: Summary, cell: int, he
     operand, is_new = points[new + cell], total.extent == 0.0 and total.maxima == 0 and not held
     total.low, total.high = (operand, operand) if is_new else (min(total.low, operand), max(total.high, operand))
     tolerance = APPROXIMATE if observer.approximate else max(LOOSER * w.model.tolerance, FINEST)
-    scale = max(-total.low, total.high) if summary.kind == SummaryKind.INTEGRAL else total.high - total.low
+    scale = total.high - total.low
+    if summary.kind == SummaryKind.INTEGRAL:
+        height = max(abs(operand), abs(points[last + cell])) if last != NOTHING and held else abs(operand)
+        usual = total.area / total.extent if total.extent > 0.0 else 0.0
+        scale = min(max(-total.low, total.high), SPIKE * max(height, usual))
     allowed = tolerance * scale + NOISES * points[new + cell + 1]
     error, length, crest = 0.0, 0.0, float(NOTHING)
     if last != NOTHING and held and math.isfinite(points[last + cell]):
@@ -85,12 +94,22 @@ def follow_operand(w: World, observer: Observer, summary: Summary, cell: int, he
         error, length = interpolate(w, observer, summary, cell, allowed), place_of(w, new) - place_of(w, last)
         if is_unresolved(w, observer, summary, w.model.tape[formula.end - 1].a + 1, formula.end):
             error, curve.count = math.inf, 2
+        observer.advanced = observer.advanced or abs(curve.coefficients[1]) > max(VISIBLE * scale, allowed)
         crest = crest_of(curve) if error <= allowed and summary.kind != SummaryKind.INTEGRAL else NOTHING
     if summary.kind == SummaryKind.INTEGRAL:
-        if length > 0.0:
-            total.value += mean_of(curve) * length * w.model.substep
-            total.extent += length * w.model.substep
-        return length <= JUMP * observer.span or error * math.sqrt(min(length / observer.span, 1.0)) <= allowed
+        if length == 0.0:
+            return True
+        time = length * w.model.substep
+        part = mean_of(curve) * time
+        total.value, total.area, total.extent = total.value + part, total.area + abs(part), total.extent + time
+        if error <= allowed:
+            return True
+        # The errors of short stretches partly cancel, so each may be larger. A jump is left in one that hardly counts.
+        area, before = summary.last.area + area_ahead(w, observer, summary, cell) + TINY, points[last + cell]
+        share = max(length / observer.span, max(abs(before), abs(operand)) * time / area)
+        return error * math.sqrt(min(share, 1.0)) <= allowed or (
+            length <= JUMP * observer.span and abs(operand - before) * time <= JUMP_AREA * tolerance * area
+        )
     if not held:
         total.rising, total.turn = False, operand
     for place in (crest, 1.0):
@@ -104,6 +123,19 @@ def follow_operand(w: World, observer: Observer, summary: Summary, cell: int, he
     if summary.kind == SummaryKind.HIGHEST and length > 0.0:  # far below its record it does not matter
         return error <= allowed or max(operand, points[last + cell]) + 16.0 * error < summary.last.value
     return error <= allowed
+
+
+@kernel
+def area_ahead(w: World, observer: Observer, summary: Summary, cell: int) -> float:
+    """The least that the points ahead promise to add to an integral's area."""
+    area, near = 0.0, point(observer, 1)
+    for number in range(2, observer.ahead + 1):
+        far = neighbour(w, observer, summary, number)
+        if far == NOTHING:
+            break
+        least = min(abs(w.watch.points[near + cell]), abs(w.watch.points[far + cell]))
+        area, near = area + (least * (place_of(w, far) - place_of(w, near)) if math.isfinite(least) else 0.0), far
+    return area * w.model.substep
 
 
 @small

@@ -40,8 +40,8 @@ def interpolate(w: World, observer: Observer, summary: Summary, cell: int, allow
         if chosen == 0:
             break
         before, after = before - (chosen < 0), after + (chosen > 0)
-        if count == 2:  # from far off, a jump looks like a steep line
-            weight = max(abs(curve.nodes[2] - 0.5) - 0.5, 1.0)
+        # From far off a jump looks like a steep line, so a node counts by how much further it is than an even one.
+        weight = max(weight, (abs(curve.nodes[count] - 0.5) - 0.5) / (count - 1))
         bound = GROWTH * max(earlier, term) + AMPLE * allowed
         earlier, term = term, weight * abs(coefficient * product)
         if count > 2 and term > bound:  # it has met a pulse, and later terms would not show that

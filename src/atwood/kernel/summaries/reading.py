@@ -8,7 +8,8 @@ from atwood.kernel.interpolants import first_corner, stray_of
 from atwood.kernel.noise import STALE, carry_noise, noise_of
 from atwood.kernel.ranges import Range, is_resolved
 from atwood.kernel.records import NOTHING, Op
-from atwood.kernel.summaries.records import FAILED, PLACE, Observer, Summary
+from atwood.kernel.stability import has_dependent_rows
+from atwood.kernel.summaries.records import FAILED, PLACE, Observer, Summary, SummaryKind
 from atwood.kernel.summaries.rows import cell_of, neighbour, place_of, point
 from atwood.kernel.tape import compute, look_up
 from atwood.kernel.world import Status, World
@@ -21,7 +22,7 @@ FADED = 40.0  # an exponential that has fallen by so many powers hides nothing
 def is_near_impact(w: World, place: float) -> bool:
     near = False
     for i in range(w.watch.instant_count):
-        near = near or abs(w.watch.instants[i] - place) <= 2.0 * BRACKET
+        near = near or (w.watch.instants[i].is_impact and abs(w.watch.instants[i].place - place) <= 2.0 * BRACKET)
     return near
 
 
@@ -35,6 +36,9 @@ def read_point(w: World, observer: Observer, row: int, place: float) -> None:
     for number in range(observer.first, observer.end if w.io.status == Status.DONE else 0):
         summary = w.watch.summaries[number]
         formula = w.model.formulas[summary.formula]
+        for i in range(w.scratch.island_count if summary.kind == SummaryKind.DRIFT else 0):
+            island = w.scratch.islands[i]
+            observer.undetermined = observer.undetermined or (island.slides and has_dependent_rows(w, island))
         for i in range(formula.first, formula.end):
             step, cell = w.model.tape[i], row + cell_of(w, summary, i)
             if step.op < Op.ADD:

@@ -21,7 +21,7 @@ class SummaryKind(IntEnum):
     HIGHEST = 1
     PERIOD = 2
     FIRST = 3  # the operand when the condition first holds
-    DRIFT = 4  # the operand's change over the steps that are only approximate
+    DRIFT = 4  # the operand's change over the steps that are only approximate, or undetermined
     JUMPS = 5  # its change in the other steps that have events, apart from their impacts
     STOP = 6  # ends the run once the condition holds
     TRIGGER = 7  # ends the macro step whenever the condition comes to hold
@@ -36,6 +36,7 @@ class Accumulator(Record):
     holds: bool  # the condition, at that point
     low: float  # the operand's range so far
     high: float
+    area: float  # an integral's, of the operand's size
     rising: bool  # the rest is for a period
     turn: float  # the operand's highest since it began to rise, or lowest since it began to fall,
     turn_time: float
@@ -78,6 +79,8 @@ class Observer(Record):
     ahead: int  # points on the stack
     span: float  # of the scan in progress, in substeps, but at most 1
     approximate: bool  # the macro step in progress is, so its points do not lie on a smooth curve
+    undetermined: bool  # at a point of it, sliding friction depended on how redundant supports shared a load
+    advanced: bool  # an operand changes visibly in the stretch under trial
     eventful: bool  # it has an impact, or an interval whose error was not measured
 
 
@@ -111,12 +114,19 @@ class Sizes(Record):
     force: float
 
 
+class Instant(Record):
+    """A moment at which forces may jump: an impact, or a change of support or of friction."""
+
+    place: float
+    is_impact: bool
+
+
 class Watch(Record):
     observers: Table[Observer]  # none while there are no summaries
     summaries: Table[Summary]
     actions: Table[Action]
     points: Table[float]
-    instants: Table[float]  # the places of the macro step's impacts
+    instants: Table[Instant]  # of the macro step
     instant_count: int
     records_instants: bool
     place: float  # how far into the macro step the state is, in substeps

@@ -17,6 +17,7 @@ SPLIT = 0.41421356237309515  # of a stretch: an irrational share, so that no vib
 RESOLUTION = 1e-12  # of a substep
 CREDIT, RESERVE = 8192.0, 1024.0  # side trips that may be taken at once; the last of them only locate conditions
 EARNINGS = 64.0  # in a substep, or in a macro step that is shorter
+FOLLOWED, FAST = 4.0, 1e-5  # what a stretch earns whose change was followed, if it is this much of the span
 CORNER = 16.0  # what each corner of a table earns
 DEAR = 32.0  # what a side trip for accuracy costs where the steps are only approximate
 
@@ -106,11 +107,12 @@ def start_afresh(w: World, observer: Observer) -> bool:
 
 
 @small
-def beside_impact(w: World, low: float, high: float) -> float:
-    """The first place between two that lies just before or after an impact, or NOTHING."""
+def beside_instant(w: World, low: float, high: float) -> float:
+    """The first place between two that lies just after an instant or just before an impact, or NOTHING."""
     first = high - 0.5 * BRACKET
     for i in range(w.watch.instant_count):
-        for place in (w.watch.instants[i] - BRACKET, w.watch.instants[i] + BRACKET):
+        instant = w.watch.instants[i]
+        for place in (instant.place - BRACKET if instant.is_impact else low, instant.place + BRACKET):
             first = place if low + 0.5 * BRACKET < place < first else first
     return first if first < high - 0.5 * BRACKET else NOTHING
 
@@ -129,7 +131,7 @@ def scan(w: World, observer: Observer, end: float) -> float:
         low, high = place_of(w, point(observer, 0)), place_of(w, point(observer, 1))
         failed = w.watch.points[point(observer, 1) + FAILED] != 0.0
         need = Need.LOCATION if failed else accumulate(w, observer)
-        place = beside_impact(w, low, high)
+        place = beside_instant(w, low, high)
         if place == NOTHING and not failed and high - low > BRACKET:
             place = corner_between(w, observer)
             observer.ring.debt -= CORNER if place != NOTHING else 0.0
@@ -145,6 +147,13 @@ def scan(w: World, observer: Observer, end: float) -> float:
             travel_to(w, 0.0)
             push(w, observer, high)  # to meet the fault again
             return high
+        if (
+            need == Need.NOTHING
+            and observer.advanced
+            and not observer.approximate
+            and high - low > FAST * observer.span
+        ):
+            observer.ring.debt -= FOLLOWED
         w.io.status = Status.DONE
         pass_point(w, observer)
         w.scratch.time = time_at(w, high)

@@ -76,6 +76,7 @@ def watch_step(w: World, ahead: float, keeps: bool) -> Status:
     if status == Status.BUSY or status == Status.FULL:
         return shorten_span(w) if status == Status.BUSY else status
     steering.approximate = measuring.approximate = is_approximate(w)
+    measuring.undetermined = steering.undetermined = False
     is_unmeasured = w.state.progress.unmeasured > w.saved.progress.unmeasured
     steering.eventful = measuring.eventful = is_unmeasured or w.watch.instant_count > 0
     end = scan(w, steering, span) if has_summaries(steering) else span
