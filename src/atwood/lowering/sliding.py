@@ -9,12 +9,10 @@ then share one bound (kernel/solve/planar.py).
 """
 
 import math
-import random
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from atwood.kernel.records import Law, Op
-from atwood.kernel.tape import operate
 from atwood.lowering.constraints import Constraint
 from atwood.lowering.derivative import derivative, linear_in
 from atwood.lowering.expressions import (
@@ -29,12 +27,12 @@ from atwood.lowering.expressions import (
     walk,
     with_leaves,
 )
+from atwood.lowering.identities import divided, fingerprint, ratio_of
 from atwood.lowering.stiffness import stiffness_and_damping
 from atwood.schema.values import TIME
 
 ABOVE, BELOW = (Op.GT, Op.GE), (Op.LT, Op.LE)
-ARITHMETIC = (Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG)
-POWERS: dict[Op | None, tuple[int, ...]] = {Op.MUL: (1, 1), Op.DIV: (1, -1), Op.NEG: (1,)}  # of each one's operands
+STILL = Vector(ZERO, ZERO)
 
 
 def argument_of(node: Expr) -> Expr | None:
@@ -77,53 +75,61 @@ def find_sliding_modes(constraints: Sequence[Constraint]) -> None:
 def hold(force: Constraint, switch: Expr, forces: Sequence[Constraint]) -> bool:
     """Rewrite the forces that have this switch. Whenever they drive the motion away from it, they act as written."""
     assert force.formula and force.friction
-    friction, above = force.friction, on_side(force.formula, switch, 1)
-    half = (above - on_side(force.formula, switch, -1)) * 0.5
-    sharing = sum(each.formula is not on_side(each.formula, switch, 1) for each in forces if each.formula)
-    turns = sharing > 1 and reads(half, VELOCITY_READS)  # no one coordinate can then hold the switch
-    found = held_speed(force, switch) or (None if turns else nearest_speed(force, switch))
-    if above is force.formula or not found:
+    sides = [
+        (each, above, on_side(each.formula, switch, -1))
+        for each in forces
+        if each.formula and (above := on_side(each.formula, switch, 1)) is not each.formula
+    ]
+    half = next(((above - below) * 0.5 for each, above, below in sides if each is force), None)
+    if half is None:
         return False
-    friction.formula, slope = found
-    friction.law, friction.role = Law.VELOCITY, force.role
-    friction.bound = apply(Op.MAX, -half * apply(Op.SIGN, slope), 0)
-    for other in forces:
-        assert other.formula
-        above, below = (on_side(other.formula, switch, side) for side in (1, -1))
-        if above is not other.formula:
-            share = ZERO if other is force else (above - below) * Expr(Op.REACTION, index=friction.index) / half
-            other.formula = apply(Op.SELECT, friction.bound, (above + below + share) * 0.5, other.formula)
+    turns = len(sides) > 1 and reads(half, VELOCITY_READS)  # no one coordinate can then hold the switch
+    if not (found := held_speed(force, switch) or (None if turns else nearest_speed(force, switch))):
+        return False
+    bound = make_friction(force, *found, half)
+    for each, above, below in sides:
+        assert each.formula
+        share = ZERO if each is force else (above - below) * fraction_of(force.friction, half)
+        each.formula = apply(Op.SELECT, bound, (above + below + share) * 0.5, each.formula)
     return True
 
 
 def hold_in_plane(x: Constraint, y: Constraint, speed: Expr, forces: Sequence[Constraint]) -> bool:
     """Rewrite the forces that divide by this speed, if it is the one at which these two components' point slips."""
-    assert x.friction and y.friction
+    assert x.formula and x.friction and y.formula and y.friction
     for slip in components_of(speed):
-        found = held_speed(x, slip.x), held_speed(y, slip.y)
-        if found[0] and found[1] and abs(ratio_of(found[0][1], found[1][1])) == 1:
+        on_x, on_y = held_speed(x, slip.x), held_speed(y, slip.y)
+        if on_x and on_y and abs(ratio_of(on_x[1], on_y[1])) == 1:
             break
     else:
         return False
-    shares = []
-    for force, held, unit, other in ((x, found[0], Vector(ONE, ZERO), y), (y, found[1], Vector(ZERO, ONE), x)):
-        assert force.formula and force.friction and other.friction
-        size = heading(force.formula, speed, slip, unit) - heading(force.formula, speed, slip, Vector(ZERO, ZERO))
-        shares.append((force.friction, held, size, other.friction.index - force.friction.index))
-    if not any(fingerprint(size, 0, zero=speed) for _, _, size, _ in shares):  # it fades with the speed, as drag does
+    size_x = heading(x.formula, speed, slip, Vector(ONE, ZERO)) - heading(x.formula, speed, slip, STILL)
+    size_y = heading(y.formula, speed, slip, Vector(ZERO, ONE)) - heading(y.formula, speed, slip, STILL)
+    if not (fingerprint(size_x, 0, zero=speed) or fingerprint(size_y, 0, zero=speed)):  # it fades, as drag does
         return False
-    for friction, (friction.formula, slope), size, friction.settings["across"] in shares:
-        friction.law, friction.role = Law.VELOCITY, x.role
-        friction.bound = apply(Op.MAX, -size * apply(Op.SIGN, slope), 0)
-    direction = Vector(
-        *(apply(Op.SELECT, each.bound, Expr(Op.REACTION, index=each.index) / size, 0) for each, _, size, _ in shares)
-    )
-    holds = apply(Op.OR, *(each.bound for each, *_ in shares))
+    holds = apply(Op.OR, make_friction(x, *on_x, size_x), make_friction(y, *on_y, size_y))
+    apart = y.friction.index - x.friction.index
+    x.friction.settings["across"], y.friction.settings["across"] = apart, -apart
+    direction = Vector(fraction_of(x.friction, size_x), fraction_of(y.friction, size_y))
     for force in forces:
         assert force.formula
-        new = heading(force.formula, speed, slip, Vector(ZERO, ZERO) if force in (x, y) else direction)
+        new = heading(force.formula, speed, slip, STILL if force is x or force is y else direction)
         force.formula = force.formula if new is force.formula else apply(Op.SELECT, holds, new, force.formula)
     return True
+
+
+def make_friction(force: Constraint, speed: Expr, slope: Expr, size: Expr) -> Expr:
+    """Let `size · sign(switch)` of a force hold a speed. Returns its bound, which is 0 where it pushes away."""
+    assert force.friction
+    force.friction.law, force.friction.role, force.friction.formula = Law.VELOCITY, force.role, speed
+    force.friction.bound = apply(Op.MAX, -size * apply(Op.SIGN, slope), 0)
+    return force.friction.bound
+
+
+def fraction_of(friction: Constraint, size: Expr) -> Expr:
+    """What `sign(switch)` comes to, between -1 and 1."""
+    assert friction.bound
+    return apply(Op.SELECT, friction.bound, Expr(Op.REACTION, index=friction.index) / size, 0)
 
 
 def components_of(speed: Expr) -> list[Vector]:
@@ -202,51 +208,3 @@ def on_side(root: Expr, switch: Expr, side: int) -> Expr:
             elif rest := divided(node.operands[0], argument):
                 new[node] = rest * sign
     return new[root]
-
-
-def divided(product: Expr, factor: Expr, power: int = 1) -> Expr | None:
-    """A product with one of its factors taken out; or with a `power` of -1, one of its divisors."""
-    if power == 1 and (ratio := ratio_of(product, factor)):
-        return expr(ratio)
-    for place, sign in enumerate(POWERS.get(product.op, ())):
-        if rest := divided(product.operands[place], factor, power * sign):
-            return replace(product, operands=(*product.operands[:place], rest, *product.operands[place + 1 :]))
-    return None
-
-
-def ratio_of(a: Expr, b: Expr) -> float:
-    """The constant a / b, or 0 if algebra alone does not make it one."""
-    try:
-        first, second = (fingerprint(a, seed) / fingerprint(b, seed) for seed in range(2))
-    except (ArithmeticError, ValueError):
-        return 0.0
-    return first if math.isclose(first, second, rel_tol=1e-12) else 0.0
-
-
-def fingerprint(root: Expr, seed: int, zero: Expr | None = None) -> float:
-    """Its value in a random state, in which the expression `zero` is 0 (Schwartz and Zippel's test of identities).
-
-    Functions are taken as random too. Otherwise `max(v, 0.001)` would pass for v, as it nearly always equals it.
-    """
-    values: dict[Expr, float] = {}
-    constants: set[Expr] = set()
-    for node in walk(root):
-        assert node.op is not None
-        op, operands = node.op, [values[operand] for operand in node.operands]
-        if op == Op.CONSTANT or (zero and ratio_of(node, zero)):
-            values[node] = node.value if op == Op.CONSTANT else 0.0
-            constants.add(node)
-        elif operands and op != Op.TABLE and constants.issuperset(node.operands):
-            values[node] = operate(op, *(operands * 3)[:3])
-            constants.add(node)
-        elif (
-            op in ARITHMETIC
-            or (op == Op.SELECT and node.operands[0] in constants)
-            or (op == Op.POW and node.operands[1] in constants and operands[1] % 1 == 0)
-        ):
-            values[node] = operate(op, *(operands * 3)[:3])
-        else:
-            if op == Op.HYPOT:
-                op, operands = Op.SQRT, [operands[0] ** 2 + operands[1] ** 2]
-            values[node] = random.Random(f"{seed} {op} {node.index} {[f'{x:.9g}' for x in operands]}").random()
-    return values[root]
