@@ -95,6 +95,19 @@ def test_a_rope_takes_enough_links_for_a_peg_that_it_can_reach():
     assert links([0, -1.8]) == 30
 
 
+def test_a_rope_that_falls_on_a_pulley_runs_over_it_as_a_fine_one_does():
+    bodies = {"a": {"mass": 1, "position": [-0.75, 0]}, "b": {"mass": 1.3, "position": [0.75, 0]}}
+    bodies["pulley"], axle = wheel(0.05, -0.08j, mass=0.5), {"kind": "pin", "a": "pulley", "at": [0, -0.08]}
+
+    def drop(**fields):
+        line = {"kind": "rope", "a": "a", "b": "b", "diameter": 0.01} | fields
+        simulation = start(scene_of(bodies, {"line": line, "axle": axle}))
+        simulation.step(150)
+        return simulation.measure("b.y")
+
+    assert drop() == pytest.approx(drop(links=200), rel=0.01) != drop(links=30)
+
+
 def test_a_smaller_tolerance_refines_a_rope_so_that_check_bounds_its_error():
     """A weight bounces on an undamped cord that is too light to matter."""
     cord = {"kind": "rope", "a": "weight", "at_b": [0, 0], "axial_stiffness": 4000, "mass_per_length": 1e-6, "links": 4}

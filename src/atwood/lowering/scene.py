@@ -41,6 +41,7 @@ class LoweredScene:
     welds: list[list[Constraint]] = field(default_factory=list)
     filter_heirs: dict[int, list[int]] = field(default_factory=dict)  # hidden parts that pass through what a body does
     ropes: list[tuple[Part, NDArray[np.complex128]]] = field(default_factory=list)  # first links and centre lines
+    pinned: set[str] = field(default_factory=set)  # the bodies that have a pin, which a rope may meet as pulleys
     pieces: list[Fields] = field(default_factory=list)  # of the slots' paths
     routes: list[Route] = field(default_factory=list)
     sections: list[Fields] = field(default_factory=list)

@@ -31,7 +31,7 @@ from atwood.scene.bodies import lower_bodies
 from atwood.scene.document import MODES, BodyState, Document, State
 from atwood.scene.limits import MOST_HIDDEN, check_count
 from atwood.scene.lookups import interpolants_of
-from atwood.scene.mounting import carried, mounting_order, nearest_link
+from atwood.scene.mounting import carried, mounting_order, nearest_link, pinned_bodies
 from atwood.scene.names import GROUPS, WORLD, Scope, check_name
 from atwood.scene.pairs import materials_of, overrides_of
 from atwood.scene.parameters import Parameters, Settings
@@ -86,6 +86,7 @@ class Model:
             with within("elements", name):
                 resolved[name] = self.values.resolve(document.elements[name])
         check_count("links in its ropes", sum(each.hidden_parts() for each in resolved.values()), MOST_HIDDEN)
+        self.lowered.pinned = pinned_bodies(resolved.values())
         self.assembly = Assembly() if as_drawn else self._assemble()
         self.drawn = self.assembly.apply({name: part for name, (_, part) in self.bodies.items()})
         self.elements: dict[str, Mounted] = {}

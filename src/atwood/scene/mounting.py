@@ -1,11 +1,12 @@
 """Elements that are tied to a rope instead of a body, or that are fitted to bodies that have been assembled."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from atwood.base.errors import InputError
 from atwood.kernel.cables.bodies import distance_to_span
 from atwood.kinds.element import Element
+from atwood.kinds.elements.pin import Pin
 from atwood.lowering.parts import End
 from atwood.scene.document import Document
 from atwood.schema.fields import vector
@@ -27,6 +28,10 @@ def tying_order(elements: Mapping[str, Element]) -> list[str]:
         loop = error.args[1]
         reason = f"{' to '.join(loop)} are tied in a loop; tie the later of two ropes to the earlier"
         raise FieldError(("elements", loop[0]), reason) from None
+
+
+def pinned_bodies(elements: Iterable[Element]) -> set[str]:
+    return {body for each in elements if isinstance(each, Pin) for body in each.bodies().values() if body}
 
 
 def carried(element: Element, drawn: Mapping[str, End]) -> Element:

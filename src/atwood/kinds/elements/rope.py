@@ -193,24 +193,24 @@ class Rope(Span):
         on_a, on_b = self.ends(builder)
         line = [on_a, *map(vector, self.through), on_b] if self.through else self._points(builder, USUAL_LINKS)[0]
         length, parts = math.fsum(abs(q - p) for p, q in pairwise(line)), builder.lowered.parts
-        supports = [
+        if len(parts) > CROWDED:
+            return USUAL_LINKS
+        others = [
             part
             for part in parts
             if part.collides and not part.owner and part is not builder.a.part and part is not builder.b.part
-            if self.through or not part.free
         ]
-        if len(parts) > CROWDED:
-            return USUAL_LINKS
-        radius = float(self.diameter or length / 200) / 2
-        if wraps := list(draping.wraps(np.array(line), radius, supports)):
-            return min(max(draping.smooth_count(length, *min(wraps)), USUAL_LINKS), MOST_CHOSEN)
+        pegs = [part for part in others if not part.free or (part.circular and part.name in builder.lowered.pinned)]
         ends = ((on_a, builder.a.part), *([] if self.free_end else [(on_b, builder.b.part)]))
-        ties, pegs = (
+        ties, radius = (
             [at for at, part in ends if part.type == BodyType.FIXED],
-            (part for part in supports if not part.free),
+            float(self.diameter or length / 200) / 2,
         )
         bend = min(draping.bends_in_reach(np.array(line), ties, radius, pegs), default=math.inf)
-        return min(max(math.ceil(length / (draping.BEND * bend)), USUAL_LINKS), MOST_IN_CASE)
+        least = min(max(math.ceil(length / (draping.BEND * bend)), USUAL_LINKS), MOST_IN_CASE)
+        if wraps := list(draping.wraps(np.array(line), radius, others if self.through else pegs)):
+            return min(max(draping.smooth_count(length, *min(wraps)), least), MOST_CHOSEN)
+        return least
 
     def _losses(self, builder: ElementBuilder, length: float) -> Losses:
         """What makes the slowest mode of each kind die at the rate γ of its `damping`."""
