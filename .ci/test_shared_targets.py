@@ -8,10 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.optimize import brentq
 
 import atwood
 
 HARD, FILES = (Path(__file__).parents[2] / "shared/targets" / name for name in ("hard", "files"))
+
+SAG = brentq(lambda k: math.sinh(k) / k - 1.05, 0.1, 1, xtol=1e-14)  # of a catenary with 5% of slack
 
 
 def hard(name):
@@ -37,6 +40,38 @@ def test_a_beam_on_two_pins_is_indeterminate_in_any_unit(unit):
 def test_a_heavy_cable_that_is_thrown_gains_no_energy():
     energy = atwood.simulate(hard("heavy_cable_thrown"), 2, 0.01, "world.energy")["world.energy"]
     assert np.diff(energy).max() < 1e-6
+
+
+def pull_on_the_weight(data):
+    forces = atwood.Simulation(atwood.Scene.from_dict(data)).free_body("w").forces
+    return next(each.force for each in forces if each.role == "tension")
+
+
+def test_a_slack_heavy_cable_pulls_a_held_weight_as_a_catenary():
+    data = hard("heavy_cable_slack").to_dict()
+    data["elements"]["nail"] = {"kind": "pin", "a": "w", "at": [10, 0]}
+    assert pull_on_the_weight(data) == pytest.approx([-4.905 * 10 / SAG, -4.905 * 10.5], rel=1e-7)
+
+
+def test_it_pulls_a_free_weight_by_less_since_its_sag_falls():
+    """As the weight gives way by δ, the centre of the cable falls by δ·H / W. A parabola that does so has 6/5 of the
+    inertia of its centre, which also moves sideways by δ / 2."""
+    mass, weight = 10.5, 10.5 * 9.81
+    across = 4.905 * 10 / SAG
+    acceleration = across / (10 + mass * (1.2 * (across / weight) ** 2 + 1 / 4))
+    expected = -10 * acceleration, -(weight - mass * acceleration * across / weight) / 2
+    assert pull_on_the_weight(hard("heavy_cable_slack").to_dict()) == pytest.approx(expected, rel=0.02)
+
+
+def test_a_rope_is_caught_by_a_rope():
+    run = atwood.simulate(hard("rope_on_a_rope"), 2, 0.05, ["c.y", "r.end_y"])
+    assert min(run["c.y"].min(), run["r.end_y"].min()) > -0.3  # the lower one hangs 0.28 m deep
+
+
+def test_ropes_in_a_pool_run_without_a_warning_and_gain_no_energy():
+    run = atwood.simulate(hard("rope_in_a_pool"), 2, 0.05, "world.energy")
+    assert not run.warnings
+    assert np.diff(run["world.energy"]).max() < 1e-6 * run["world.energy"][0]
 
 
 def test_the_curves_hold():

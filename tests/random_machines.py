@@ -101,6 +101,20 @@ def random_rigging(seed, *, heavy=False, elastic=False, rough=False, wraps=False
     return scene_of(bodies, elements)
 
 
+def random_whip(seed):
+    """A weight is thrown on a slack heavy cable, which falls on a spinning wheel: gripping, smooth or unnamed."""
+    rng = np.random.default_rng(seed)
+    stop = [{"grip": True}, {"grip": False}, None][seed % 3]
+    bodies = {
+        "wheel": wheel(0.2, 1 - 0.22j, mass=1, spin=rng.uniform(-9, 9)),
+        "bob": {"mass": rng.uniform(0.5, 5), "position": [2.5, 0], "velocity": rng.uniform(-2, 2, 2).tolist()},
+    }
+    path = [{"at": [0, 0]}, *([{"around": "wheel", "turn": "cw"} | stop] if stop else []), {"body": "bob"}]
+    line = {"kind": "cable", "path": path, "length": rng.uniform(2.5, 3), "mass_per_length": rng.uniform(0.05, 1)}
+    line |= {"wraps": not stop} | ({"axial_stiffness": 10 ** rng.uniform(2.5, 3.5)} if seed % 4 == 3 else {})
+    return scene_of(bodies, {"line": line, "axle": {"kind": "pin", "a": "wheel", "at": [1, -0.22]}})
+
+
 def written_backwards(scene):
     """With each cable's path reversed, and each mesh's two sides swapped."""
     image = copy.deepcopy(scene)

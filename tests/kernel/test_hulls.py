@@ -8,24 +8,11 @@ import shapely
 from hypothesis import given, settings
 from random_scenes import seeds, start
 from random_shapes import FACETED, KINDS, figure, sheet
+from random_vessels import barge, pond, random_well, scene
 
 import atwood
 
 G = 9.81
-
-
-def pond(surface, **fields):
-    return {"kind": "pool", "left": -20, "right": 20, "bottom": -20, "surface": surface} | fields
-
-
-def scene(bodies, **elements):
-    return {"format": 1, "bodies": bodies, "elements": elements}
-
-
-def barge(width, height, wall, mass, **fields):
-    x, inner = width / 2, width / 2 - wall
-    points = [[-x, 0], [x, 0], [x, height], [inner, height], [inner, wall], [-inner, wall], [-inner, height]]
-    return {"shape": {"kind": "polygon", "vertices": [*points, [-x, height]]}, "mass": mass, "thickness": 1} | fields
 
 
 def displaced_by(solid, surface):
@@ -153,6 +140,12 @@ def test_water_stays_in_a_bucket_that_is_whirled_fast_enough(spin, stays):
     assert diagram.net_force == pytest.approx(diagram.acceleration, abs=1e-7)
 
 
+def test_the_swing_of_a_bucket_that_spills_converges_as_the_square_of_the_substep():
+    scenes = [atwood.Scene.from_dict(random_well(0) | {"world": {"substeps": count}}) for count in (2, 4, 8)]
+    coarse, middle, fine = (atwood.simulate(each, 2, 0.1, "bucket.angle")["bucket.angle"] for each in scenes)
+    assert 3 * abs(fine - middle).max() < abs(middle - coarse).max() < 1e-4
+
+
 def test_a_ball_floats_in_a_bucket_that_has_left_the_pool():
     bucket = barge(0.6, 0.5, 0.02, 1, motion={"y": "-0.55 m + 0.3 m/s * t"})
     del bucket["mass"]
@@ -189,6 +182,55 @@ def test_a_hull_of_plates_floats_at_the_draught_of_one_body(fields):
     simulation = start(scene(bodies, water=pond(0.05, wave_damping=4), **welds))
     simulation.step(960)
     assert 0.05 - (simulation.measure("floor.y") - 0.005) == pytest.approx(120 / 1200, rel=1e-4)
+
+
+@pytest.mark.parametrize("draught", [0.1, 0.25])
+def test_the_welds_of_a_hull_bear_the_pressure_on_its_sides(draught):
+    bodies, welds = plated()
+    bodies["floor"]["mass"] = 1200 * draught - 30
+    simulation, depth = start(scene(bodies, water=pond(draught), **welds)), draught - 0.01
+    simulation.step(5)
+    push = 1000 * G * depth**2 / 2  # a third of the way up; the weld is half way up the plate
+    found = [simulation.measure(f"{side}_seam.{name}") for side in ("left", "right") for name in ("fx", "torque")]
+    moment = push * (0.2 - depth / 3)
+    assert found == pytest.approx([-push, -moment, push, moment], rel=1e-8)
+    for name in bodies:
+        assert simulation.free_body(name).net_force == pytest.approx([0, 0], abs=1e-6)
+
+
+@settings(max_examples=5)
+@given(seeds)
+def test_each_plate_of_a_heeled_hull_feels_the_pressure_on_its_wet_faces(seed):
+    """A side has a round rib inside. The pressure is summed over short pieces of all that does not face the hold."""
+    rng, (bodies, welds) = np.random.default_rng(seed), plated()
+    bodies["rib"] = {"shape": {"kind": "circle", "radius": 0.05}, "position": [0.58, 0.15], "mass": 1, "thickness": 1}
+    welds["rivet"] = {"kind": "weld", "a": "rib", "b": "right", "at": [0.58, 0.15]}
+    heel, surface = rng.uniform(-0.1, 0.1), rng.uniform(0.1, 0.3)
+    for each, field in [(body, "position") for body in bodies.values()] + [(weld, "at") for weld in welds.values()]:
+        point = complex(*each[field]) * np.exp(1j * heel)
+        each |= {field: [point.real, point.imag]} | ({"angle": heel} if field == "position" else {})
+    simulation = start(scene(bodies, water=pond(surface), **welds))
+    solid = shapely.union_all([figure(body).buffer(1e-9) for body in bodies.values()])
+    hold = displaced_by(solid, surface)[0] - solid
+    for name, body in bodies.items():
+        points = np.array(shapely.orient_polygons(figure(body)).exterior.segmentize(1e-4).coords) @ [1, 1j]
+        middles, steps = (points[1:] + points[:-1]) / 2, np.diff(points)
+        outside = middles - 1e-6j * steps / abs(steps)
+        is_wet = ~shapely.contains_xy(hold, outside.real, outside.imag)
+        pushes = 1000 * G * np.maximum(surface - middles.imag, 0) * is_wet * 1j * steps
+        lifts = [each for each in simulation.free_body(name).forces if each.role == "buoyancy"]
+        force = sum(complex(*each.force) for each in lifts)
+        moment = sum(each.torque + (np.conj(complex(*each.point)) * complex(*each.force)).imag for each in lifts)
+        assert [force, moment] == pytest.approx([pushes.sum(), (middles.conj() * pushes).imag.sum()], abs=0.5)
+
+
+def test_the_welds_of_a_bucket_bear_the_pressure_of_its_contents():
+    bodies, welds = plated()
+    bodies["crane"] = {"motion": {"y": "0.5 m/s * t"}}
+    welds["hook"] = {"kind": "weld", "a": "floor", "b": "crane", "at": [0, 0]}
+    simulation = start(scene(bodies, water=pond(0.5), **welds))
+    simulation.step(300)
+    assert simulation.measure("left_seam.fx") == pytest.approx(1000 * G * 0.4**2 / 2, rel=1e-7)
 
 
 def test_it_sinks_once_a_seam_has_parted():

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from random_machines import random_rigging, random_tackle, random_train
 from random_scenes import random_scene
+from random_vessels import random_splash, random_well
 
 import atwood
 
@@ -176,3 +177,16 @@ def test_the_totals_are_the_sums_of_the_bodies():
     )
     heights, masses = ([simulation.measure(f"{b}.{name}") for b in bodies] for name in ("y", "mass"))
     assert simulation.measure("world.y") == pytest.approx(np.average(heights, weights=masses))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_ledger_closes_while_a_bucket_is_drawn_up_and_swung(seed):
+    assert ledger(random_well(seed), 2)["world.lost_to_drag"] > 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_boat_and_a_ball_that_fall_into_a_pool_only_lose_energy(seed):
+    data = random_splash(seed)
+    ledger(data, 1.5)
+    energy = atwood.simulate(atwood.Scene.from_dict(data), 1.5, 0.005, "world.energy")["world.energy"]
+    assert np.diff(energy).max() < 1e-8 * np.ptp(energy)

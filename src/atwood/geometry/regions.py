@@ -25,8 +25,15 @@ def split_at(edge: Edge, points: Sequence[complex], tolerance: float) -> list[Ed
 
 
 def union(figures: Sequence[Sequence[Edge]]) -> list[Loop]:
-    """Each stretch of an edge that has nothing outside it. Of several that coincide, the first."""
-    size, kept = size_of([edge for figure in figures for edge in figure]), []
+    return traced_union(figures)[0]
+
+
+def traced_union(figures: Sequence[Sequence[Edge]]) -> tuple[list[Loop], dict[complex, int]]:
+    """Each stretch of an edge that has nothing outside it. Of several that coincide, the first.
+
+    Also the figure that each is from, by its start.
+    """
+    size, kept, owners = size_of([edge for figure in figures for edge in figure]), [], {}
     reaches = [(figure[0].start, 1.5 * size_of(figure)) for figure in figures]
     for index, figure in enumerate(figures):
         centre, reach = reaches[index]
@@ -48,7 +55,8 @@ def union(figures: Sequence[Sequence[Edge]]) -> list[Loop]:
                     for i in near
                 ):
                     kept.append(part)
-    return chain(kept, SAME * size)
+                    owners[part.start] = index
+    return chain(kept, SAME * size), owners
 
 
 def chain(edges: Sequence[Edge], tolerance: float) -> list[Loop]:

@@ -17,7 +17,7 @@ from atwood.kernel.limits import MAX_ROWS, ROWS_AMONG_EVENTS
 from atwood.kernel.machines import creep
 from atwood.kernel.paths import drive_island, first_driven, move
 from atwood.kernel.rattle import drift, kick
-from atwood.kernel.records import NOTHING, Constraint, Law
+from atwood.kernel.records import NOTHING
 from atwood.kernel.report import time_at
 from atwood.kernel.rows import store_warm_start
 from atwood.kernel.scratch import Island
@@ -30,6 +30,7 @@ from atwood.kernel.world import World, constraint_at, member
 PER_BODY = 6
 UNSTABLE = 0.1  # of the scale: a larger error tells nothing of the right length
 SLIGHT = 1e-3  # of the scale
+INNER = 1e-2  # what the error of a cable's sag counts for: it is a model, and shows in the bodies' own errors
 STALL = 0.03  # of the last correction
 
 
@@ -43,7 +44,8 @@ def most_rows(w: World, island: Island) -> int:
     """More digits are worth a higher order. But events are sought along one step, which must stay near the path."""
     rows = max(int(0.5 - 0.5 * math.log10(w.model.tolerance)), 2)
     is_limited = island.eventful and not is_implicit(island)
-    return min(rows, ROWS_AMONG_EVENTS + (not island.symmetric) if is_limited else MAX_ROWS)
+    needs_more = not island.symmetric or (island.has_loads and island.first_cable != NOTHING)  # such a cable rings
+    return min(rows, ROWS_AMONG_EVENTS + needs_more if is_limited else MAX_ROWS)
 
 
 @small
@@ -151,12 +153,6 @@ def add_means(w: World, island: Island, earlier: int) -> None:
         at += 3
 
 
-@small
-def is_elastic_strand(constraint: Constraint) -> bool:
-    """Its unstretched length changes as wheels carry cable into it, and so is part of the state."""
-    return is_strand(constraint.coordinate) and constraint.law == Law.SPRING
-
-
 @kernel
 def add_row(w: World, island: Island, row: int) -> None:
     """Complete the state vector, and add it to the tableau by Neville's rule."""
@@ -197,6 +193,7 @@ def last_correction(w: World, island: Island, rows: int) -> float:
                 vector_at(w, best) - vector_at(w, other),
                 w.scratch.tableau[best + 2] - w.scratch.tableau[other + 2],
             )
+            error *= INNER if body.inner else 1.0
             worst, total = max(worst, error * (1.0 if offset else island.trial.phase)), total + error
     return worst if math.isfinite(total) else math.inf
 
@@ -213,7 +210,6 @@ def take_state(w: World, island: Island) -> None:
             move(body, island.h, body.mean_velocity, body.mean_spin)
             body.now.velocity, body.now.spin, at = vector_at(w, at + 3), w.scratch.tableau[at + 5], at + PER_BODY
     for i in range(state_length(island) - at):
-        constraint = constraint_at(w, island.first_constraint + i)
-        constraint.coordinate.offset = (
-            w.scratch.tableau[at + i] if is_elastic_strand(constraint) else constraint.coordinate.offset
-        )
+        coordinate = constraint_at(w, island.first_constraint + i).coordinate
+        if is_strand(coordinate):  # its unstretched length changes as wheels carry stretched cable into it
+            coordinate.offset = w.scratch.tableau[at + i]

@@ -4,12 +4,14 @@ import math
 
 from atwood.kernel.cables.elastic import is_spring, let_creep
 from atwood.kernel.cables.geometry import is_whole
+from atwood.kernel.cables.grips import settle_lags
 from atwood.kernel.cables.records import Cable
 from atwood.kernel.cables.routes import needs_rerouting, reroute
 from atwood.kernel.cables.sags import hang_cables, is_abrupt
 from atwood.kernel.cables.strands import strand_end, strand_value
 from atwood.kernel.coordinates import value
 from atwood.kernel.declare import kernel
+from atwood.kernel.fluids.contents import shift_contents
 from atwood.kernel.fluids.flooding import flood, flood_all, has_crossed_surface
 from atwood.kernel.gear_meshes import is_mesh, needs_remeshing, remesh, update_meshes
 from atwood.kernel.limits import TOUCH
@@ -22,12 +24,16 @@ from atwood.kernel.world import World, member
 
 @kernel
 def creep(w: World, island: Island) -> None:
-    """Pass elastic cable over the wheels that hold it, for the drift just taken."""
+    """For the drift just taken: shift the liquid that bodies carry, and pass elastic cable over the wheels."""
+    for i in range(island.first_member, first_driven(island) if island.has_fluids else 0):
+        shift_contents(member(w, i).state.contents, island.h)
     index = island.first_cable
     while index != NOTHING:
         cable = w.model.cables[index]
         if is_spring(cable) and is_whole(w, cable):
             let_creep(w, cable, island.h)
+        elif cable.grips and is_whole(w, cable):
+            settle_lags(w, cable)
         index = cable.next
 
 

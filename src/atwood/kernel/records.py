@@ -33,6 +33,10 @@ class Contents(Record):
     centre: Vec
     gravity: Vec  # that it feels
     level: float  # the height of its surface against that
+    area_rate: float  # how these four are expected to change through the next interval
+    centre_rate: Vec
+    gravity_rate: Vec
+    level_rate: float
 
 
 class SolverState(Record):

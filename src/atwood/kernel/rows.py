@@ -216,8 +216,9 @@ def aim_at_goal(w: World, island: Island, row: Row, constraint: Constraint) -> N
         )
     else:
         # Pushing an overlap out would add energy. Closing a mere hair would let round-off decide which of several
-        # supports carries the load.
-        row.closing = -row.gap / island.h if row.gap > 0.5 * TOUCH * constraint.size + rounding else 0.0
+        # supports carries the load. A stiff cable's intervals are too short for its sag to fall through any gap.
+        is_sag = is_strand(constraint.coordinate) and constraint.coordinate.axis != 0j
+        row.closing = -row.gap / island.h if row.gap > 0.5 * TOUCH * constraint.size + rounding and not is_sag else 0.0
 
 
 @kernel

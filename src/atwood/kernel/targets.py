@@ -98,7 +98,7 @@ def reload_drift(w: World, island: Island) -> None:
         while index != NOTHING:
             cable = w.model.cables[index]
             if cable.density > 0.0 and is_whole(w, cable):
-                aim_lumps(w, cable, 0.5 * island.h)
+                aim_lumps(w, island, cable)
             index = cable.next
 
 

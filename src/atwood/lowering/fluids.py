@@ -17,7 +17,7 @@ from atwood.lowering.parts import Hull, Part
 from atwood.lowering.rows import Fields, table
 
 ARC = 0.05  # rad: fluids take a curve as circular arcs of this much
-ARC_FIELDS = ("start", "end", "centre", "sweep", "closes", "basin")
+ARC_FIELDS = ("start", "end", "centre", "sweep", "closes", "basin", "plate")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +56,7 @@ def immersion_tables(immersions: Sequence[Immersion]) -> dict[str, NDArray[Any]]
                     capacity,
                 ),
                 "reach": part.size if hull is part.hull else 1.01 * max(map(abs, corners(hull.edges, 0.1))),
+                "vessel": NOTHING,
                 "next_vessel": vessels.get(immersion.owner, NOTHING),
             }
             | immersion.settings
@@ -71,8 +72,10 @@ def arcs_of(hull: Hull) -> list[Fields]:
     edges = as_arcs(hull.edges, ARC)
     loops = loops_of(edges)
     ends = [index == len(loop) for loop in loops for index in range(1, len(loop) + 1)]
-    marked = zip(edges, ends, basins(loops), strict=True)
-    return [dict(zip(ARC_FIELDS, (*edge[:4], closes, basin), strict=True)) for edge, closes, basin in marked]
+    owners = zip(hull.edges, hull.plates or [NOTHING] * len(hull.edges), strict=True)
+    plates = [plate for edge, plate in owners for _ in as_arcs([edge], ARC)]
+    marked = zip(edges, ends, basins(loops), plates, strict=True)
+    return [dict(zip(ARC_FIELDS, (*edge[:4], *marks), strict=True)) for edge, *marks in marked]
 
 
 def can_be_dry(part: Part, low: complex, high: complex) -> bool:

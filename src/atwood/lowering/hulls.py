@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from atwood.geometry.edges import moments
 from atwood.geometry.hollows import basins, loops_of
-from atwood.geometry.regions import union
+from atwood.geometry.regions import traced_union
 from atwood.lowering.constraints import Constraint
 from atwood.lowering.parts import Hull, Part, Pose
 
@@ -52,12 +52,10 @@ def hull_of(group: Sequence[tuple[Part, Pose]]) -> tuple[Part, Hull] | None:
         [edge.moved((pose.centre - frame.centre) * back, pose.rotor * back) for edge in part.hull.edges]
         for part, pose in plates
     ]
-    edges, thickness = (
-        [edge for loop in union(figures) for edge in loop],
-        min(part.hull.thickness for part, _ in plates),
-    )
-    whole = moments(edges)
-    hull = Hull(edges, whole.centre, whole.area * thickness, thickness)
+    (loops, owners), thickness = traced_union(figures), min(part.hull.thickness for part, _ in plates)
+    edges = [edge for loop in loops for edge in loop]
+    whole, indices = moments(edges), [plates[owners[edge.start]][0].index for edge in edges]
+    hull = Hull(edges, whole.centre, whole.area * thickness, thickness, plates=indices)
     return (keel, hull) if has_basins(hull) else None
 
 

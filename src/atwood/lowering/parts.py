@@ -61,6 +61,7 @@ class Hull:
     volume: float = 0.0
     thickness: float = 0.0  # 0: not known, or a sphere
     ball: float = 0.0  # a sphere's radius
+    plates: Sequence[int] = ()  # of welded bodies: the one that each edge is on
 
 
 class Surface(NamedTuple):

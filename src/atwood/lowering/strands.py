@@ -67,6 +67,7 @@ def thread(builder: ElementBuilder, points: list[Waypoint], length: float, size:
             point.constraints["sag_body"] = sag.part.index
     hub = next(iter(free + builder.parts), None) or feed()
     more = {"size": size, "lightest": lightest, "has_capstans": rough and not creeps, "creeps": creeps}
+    more["grips"] = heavy and elastic and any(point.radius and point.part.type != BodyType.FIXED for point in points)
     more["end_constraint"] = builder.constraints[-1].index + 1
     builder.route = Route(points, length, hub, builder.constraints[0].index, first, settings | more)
     lowered.routes.append(builder.route)

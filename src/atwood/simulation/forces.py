@@ -10,7 +10,7 @@ import numpy as np
 
 from atwood.geometry.points import pair
 from atwood.kernel.gravitation import field
-from atwood.kernel.records import ROLLING, SLIDING
+from atwood.kernel.records import NOTHING, ROLLING, SLIDING
 from atwood.kernel.vectors import cross
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.parts import Part
@@ -119,6 +119,9 @@ def cable_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
             )
 
 
+Load = tuple[str, complex, complex, float]  # its role, force, point and couple
+
+
 def fluid_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
     body = engine.memory["bodies"][part.index]
     centre, contents, gravity = body["now"]["position"], body["state"]["contents"], engine.model.gravity
@@ -130,16 +133,26 @@ def fluid_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
         added = 0.0 if flow["enclosed"] else flow["added_density"] * flow["volume"]
         carries = hull["capacity"] > 0 and flow["pool_number"] == contents["pool"] and not flow["off"]
         carried = carries * flow["density"] * hull["thickness"] * contents["area"]
+        lift = -flow["density"] * flow["volume"] * flow["gravity"]
+        weight = carried * (gravity - body["acceleration"] - lever * turning)
+        pressures = [("buoyancy", lift, drag["point"], 0.0), ("contents", weight, centre + lever, 0.0)]
         for role, force, point, torque in (
-            ("buoyancy", -flow["density"] * flow["volume"] * flow["gravity"], drag["point"], 0.0),
+            *(on_plate(flow, centre, pressures) if flow["vessel"] != NOTHING else pressures),
             ("drag", drag["force"], drag["point"], drag["couple"]),
             ("lift", flow["magnus"], drag["point"], 0.0),
             ("wave damping", waves["force"], waves["point"], waves["couple"]),
-            ("added mass", -added * (body["acceleration"] + arm * turning), centre + arm, 0.0),
-            ("contents", carried * (gravity - body["acceleration"] - lever * turning), centre + lever, 0.0),
+            ("added mass", flow["slam"] - added * (body["acceleration"] + arm * turning), centre + arm, 0.0),
         ):
             if force or torque:
                 yield AppliedForce(owner, role, pair(force), pair(point), float(torque) + 0.0)
+
+
+def on_plate(flow: Any, centre: complex, pressures: list[Load]) -> list[Load]:
+    """A plate has one pressure from all its faces. Of the hull's own lift and contents, little or nothing is left."""
+    force = flow["pressure"]["force"] + sum(each for _, each, _, _ in pressures)
+    torque = flow["pressure"]["couple"] + sum(cross(point - centre, each) for _, each, point, _ in pressures)
+    is_left = abs(force) + abs(torque) / flow["reach"] > 1e-9 * sum(abs(each) for _, each, _, _ in pressures)
+    return [("buoyancy" if flow["volume"] else "contents", force, centre, torque)] if is_left else []
 
 
 def distant_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:

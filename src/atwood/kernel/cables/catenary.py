@@ -7,7 +7,8 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.vectors import Vec, direction, dot, left, length, scaled
 
 # A catenary's tension is infinite at no slack, where a span is taken to be straight. So over this much slack, as a
-# share of the cable's size, its depth is blended with that of a fold.
+# share of the cable's size, its depth is blended with that of a fold. The blend keeps the curvature, and so the
+# tension, free of jumps.
 MIN_SAG = 1e-4
 LEVEL = 0.02  # the sine of the least slope that a fold has: a level span stays straight above 1% of its weight
 SHORTEST_LEVER = 1e-6  # of the cable's size: a span that is shorter cannot be turned
@@ -72,7 +73,8 @@ def depth_of(chord: Vec, slack: float, down: Vec, size: float) -> Depth:
     fold = fold_depth(chord, slack, down, size)
     if x < 1e-8:
         return fold
-    hung, blend, slope = catenary_depth(chord, slack, down), x * x * (3.0 - 2.0 * x), 6.0 * x * x * (1.0 - x) / slack
+    hung, cube = catenary_depth(chord, slack, down), x * x * x
+    blend, slope = cube * (10.0 - 15.0 * x + 6.0 * x * x), 30.0 * cube * (1.0 - x) * (1.0 - x) / slack
     return Depth(
         fold.value + blend * (hung.value - fold.value),
         fold.by_chord + scaled(hung.by_chord - fold.by_chord, blend),

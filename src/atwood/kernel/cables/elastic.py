@@ -3,7 +3,6 @@
 import math
 
 from atwood.kernel.cables.geometry import free_length, update_geometry
-from atwood.kernel.cables.lumps import SHORTEST_HEAVY
 from atwood.kernel.cables.records import Cable, Waypoint
 from atwood.kernel.cables.strands import passing, slack_of, slack_rate, strand_end
 from atwood.kernel.declare import kernel, small
@@ -13,6 +12,7 @@ from atwood.kernel.vectors import clamp
 from atwood.kernel.world import World
 
 SHORTEST = 1e-3  # of the cable's size: a shorter strand stretches as if it were this long
+SHORTEST_HEAVY = 1e-2  # the same with mass, or it would ring too fast
 MAX_ITERATIONS = 2000
 MAX_EXPONENT = 30.0  # of μ·θ: beyond it the weaker side's tension is lost in round-off
 

@@ -7,23 +7,27 @@ from atwood.kernel.cables.lumps import (
     ALONG,
     LUMPS,
     MEAN_X,
+    MEAN_Y,
+    SAG,
     STRETCH,
     counts,
     flux_at,
     is_tie,
     material_of,
     mean_speed,
-    mean_velocity,
     momentum_of,
     speed_of,
+    streaming_length,
     update_flow,
 )
-from atwood.kernel.cables.rates import Rate, flows, plus, turning_of
+from atwood.kernel.cables.rates import Rate, flows, no_rate, plus, turning_of
 from atwood.kernel.cables.records import Cable, Waypoint
-from atwood.kernel.cables.strands import onward, strand_end
+from atwood.kernel.cables.strands import lever_of, onward, strand_end
 from atwood.kernel.cables.sums import add_centre, add_flow, add_rate, add_slack
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.jacobians import duration_of
 from atwood.kernel.records import NOTHING
+from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.vectors import Vec, dot, scaled
 from atwood.kernel.world import World
 
@@ -56,6 +60,8 @@ def sum_mass_loads(w: World, cable: Cable, duration: float) -> None:
         add_centre(w, point, scaled(turn_force(cable, point), duration))
         add_flow(w, point, duration * point.haul)
         point.known.near, point.known.far, point.known.start, point.known.end = 0j, 0j, 0.0, 0.0
+        for slot in range(MEAN_X if point.radius != 0.0 else 0):
+            point.biases[slot] = speed_of(w, cable, point, slot).bias
         if not is_tie(w, cable, point):
             force = span_force(w, cable, point)
             point.known.near, point.known.far, point.known.start, point.known.end = (
@@ -85,16 +91,16 @@ def give_at(w: World, point: Waypoint, push: Vec, haul: float) -> None:
     """A haul on cable that slides over a waypoint passes along its strand, as `add_flow` has it."""
     point.given += push
     if point.holds:
-        point.given_couple += haul * point.radius
+        point.given_couple += haul * lever_of(point)
         return
     start, share, is_before = w.state.waypoints[point.holder], point.share, True
-    start.given_couple += (1.0 - share) * haul * start.radius
+    start.given_couple += (1.0 - share) * haul * lever_of(start)
     while True:
         end = onward(w, start)
         pull = scaled(start.along, haul * ((1.0 if is_before else 0.0) - share))
         start.given, end.given, is_before = start.given + pull, end.given - pull, is_before and end.next != point.next
         if end.holds:
-            end.given_couple += share * haul * end.radius
+            end.given_couple += share * haul * lever_of(end)
             return
         start = end
 
@@ -110,19 +116,21 @@ def turn_force(cable: Cable, point: Waypoint) -> Vec:
 # A lump of the motion about the centre, whose mass K changes, keeps its energy under the force -K̇·speed / 2.
 @kernel
 def span_force(w: World, cable: Cable, point: Waypoint) -> Rate:
-    """The weight of a span, and all its inertia that does not depend on accelerations."""
-    end, density = onward(w, point), cable.density
-    mean = mean_velocity(w, cable, point)
-    first, second = flux_at(point, point), flux_at(end, point)
-    entering = point.velocity + scaled(point.along, point.flow) - mean
-    exiting = end.velocity + scaled(point.along, end.flow) - mean
-    across, along, stretch = (
-        speed_of(w, cable, point, ACROSS),
-        speed_of(w, cable, point, ALONG),
-        speed_of(w, cable, point, STRETCH),
-    )
-    force = momentum_of(w, cable, point, w.model.gravity, density * material_of(w, point), density)
-    force = plus(force, density, mean_speed(w, cable, point, scaled(entering, first) - scaled(exiting, second)))
+    """The weight of a span, and all its inertia that does not depend on accelerations. Keeps its lumps' biases."""
+    end, density, biases = onward(w, point), cable.density, point.biases
+    x, y = mean_speed(w, cable, point, 1.0 + 0j), mean_speed(w, cable, point, 1j)
+    across, along = speed_of(w, cable, point, ACROSS), speed_of(w, cable, point, ALONG)
+    sag, stretch = speed_of(w, cable, point, SAG), speed_of(w, cable, point, STRETCH)
+    biases[MEAN_X], biases[MEAN_Y], biases[ACROSS], biases[ALONG] = x.bias, y.bias, across.bias, along.bias
+    entering = point.velocity + scaled(point.along, point.flow) - complex(x.value, y.value)
+    exiting = end.velocity + scaled(point.along, end.flow) - complex(x.value, y.value)
+    push = scaled(entering, flux_at(point, point)) - scaled(exiting, flux_at(end, point))
+    material, force = material_of(w, point), no_rate()
+    if material < streaming_length(w, cable, point):  # its mean speed is then not quite its momentum over its mass
+        force = momentum_of(w, cable, point, w.model.gravity, density * material, density)
+    else:
+        push += scaled(w.model.gravity, material)
+    force = plus(plus(force, density * push.real, x), density * push.imag, y)
     sideways = 0.25 * across.value * across.value
     inward, outward = (
         0.5 * density * (dot(entering, entering) - sideways),
@@ -131,10 +139,8 @@ def span_force(w: World, cable: Cable, point: Waypoint) -> Rate:
     force = plus(force, 1.0, flows(w, point, inward, -outward))
     moment = outward * end.radius - inward * point.radius + point.moment
     force = plus(force, moment, turning_of(w, cable, point))
-    for slot in range(ACROSS, LUMPS):
-        if point.gains[slot] != 0.0:
-            speed = speed_of(w, cable, point, slot)
-            force = plus(force, -0.5 * point.gains[slot] * speed.value, speed)
+    for slot, speed in ((ACROSS, across), (ALONG, along), (SAG, sag), (STRETCH, stretch)):
+        force = plus(force, -0.5 * point.gains[slot] * speed.value, speed)
     # The centrifugal and Coriolis forces of the span's turning.
     folded, straight = point.turning * point.masses[ALONG], point.turning * (point.masses[ACROSS] - point.masses[ALONG])
     straight = straight if cable.stiffness > 0.0 else 0.0
@@ -166,13 +172,12 @@ def find_hauls(w: World, cable: Cable) -> None:
 
 
 @kernel
-def aim_lumps(w: World, cable: Cable, duration: float) -> None:
-    """Set the target of each lump's row: the change of speed that costs it no impulse."""
-    point = w.state.waypoints[cable.first]
+def aim_lumps(w: World, island: Island, cable: Cable) -> None:
+    """After `sum_loads`: set the target of each lump's row, which is the change of speed that costs it no impulse."""
+    point, duration = w.state.waypoints[cable.first], duration_of(island)
     while point.next != NOTHING:
         for slot in range(LUMPS):
             row = w.scratch.rows[point.first_lump + slot]
-            row.target = (
-                -duration * speed_of(w, cable, point, slot).bias - row.carried if counts(cable, point, slot) else 0.0
-            )
+            row.target = -duration * point.biases[slot] - row.carried if counts(cable, point, slot) else 0.0
+        point.mean_lag = point.lag + duration * point.lag_rate if island.stage == Stage.DRIFT else 0.0
         point = onward(w, point)

@@ -14,7 +14,9 @@ That is exact for a taut span and for a vertical fold, and has the inertia of a 
 """
 
 from atwood.kernel.cables.catenary import MIN_SAG, SHORTEST_LEVER
+from atwood.kernel.cables.elastic import SHORTEST_HEAVY
 from atwood.kernel.cables.geometry import arc_of, arriving, centripetal, leaving, span_bias, strand_bias
+from atwood.kernel.cables.grips import passing_bias, update_lags
 from atwood.kernel.cables.rates import (
     Rate,
     biased,
@@ -29,7 +31,7 @@ from atwood.kernel.cables.rates import (
     turning_of,
 )
 from atwood.kernel.cables.records import Cable, Waypoint
-from atwood.kernel.cables.strands import downwards, onward, passing, slack_of, slack_rate
+from atwood.kernel.cables.strands import downwards, onward, passing, slack_of, slack_rate, strand_end
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.records import NOTHING
 from atwood.kernel.vectors import Vec, dot, left, scaled
@@ -37,9 +39,6 @@ from atwood.kernel.world import World
 
 # A waypoint's lumps: three for its arc, two for its span's centre, and four for the motion about that.
 ARC_X, ARC_Y, ARC_FLOW, MEAN_X, MEAN_Y, ACROSS, ALONG, SAG, STRETCH, LUMPS = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-SHORTEST_HEAVY = (
-    1e-2  # of the cable's size: a shorter strand stretches as if it were this long, or it would ring too fast
-)
 RINGING = 0.5  # of a substep: 1 / ω of the fastest mode that a slack strand keeps
 THINNEST = 0.25  # of its density: a span that is stretched further streams as if it had this
 
@@ -49,16 +48,20 @@ def update_flow(w: World, cable: Cable) -> None:
     """Work out how an updated cable's material moves past each waypoint, and the masses of its lumps."""
     point = w.state.waypoints[cable.first]
     index, loosens, loosening_bias = cable.first, 0.0, 0.0
+    if cable.grips:
+        update_lags(w, cable)
     while point.next != NOTHING:
         end = onward(w, point)
         if point.holds:
             index, now = w.state.constraints[point.strand].coordinate.waypoint, w.state.bodies[point.sag_body].now
             point.slack, point.sag, point.sag_velocity = slack_of(w, point, False), now.position, now.velocity
-            point.flow, point.flow_bias, point.share = passing(w, point, False), 0.0, 0.0
-            loosens, loosening_bias = slack_rate(w, point, False), -strand_bias(w, point)
+            point.flow, point.flow_bias, point.share = passing(w, point, False), passing_bias(w, point), 0.0
+            if not end.holds:
+                loosens = slack_rate(w, point, False)
+                loosening_bias = point.flow_bias - passing_bias(w, strand_end(w, point)) - strand_bias(w, point)
         point.holder = index
         if end.holds:
-            end.flow, end.flow_bias = passing(w, end, False), 0.0
+            end.flow, end.flow_bias = passing(w, end, False), passing_bias(w, end)
         else:
             end.flow = point.flow - dot(point.along, end.velocity - point.velocity) - point.portion * loosens
             end.flow_bias = point.flow_bias - span_bias(w, point, end) - point.portion * loosening_bias
@@ -177,17 +180,9 @@ def streaming_velocity(w: World, cable: Cable, point: Waypoint) -> Vec:
     )
 
 
-@small
-def mean_velocity(w: World, cable: Cable, point: Waypoint) -> Vec:
-    """Of the cable in its span."""
-    end, sinking = onward(w, point), scaled(downwards(w), w.state.waypoints[point.holder].sag_velocity.real)
-    rolling = scaled(point.along, (point.radius + end.radius) * point.turning)
-    return scaled(point.velocity + end.velocity + rolling, 0.5) + sinking + streaming_velocity(w, cable, point)
-
-
 @kernel
 def mean_speed(w: World, cable: Cable, point: Waypoint, axis: Vec) -> Rate:
-    """That along a fixed axis."""
+    """The mean velocity of the cable in its span, along a fixed axis."""
     length = streaming_length(w, cable, point)
     is_thin = length > material_of(w, point)
     growth = THINNEST * growth_of(w, point) if is_thin else flux_at(point, point) - flux_at(onward(w, point), point)

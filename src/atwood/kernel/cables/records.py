@@ -71,8 +71,12 @@ class Waypoint(Record):
     masses: Nine  # of its lumps,
     gains: Nine  # and their rates
     calming: float  # the damping of its span's stretch, while that is slack
+    lag: float  # the share of a gripping rim's speed that carries only stretch (grips.py),
+    lag_rate: float
+    mean_lag: float  # and its mean over the drift in progress; else 0
     # Results of `sum_loads`, for such a cable.
     known: Pull
+    biases: Nine  # of its lumps' speeds
     haul: float  # the force with which stretch draws cable past it,
     moment: float  # and turns its span
     jolted: bool  # the route has changed, and the next impact must start from these speeds of its lumps
@@ -83,7 +87,7 @@ class Waypoint(Record):
     first_lump: int  # rows
     friction_row: int
     loosening: float  # the rate of an elastic strand's slack
-    stretched: float  # the share of an elastic strand's length that is stretch
+    stretched: float  # the share of an elastic strand's length that is stretch; with mass, its strain
     carried: float  # the speed at which such a cable passes it without slipping, beyond that of its rim
     first_carried: float  # that at the start of the interval,
     mean_carried: float  # and over it
@@ -108,6 +112,7 @@ class Cable(Record):
     wraps: bool
     has_capstans: bool  # has friction on its feeds
     creeps: bool  # has friction, but stretches and has no mass, so that it needs no feeds
+    grips: bool  # stretches and has mass, and turns a wheel
     size: float
     lightest: float  # the mass that its tolerances refer to
     # Its place in the islands.

@@ -200,7 +200,7 @@ def insert(w: World, cable: Cable) -> int:
     point.body, point.anchor, point.corner = catch.body, catch.anchor, catch.corner
     point.named = point.holds = False
     point.strand = point.sag_body = point.feed = point.friction_constraint = point.knot = NOTHING
-    point.friction = point.haul = point.moment = 0.0
+    point.friction = point.haul = point.moment = point.lag = point.lag_rate = 0.0
     cable.catches -= 1
     return index
 

@@ -8,7 +8,7 @@ from atwood.kernel.cables.sags import deepening
 from atwood.kernel.cables.strands import onward
 from atwood.kernel.cables.sums import add_rate, add_slack, take
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.jacobians import add_jacobian, close_inertial_row, duration_of, open_row
+from atwood.kernel.jacobians import add_jacobian, close_inertial_row, open_row
 from atwood.kernel.records import NOTHING, Body, BodyType, Constraint
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.vectors import Vec, dot
@@ -52,7 +52,7 @@ def open_cable(w: World, island: Island, cable: Cable) -> None:
             add_lump(w, island, cable, point, slot)
         point = onward(w, point)
     if cable.density > 0.0:
-        aim_lumps(w, cable, duration_of(island))
+        aim_lumps(w, island, cable)
 
 
 @kernel

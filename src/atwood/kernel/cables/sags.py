@@ -67,7 +67,10 @@ def is_abrupt(w: World, cable: Cable) -> bool:
     start = w.state.waypoints[cable.first]
     while start.next != NOTHING:
         if w.kept.constraints[start.strand].state.engaged or w.kept.constraints[start.strand + 1].state.engaged:
-            before, after = loose_of(w, start, True), loose_of(w, start, False)
+            lagged = (
+                w.state.constraints[start.strand].coordinate.offset - w.kept.constraints[start.strand].coordinate.offset
+            )
+            before, after = loose_of(w, start, True) + lagged, loose_of(w, start, False)
             if abs(after - before) > STRIDE * max(min(before, after), 0.0) + FIRST_STRIDE * cable.size:
                 return w.model.gravity != 0j
         start = strand_end(w, start)
@@ -136,6 +139,11 @@ def fit_sag(w: World, cable: Cable, start: Waypoint) -> None:
         stop.state.engaged = stop.state.broken = False
 
 
+@small
+def is_beyond_stops(w: World, cable: Cable, start: Waypoint) -> bool:
+    return abs(w.state.bodies[start.sag_body].now.position.real) > sag_depth(w, start)[0] + TOUCH * cable.size
+
+
 @kernel
 def hang_cables(w: World) -> None:
     """Hang each strand whose sag is beyond its stops, as a new one's is."""
@@ -146,12 +154,14 @@ def hang_cables(w: World) -> None:
             start = w.state.waypoints[cable.first]
             while start.next != NOTHING:
                 share_slack(w, cable, start)
+                if cable.grips and is_beyond_stops(w, cable, start):  # the wheels' lags need its stretch first
+                    now = w.state.bodies[start.sag_body].now
+                    now.position = complex(now.position.real, max(-slack_of(w, start, False), 0.0))
                 start = strand_end(w, start)
             update_flow(w, cable)
             start = w.state.waypoints[cable.first]
             while start.next != NOTHING:
-                depth = sag_depth(w, start)[0]
-                if abs(start.sag.real) > depth + TOUCH * cable.size:
+                if is_beyond_stops(w, cable, start):
                     hang(w, cable, start)
                 start = strand_end(w, start)
 

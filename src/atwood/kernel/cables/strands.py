@@ -102,14 +102,21 @@ def passed(w: World, point: Waypoint, earlier: bool) -> float:
     slipped = (
         0.0 if point.feed == NOTHING else w.state.bodies[point.feed].size * motion_of(w, point.feed, earlier).angle
     )
-    return point.radius * motion_of(w, point.body, earlier).angle + slipped
+    angle = motion_of(w, point.body, earlier).angle
+    return point.radius * (angle - point.mean_lag * (angle - w.state.bodies[point.body].start.angle)) + slipped
+
+
+@small
+def lever_of(point: Waypoint) -> float:
+    """How much cable a waypoint passes as its body turns by a radian."""
+    return point.radius * (1.0 - point.lag)
 
 
 @small
 def passing(w: World, point: Waypoint, earlier: bool) -> float:
     """The speed at which cable goes past a waypoint that holds it."""
     slip = 0.0 if point.feed == NOTHING else w.state.bodies[point.feed].size * motion_of(w, point.feed, earlier).spin
-    return point.radius * motion_of(w, point.body, earlier).spin + slip
+    return lever_of(point) * motion_of(w, point.body, earlier).spin + slip
 
 
 @kernel

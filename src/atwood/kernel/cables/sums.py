@@ -2,7 +2,7 @@
 
 from atwood.kernel.cables.rates import Rate
 from atwood.kernel.cables.records import Waypoint
-from atwood.kernel.cables.strands import onward, strand_end
+from atwood.kernel.cables.strands import lever_of, onward, strand_end
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.records import NOTHING, BodyType
 from atwood.kernel.scratch import BodyScratch
@@ -21,7 +21,7 @@ def add_centre(w: World, point: Waypoint, along: Vec) -> None:
 @small
 def add_passing(w: World, point: Waypoint, amount: float) -> None:
     if w.state.bodies[point.body].type != BodyType.FIXED:
-        w.scratch.per_body[point.body].torque += amount * point.radius
+        w.scratch.per_body[point.body].torque += amount * lever_of(point)
     if point.feed != NOTHING:
         w.scratch.per_body[point.feed].torque += amount * w.state.bodies[point.feed].size
 

@@ -12,7 +12,7 @@ from atwood.kernel.cables.lumps import ARC_FLOW, ARC_X, ARC_Y, LUMPS, MEAN_X, co
 from atwood.kernel.cables.rates import Rate, no_rate, plus
 from atwood.kernel.cables.records import Cable, Waypoint
 from atwood.kernel.cables.sags import deepening
-from atwood.kernel.cables.strands import onward, strand_end, strand_leverage
+from atwood.kernel.cables.strands import lever_of, onward, strand_end, strand_leverage
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import TORN
 from atwood.kernel.records import NOTHING
@@ -105,9 +105,9 @@ def find_burdens(w: World, cable: Cable) -> None:
         if cable.density > 0.0:
             # A pull is shown at its tangent point, where only its part along the span turns the wheel.
             point.burden = on_arc(w, point, False) + turn_force(cable, point)
-            point.burden_couple += point.radius * along_arc(w, point, False, 1.0)
-            point.burden_couple += point.radius * (point.tension_out - dot(point.along, point.pull_out))
-            end.burden_couple = -end.radius * (end.tension_in + dot(point.along, end.pull_in))
+            point.burden_couple += lever_of(point) * (along_arc(w, point, False, 1.0) + point.tension_out)
+            point.burden_couple -= point.radius * dot(point.along, point.pull_out)
+            end.burden_couple = -lever_of(end) * end.tension_in - end.radius * dot(point.along, end.pull_in)
             is_slack = loose_in(w, point) > TORN * cable.size
             point.tension_out = tension_from(point.pull_out, point.along, is_slack)
             end.tension_in = tension_from(end.pull_in, -point.along, is_slack)

@@ -1,8 +1,8 @@
 """The liquid that a hollow carries once its rim has left the pool.
 
 It lies level in the gravity that it feels, and what would stand above the rim spills and is lost. So a bucket pours
-when it is tipped, and stays full when it is whirled. Within an interval the liquid is a point mass that rides with its
-body.
+when it is tipped, and stays full when it is whirled. The liquid is a point mass. Within an interval it shifts and
+spills at the rates that were foreseen for it, and it is then levelled anew, which makes the whole of second order.
 """
 
 import math
@@ -12,8 +12,8 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.hollows import trace_hull
 from atwood.kernel.fluids.outlines import share_at
 from atwood.kernel.fluids.records import Immersion
-from atwood.kernel.records import Body, BodyType
-from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length, scaled
+from atwood.kernel.records import Body, BodyType, Contents
+from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length, rotor_of, scaled
 from atwood.kernel.world import World
 
 BRIM = 1e-11  # of a hull's reach: how far below its rim a full hollow's surface lies
@@ -54,7 +54,7 @@ def puddle_at(w: World, immersion: Immersion, basins: int, level: float) -> Pudd
     for i in range(hull.first, hull.end):
         wetted = w.model.arcs[i].wetted
         p, q, is_wet = wetted.exit, wetted.entry, wetted.used and (wetted.basins & basins) != 0
-        wetted.dry = is_wet and p.real < q.real
+        wetted.dry = wetted.inner = is_wet and p.real < q.real
         spills = spills or (is_wet and not wetted.dry)
         if wetted.dry:
             area, moment = (
@@ -99,24 +99,77 @@ def level_for(w: World, immersion: Immersion, basins: int, brim: float, area: fl
     return level
 
 
-@kernel
-def feel_gravity(w: World, immersion: Immersion, duration: float) -> None:
-    """Let the gravity that its contents feel follow the body's acceleration for a time, which may be infinite."""
-    body, gravity = w.state.bodies[immersion.body], length(w.model.gravity)
-    contents, rotor, is_free = body.state.contents, body.now.rotor, body.type == BodyType.FREE
-    if contents.area == 0.0:
-        contents.gravity = into(rotor, w.model.gravity)
-    if contents.area == 0.0 or body.type == BodyType.GRAIN:
-        return
-    acceleration = body.state.warm_acceleration if is_free else body.acceleration
-    turning = complex(
-        -body.now.spin * body.now.spin, body.state.warm_angular_acceleration if is_free else body.angular_acceleration
-    )
-    felt = into(rotor, w.model.gravity - acceleration) - turning * contents.centre
+@small
+def gravity_now(w: World, body: Body) -> Vec:
+    """What the contents of a body that is not stepped feel."""
+    turning = complex(-body.now.spin * body.now.spin, body.angular_acceleration)
+    return into(body.now.rotor, w.model.gravity - body.acceleration) - turning * body.state.contents.centre
+
+
+@small
+def gravity_over(w: World, body: Body, centre: Vec, h: float) -> Vec:
+    """What contents feel in the middle of the interval just taken, in which this was their mean centre."""
+    now, start = body.now, body.start
+    turning = complex(-body.mean_spin * body.mean_spin, (now.spin - start.spin) / h)
+    felt = w.model.gravity - scaled(now.velocity - start.velocity, 1.0 / h)
+    return into(start.rotor * rotor_of(0.5 * h * body.mean_spin), felt) - turning * centre
+
+
+@small
+def follow_gravity(w: World, immersion: Immersion, felt: Vec, duration: float) -> None:
+    """Let the gravity by which its contents are level follow one that they feel for a time, which may be infinite."""
+    contents, gravity = w.state.bodies[immersion.body].state.contents, length(w.model.gravity)
     if length(felt) > WEIGHTLESS * gravity:
-        contents.gravity += scaled(
-            felt - contents.gravity, -math.expm1(-duration * math.sqrt(gravity / immersion.reach) / SLOSH)
-        )
+        share = -math.expm1(-duration * math.sqrt(gravity / immersion.reach) / SLOSH)
+        contents.gravity += scaled(felt - contents.gravity, share)
+
+
+@small
+def shift_contents(contents: Contents, time: float) -> None:
+    """Move them on at their expected rates."""
+    contents.area, contents.level = (
+        contents.area + time * contents.area_rate,
+        contents.level + time * contents.level_rate,
+    )
+    contents.centre += scaled(contents.centre_rate, time)
+    contents.gravity += scaled(contents.gravity_rate, time)
+
+
+@kernel
+def level_contents(w: World, immersion: Immersion, emerged: int, h: float) -> None:
+    """Put right what was expected of an interval of this length, and work out what to expect of the next.
+
+    Without a length, take the body as it stands.
+    """
+    body = w.state.bodies[immersion.body]
+    contents, kept = body.state.contents, w.kept.bodies[immersion.body].state.contents
+    is_followed = h > 0.0 and kept.area > 0.0
+    if is_followed:
+        felt, expected = gravity_over(w, body, scaled(kept.centre + contents.centre, 0.5), h), contents.gravity
+        contents.area, contents.gravity = kept.area, kept.gravity
+        follow_gravity(w, immersion, felt, h)
+        # Spread over a substep, so that the round-off in a very short interval counts for little.
+        contents.gravity_rate = kept.gravity_rate + scaled(contents.gravity - expected, 1.0 / w.model.substep)
+    elif contents.area == 0.0:
+        contents.gravity = into(body.now.rotor, w.model.gravity)
+    elif body.type < BodyType.FREE:
+        follow_gravity(w, immersion, gravity_now(w, body), math.inf)
+    settle_contents(w, immersion, emerged)
+    if is_followed and contents.area > 0.0:
+        foresee(w, immersion)
+
+
+@kernel
+def foresee(w: World, immersion: Immersion) -> None:
+    """Set the rates that take the contents to where they will lie after a substep, which no interval exceeds."""
+    contents, per_time = w.state.bodies[immersion.body].state.contents, 1.0 / w.model.substep
+    basins, area, centre, level = contents.basins, contents.area, contents.centre, contents.level
+    gravity, contents.gravity = contents.gravity, contents.gravity + scaled(contents.gravity_rate, w.model.substep)
+    settle_contents(w, immersion, 0)
+    contents.area_rate, contents.level_rate = (contents.area - area) * per_time, (contents.level - level) * per_time
+    contents.centre_rate = scaled(contents.centre - centre, per_time) if contents.area > 0.0 else 0j
+    contents.basins, contents.area, contents.centre, contents.level = basins, area, centre, level
+    contents.gravity = gravity
 
 
 @kernel

@@ -1,9 +1,7 @@
 """Follows each basin of a body: under the pool, keeping it out, or carrying some of it away."""
 
-import math
-
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import feel_gravity, settle_contents
+from atwood.kernel.fluids.contents import level_contents
 from atwood.kernel.fluids.submerged import is_cargo, is_sealed, measure_under
 from atwood.kernel.records import NOTHING, Body, BodyType
 from atwood.kernel.world import World
@@ -42,16 +40,16 @@ def has_crossed_surface(w: World, body: Body) -> bool:
 
 
 @kernel
-def flood(w: World, body: Body, duration: float) -> None:
-    """After a time: remember which of its basins are flooded, and level what the others carry."""
+def flood(w: World, body: Body, h: float) -> None:
+    """Remember which of its basins are flooded, and level what the others carry. `h` is its last interval, or 0."""
     state, contents, before = body.state, body.state.contents, body.state.flooded
     state.flooded, state.dry, pool = find_flooding(w, body)
+    contents.area_rate, contents.centre_rate, contents.gravity_rate, contents.level_rate = 0.0, 0j, 0j, 0.0
     contents.basins, index = (contents.basins | before) & ~state.flooded, body.immersion
     while index != NOTHING and contents.basins != 0:
         immersion = w.model.immersions[index]
         if immersion.pool_number == contents.pool and immersion.hull.capacity > 0.0 and is_sealed(w, immersion):
-            feel_gravity(w, immersion, duration)
-            settle_contents(w, immersion, before & ~state.flooded)
+            level_contents(w, immersion, before & ~state.flooded, h)
             break
         index = immersion.next
     if index == NOTHING or contents.basins == 0:
@@ -65,4 +63,4 @@ def flood_all(w: World, with_free: bool) -> None:
     for i in range(len(w.model.immersions)):
         body = w.state.bodies[w.model.immersions[i].body]
         if w.model.immersions[i].hull.capacity > 0.0 and (with_free or body.type != BodyType.FREE):
-            flood(w, body, 0.0 if body.type == BodyType.FREE else math.inf)
+            flood(w, body, 0.0)

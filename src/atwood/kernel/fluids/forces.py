@@ -3,9 +3,10 @@
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.contents import carried_mass
 from atwood.kernel.fluids.outlines import reach_of
+from atwood.kernel.fluids.plates import share_pressure
 from atwood.kernel.fluids.records import Immersion
 from atwood.kernel.fluids.submerged import submerge
-from atwood.kernel.records import Body, Wrench
+from atwood.kernel.records import NOTHING, Body, Wrench
 from atwood.kernel.vectors import Vec, clamp, cross, direction, dot, into, left, length, scaled
 from atwood.kernel.world import World
 
@@ -37,6 +38,8 @@ def compute_fluid_forces(w: World, immersion: Immersion) -> None:
     arm, spin = body.now.rotor * immersion.anchor, body.now.spin
     if immersion.density > 0.0:
         submerge(w, immersion)
+        if immersion.vessel != NOTHING:
+            share_pressure(w, immersion)
         arm, fraction = immersion.arm, min(immersion.volume / immersion.whole, 1.0) if immersion.volume > 0.0 else 0.0
     velocity = velocity_at(body, arm) - immersion.velocity - immersion.current
     speed, quadratic = length(velocity), immersion.quadratic
@@ -59,7 +62,13 @@ def compute_fluid_forces(w: World, immersion: Immersion) -> None:
         body.now.position + arm,
     )
     immersion.waves.couple = -roll * spin
-    immersion.resistance = fraction * (immersion.linear + 2.0 * quadratic * speed) + 4.0 * abs(lift) + heave
+    # Added mass that it gains must be brought up to speed (von Kármán). What it sheds keeps its own.
+    sinking = -(immersion.waterline * body.now.velocity.imag + immersion.waterline_moment * spin)
+    gain = immersion.added_density * max(sinking, 0.0) if added_mass(immersion) > 0.0 else 0.0
+    immersion.slam = scaled(velocity_at(body, arm), -gain)
+    immersion.resistance = (
+        fraction * (immersion.linear + 2.0 * quadratic * speed) + 4.0 * abs(lift) + heave + 2.0 * gain
+    )
     immersion.spin_resistance = fraction * (immersion.spin_linear + 2.0 * immersion.spin_quadratic * abs(spin)) + roll
     immersion.spin_resistance += immersion.resistance * dot(
         immersion.drag.point - body.now.position, immersion.drag.point - body.now.position
@@ -71,9 +80,11 @@ def known_load(w: World, immersion: Immersion) -> tuple[Vec, float]:
     """The sum of what `compute_fluid_forces` has found, buoyancy and contents, and its moment about the centre."""
     body = w.state.bodies[immersion.body]
     pressing = immersion.magnus + buoyancy(immersion)
-    whirl = scaled(body.now.rotor * immersion.hull.centre, added_mass(immersion) * body.now.spin * body.now.spin)
-    moment = moment_of(body, immersion.drag) + moment_of(body, immersion.waves)
-    moment += cross(immersion.drag.point - body.now.position, pressing)
+    middle = body.now.rotor * immersion.hull.centre
+    whirl = scaled(middle, added_mass(immersion) * body.now.spin * body.now.spin) + immersion.slam
+    moment = moment_of(body, immersion.drag) + moment_of(body, immersion.waves) + immersion.pressure.couple
+    moment += cross(immersion.drag.point - body.now.position, pressing) + cross(middle, immersion.slam)
     arm = body.now.rotor * body.state.contents.centre
     carried = scaled(w.model.gravity + scaled(arm, body.now.spin * body.now.spin), carried_mass(w, immersion))
-    return immersion.drag.force + immersion.waves.force + pressing + whirl + carried, moment + cross(arm, carried)
+    force = immersion.drag.force + immersion.waves.force + pressing + whirl + carried + immersion.pressure.force
+    return force, moment + cross(arm, carried)

@@ -17,7 +17,7 @@ BANK = 1e-3  # of a body's size: a pool that ends this close to its side does no
 
 @kernel
 def hollows_within(w: World, immersion: Immersion, rotor: Vec, low: Vec, high: Vec) -> tuple[float, Vec]:
-    """The area that dry hollows add to the solid's, and its first moment. Writes the immersion's `dry` and `wet`."""
+    """The area that dry hollows add to the solid's, and its first moment. Adds to its waterline, `dry` and `wet`."""
     hull, body = immersion.hull, w.state.bodies[immersion.body]
     trace_hull(w, hull, rotor, low, high)
     # A pool that lies within a body's width is that vessel's contents.
@@ -35,8 +35,13 @@ def hollows_within(w: World, immersion: Immersion, rotor: Vec, low: Vec, high: V
     for i in range(hull.first, hull.end):
         wetted = w.model.arcs[i].wetted
         # A hollow runs clockwise, so its area is negative. Solid that stands in it must not count twice.
-        if wetted.dry or (wetted.used and immersion.dry != 0 and is_in_hollow(w, hull, rotor, wetted.sample)):
+        wetted.inner = wetted.dry or (
+            wetted.used and immersion.dry != 0 and is_in_hollow(w, hull, rotor, wetted.sample)
+        )
+        if wetted.inner:
             p, q = confined(wetted.exit, low, high), confined(wetted.entry, low, high)
+            immersion.waterline += hull.thickness * (q.real - p.real)
+            immersion.waterline_moment += hull.thickness * 0.5 * (q.real * q.real - p.real * p.real)
             area -= wetted.area + 0.5 * cross(p, q)
             moment -= wetted.moment + scaled(p + q, cross(p, q) / 6.0)
         elif wetted.used:
@@ -91,6 +96,12 @@ def add_piece(wetted: Perimeter, arc: Arc, start: float, end: float, rotor: Vec,
     wetted.basins |= arc.basin if start == 0.0 or arc.sweep < 0.0 else 0
 
 
+@small
+def perimeter_at(w: World, arc: Arc, share: float) -> Perimeter:
+    """The one that a point of an arc is on, if that is below the surface."""
+    return arc.wetted if share >= arc.dip else w.model.arcs[arc.continues].wetted
+
+
 @kernel
 def is_in_hollow(w: World, hull: Hull, rotor: Vec, point: Vec) -> bool:
     """Whether a dry hollow holds a point that is below the surface, by the crossings of a level ray to its left."""
@@ -101,8 +112,11 @@ def is_in_hollow(w: World, hull: Hull, rotor: Vec, point: Vec) -> bool:
         while done <= 1.0:
             fraction = next_crossing(arc, up, point.imag, done) if done < 1.0 else 2.0
             below = is_below(arc, up, point.imag, done, fraction) if done < 1.0 else dot(up, arc.end) < point.imag
-            wetted = arc.wetted if done >= arc.dip else w.model.arcs[arc.continues].wetted
-            if below != was_below and wetted.dry and (rotor * point_at(arc, done)).real < point.real:
+            if (
+                below != was_below
+                and perimeter_at(w, arc, done).dry
+                and (rotor * point_at(arc, done)).real < point.real
+            ):
                 winding += 1 if below else -1
             was_below, done = below, fraction
     return winding != 0

@@ -81,6 +81,26 @@ def outline_within(w: World, hull: Hull, rotor: Vec, low: Vec, high: Vec) -> tup
     return area, moment
 
 
+@kernel
+def waterline_at(w: World, hull: Hull, rotor: Vec, low: Vec, high: Vec) -> tuple[float, float]:
+    """The area that the top of a box cuts from a body, and its first moment in x. It closes what lies below it."""
+    if hull.ball > 0.0:
+        centre = rotor * hull.centre
+        area = math.pi * max(hull.ball * hull.ball - (high.imag - centre.imag) ** 2, 0.0)
+        return area, area * centre.real
+    width, moment, up = 0.0, 0.0, left(rotor.conjugate())
+    for i in range(hull.first, hull.end):
+        arc, done = w.model.arcs[i], 0.0
+        while done < 1.0:
+            fraction = next_crossing(arc, up, high.imag, done)
+            if is_below(arc, up, high.imag, done, fraction):
+                p = clamp((rotor * point_at(arc, done)).real, low.real, high.real)
+                q = clamp((rotor * point_at(arc, fraction)).real, low.real, high.real)
+                width, moment = width + q - p, moment + 0.5 * (q * q - p * p)
+            done = fraction
+    return width * hull.thickness, moment * hull.thickness
+
+
 # Moving each point of the outline to the nearest of the box leaves a closed curve round just the part within it. Cut
 # where it crosses the box's lines, it is chords and arcs: a triangle from the origin for each, and a circle's segment.
 @kernel

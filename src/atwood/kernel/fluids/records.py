@@ -11,6 +11,7 @@ class Perimeter(Record):
 
     used: bool
     dry: bool  # it is the inside of a hollow that keeps the liquid out
+    inner: bool  # it is that, or stands in such a hollow
     entry: Vec
     exit: Vec
     sample: Vec  # a point on it
@@ -28,6 +29,7 @@ class Arc(Record):
     sweep: float  # 0: it is straight
     closes: bool  # it is the last of its loop
     basin: int  # the bit of the basin that it is concave in, or that its start is; else 0
+    plate: int  # of a welded hull: the body that it is on
     # At the pose last seen, if the body has basins.
     dip: float  # the share of it at which it goes under; above 1 if it does not
     wetted: Perimeter  # that starts there
@@ -68,6 +70,7 @@ class Immersion(Record):
     reach: float  # the radius about the centre of mass that holds the hull
     welded: bool  # the hull is that of several bodies, which are buoyed for themselves, so only its hollows count
     glued: bool  # and their welds can break
+    vessel: int  # the immersion of the welded hull that it is, or is a plate of
     added_density: float  # added mass over the volume under
     calming: float  # the rate at which waves carry a floating body's motion away
     first_vessel: int  # a linked list of the same pool's immersions that have a capacity
@@ -78,6 +81,8 @@ class Immersion(Record):
     flooded: int
     under: float  # the area, dry hollows included; or a ball's volume
     arm: Vec  # from the centre of mass to its centre, in world axes
+    waterline: float  # the area that the surface cuts from it, less that which the bottom does,
+    waterline_moment: float  # and the first moment of that in x
     whole: float  # the volume at which the drag is full
     wet: int  # the bits of the basins that are open to the pool,
     dry: int  # and of those that keep it out
@@ -88,7 +93,9 @@ class Immersion(Record):
     gravity: Vec  # that the liquid feels
     current: Vec  # and its velocity
     drag: Wrench
+    pressure: Wrench  # its share of that in a welded hull's hollows, about its centre of mass
     magnus: Vec
+    slam: Vec  # what it takes to bring new added mass up to speed
     waves: Wrench
     resistance: float  # a bound on how fast the force grows with speed,
     spin_resistance: float  # and the torque with spin

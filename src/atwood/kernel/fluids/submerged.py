@@ -3,7 +3,7 @@
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.contents import carried_mass, levelling, puddle_at
 from atwood.kernel.fluids.hollows import hollows_within, is_in_hollow
-from atwood.kernel.fluids.outlines import ball_within, outline_within, reach_of
+from atwood.kernel.fluids.outlines import ball_within, outline_within, reach_of, waterline_at
 from atwood.kernel.fluids.records import Immersion
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail
@@ -55,6 +55,7 @@ def measure_within(w: World, immersion: Immersion, low: Vec, high: Vec) -> None:
         0,
         0,
     )
+    immersion.waterline = immersion.waterline_moment = 0.0
     if max(low.real, low.imag, -high.real, -high.imag) >= size:
         return
     if hull.ball > 0.0:
@@ -63,6 +64,11 @@ def measure_within(w: World, immersion: Immersion, low: Vec, high: Vec) -> None:
         moment, least = moment + scaled(centre, under), DRY * hull.volume
     else:
         (under, moment), least = outline_within(w, hull, rotor, low, high), DRY * size * size
+    for level, sign in ((high.imag, 1.0), (low.imag, -1.0)):
+        if abs(level) < size and immersion.added_density > 0.0 and not immersion.welded:
+            area, lever = waterline_at(w, hull, rotor, low, complex(high.real, level))
+            immersion.waterline += sign * area
+            immersion.waterline_moment += sign * lever
     if hull.capacity > 0.0 and under > least:
         hollow, hollow_moment = hollows_within(w, immersion, rotor, low, high)
         # Drag takes a boat for a solid once its hollow displaces as much as its skin, and so has no jump.

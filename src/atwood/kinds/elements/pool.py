@@ -5,7 +5,7 @@ from pydantic import StrictBool
 
 from atwood.base.errors import InputError
 from atwood.figure.marks import Mark, Outline
-from atwood.kernel.records import Op
+from atwood.kernel.records import NOTHING, Op
 from atwood.kinds.element import Element
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.expressions import ZERO, Expr
@@ -81,13 +81,15 @@ class Pool(Element):
         }
         parts = [part for part in lowered.parts if part.hull.volume or (part.hull.edges and part.free)]
         hulls, immersions = list(welded_hulls(lowered.welds)), []
-        plates = {part.index for _, _, group, _ in hulls for part in group}
+        first = len(lowered.immersions) + len(parts)
+        plates = {part.index: first + number for number, (_, _, group, _) in enumerate(hulls) for part in group}
         for part in parts:
             is_vessel = part.index not in plates and has_basins(part.hull) and can_be_dry(part, low, high)
-            immersions.append(builder.immerse(part, liquid | self._resistance(part), part.hull if is_vessel else None))
+            settings = liquid | self._resistance(part) | {"vessel": plates.get(part.index, NOTHING)}
+            immersions.append(builder.immerse(part, settings, part.hull if is_vessel else None))
         for keel, hull, _, can_break in hulls:  # the plates have their own drag
             hollows = {"welded": True, "glued": can_break, "added_density": float(self.density) * self.added_mass}
-            immersions.append(builder.immerse(keel, liquid | hollows, hull))
+            immersions.append(builder.immerse(keel, liquid | hollows | {"vessel": plates[keel.index]}, hull))
         displaced = sum((immersion.read(Op.DISPLACED) for immersion in immersions), ZERO)
         return {"displaced": displaced, "buoyancy": displaced * (float(self.density) * abs(lowered.gravity))}
 

@@ -2,8 +2,10 @@ from math import asinh, exp, hypot, pi, sin, sqrt
 
 import numpy as np
 
+from atwood.kinds.body import Body, Motion
 from atwood.kinds.elements.force import Force
 from atwood.kinds.elements.slider import Slider
+from atwood.scene.document import World
 from atwood.validation.benchmark import Topic
 from atwood.validation.checks import EXACT, SMOOTH, Checks, absolute, relative
 from atwood.validation.kit import axle, box, build, cable, ccw, cw, disk, g, hanging, particle
@@ -48,6 +50,23 @@ def heavy_on_a_pin(lab: Lab) -> Checks:
         falling = (3 - 2 + RHO * (LEFT - RIGHT + 2 * x)) * a + 2 * RHO * v**2
         yield relative(f"drop, {name}", -y - LEFT, x, "m", SMOOTH)
         yield relative(f"force on the pin, {name}", carried, (9 + ON_THE_MACHINE) * g - falling, "N", SMOOTH)
+
+
+@topic.benchmark("A stretched heavy cable turns a wheel", "ω r = v,  whatever the strain")
+def stretched_on_a_wheel(lab: Lab) -> Checks:
+    """Two hands move a cable that is stretched by a quarter. The rim keeps pace with the cable as it is."""
+    speed, drawn = 0.5, LEFT + RIGHT + pi * R
+    scene = build(
+        World(gravity=(0, 0)),
+        wheel=disk(R, 0, mass=1, spin=-speed / R),
+        pin=axle("wheel", 0),
+        left=Body(position=(-R, -LEFT), motion=Motion(y=f"{speed} m/s * t")),
+        right=Body(position=(R, -RIGHT), motion=Motion(y=f"{-speed} m/s * t")),
+        line=cable("left", cw("wheel"), "right", length=drawn / 1.25, axial_stiffness=400, mass_per_length=1e-4),
+    )
+    spin, tension = lab.run(scene, 1, "wheel.spin", "line.tension", every=0.1)
+    yield relative("spin", spin, -speed / R, "rad/s", SMOOTH)
+    yield relative("tension", tension, 100, "N", SMOOTH)
 
 
 @topic.benchmark("A chain runs off a smooth peg", "L ẍ = g (h₂ − h₁ + 2x)")

@@ -10,6 +10,7 @@ from atwood.kinds.elements.rope import Rope
 from atwood.kinds.elements.slider import Slider, SliderMotor
 from atwood.kinds.elements.spring import Spring
 from atwood.kinds.elements.weld import Weld
+from atwood.scene.document import World
 from atwood.validation.benchmark import Topic
 from atwood.validation.checks import EXACT, SMOOTH, Checks, absolute, relative
 from atwood.validation.kit import axle, ball, box, build, cable, capsule, disk, g, polygon, pool, ring, rounded, xy
@@ -174,6 +175,19 @@ def added_mass(lab: Lab) -> Checks:
         a = (WATER - 150) * g / (150 + c * WATER)
         yield relative(f"{name}: acceleration", ay, a, "m/s²", EXACT)
         yield relative(f"{name}: rise in 0.4 s", y + 1.8, a * 0.4**2 / 2, "m", EXACT)
+
+
+@topic.benchmark("A body plunges in", "v = v₀ ρ_b / (ρ_b + c ρ)")
+def slam(lab: Lab) -> Checks:
+    """There is no gravity and no drag. The body shares its momentum with the water that it sets moving."""
+    water = pool(0.8, 2, coefficient=0, wave_damping=0)
+    for name, body, c in (
+        ("ball", ball(0.15, 0.2j, density=150, velocity=(0, -6)), 0.5),
+        ("cylinder", disk(0.15, 0.2j, density=400, thickness=0.4, velocity=(0, -6)), 1),
+        ("tilted box", box(0.3, 0.3, 0.25j, density=400, thickness=0.4, angle=0.3, velocity=(0, -6)), 1),
+    ):
+        (vy,) = lab.at(build(World(gravity=(0, 0)), it=body, water=water), 0.5, "it.vy")
+        yield relative(name, vy, -6 * float(body.density or 0) / (float(body.density or 0) + c * WATER), "m/s", SMOOTH)
 
 
 @topic.benchmark("A pendulum under water", "T = 2π √(L (ρ_b + ½ρ) / g (ρ_b − ρ))")
