@@ -22,6 +22,7 @@ QUESTIONS = {
     "How do I share the studio with my class?": "A class",
     "archim": "Archimedes",
     "pendulms": "pendulum",
+    "release_when": "events",
 }
 
 
@@ -34,14 +35,15 @@ def test_search_takes_questions_slips_and_half_typed_words(chromium):  # noqa: F
             page.locator("main").get_by_role("searchbox").fill(question)
             best = page.locator("#results h2").all_text_contents()[:3]
             assert any(title.lower() in each.lower() for each in best), (question, best)
-        assert page.locator("#results mark").count()
+        page.locator("main").get_by_role("searchbox").fill("center")
+        expect(page.locator("#results mark").first).to_have_text("centre", ignore_case=True)
         page.locator("main").get_by_role("searchbox").fill("zzyzx (")
         expect(page.get_by_role("status")).to_have_text("No results")
 
 
 @pytest.mark.parametrize("over", [".stage", ".plot"])
 def test_the_wheel_and_a_swipe_over_a_replay_scroll_the_page(chromium, tmp_path, over):  # noqa: F811
-    (tmp_path / "replay.html").write_text(replay(atwood.load(ROOT / "examples/projectile.json"), 0.1), "utf-8")
+    (tmp_path / "replay.html").write_text(replay(atwood.load(ROOT / "examples/rolling_race.json"), 0.1), "utf-8")
     frame = '<iframe src="replay.html#embedded" style="width: 288px; height: 580px"></iframe>'
     (tmp_path / "page.html").write_text(f'<!DOCTYPE html><body style="height: 3000px">{frame}')
     with chromium.new_context(viewport={"width": 320, "height": 700}, has_touch=True) as context:
@@ -49,6 +51,7 @@ def test_the_wheel_and_a_swipe_over_a_replay_scroll_the_page(chromium, tmp_path,
         page.goto((tmp_path / "page.html").as_uri())
         player = page.frame_locator("iframe")
         assert player.get_by_label("Timeline").bounding_box()["width"] > 240
+        expect(player.locator(".plot").get_by_text("[m/s]")).to_be_in_viewport(ratio=1)
         box = player.locator(over).bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] - 10
         page.mouse.move(x, y)

@@ -9,10 +9,11 @@ import { type Drawing, moved, rotation, shift } from "../../web/src/studio/model
 import { learn, unsplit } from "../../web/src/studio/model/names.ts";
 import type { Scene } from "../../web/src/studio/model/scene.ts";
 import { smoothed } from "../../web/src/studio/model/strokes.ts";
+import { united } from "../../web/src/studio/model/uniting.ts";
 import type { Vec } from "../../web/src/studio/model/vectors.ts";
 
 const FUNCTIONS = {
-  ...{ declare, learn, unsplit, excerpt, pasted, placedBeside, removed, smoothed },
+  ...{ declare, learn, unsplit, excerpt, pasted, placedBeside, removed, smoothed, united },
   renamed: (scene: Scene, names: Record<string, string>) => withNames(scene, new Map(Object.entries(names))),
   shifted: (drawing: Drawing, ids: string[], by: Vec) => moved(drawing, ids, shift(drawing.scene, by)),
   turned: (drawing: Drawing, ids: string[], angle: number) => moved(drawing, ids, rotation([0, 0], angle)),

@@ -169,3 +169,12 @@ def test_a_body_takes_the_variables_that_only_it_needs(editor):
 
     scene["elements"] = scene["elements"] | {"kick": {"kind": "force", "a": "bead", "force": ["bumps * 1 N", 0]}}
     assert list(editor("removed", scene, ["rocket"])["variables"]) == ["fuel", "bumps", "unread"]
+
+
+def test_a_wire_stays_where_it_was_when_its_body_is_united_with_another(editor):
+    post = {"shape": {"kind": "box", "width": 0.2, "height": 0.1}, "fixed": True, "collides": False}
+    bodies = {"base": post, "post": post | {"position": [1, 0], "angle": 0.4}, "bead": {"mass": 1, "position": [2, 1]}}
+    wire = {"kind": "slot", "a": "bead", "on_a": [0, 0], "b": "post", "on_b": [0.1, 0.2], "path": PARABOLA}
+    scene = {"format": 1, "parameters": {"depth": "1 m"}, "bodies": bodies, "elements": {"wire": wire}}
+    united = editor("united", drawing(scene), "base", "post")
+    assert motion(united, ["bead"]) == pytest.approx(motion(scene, ["bead"]), abs=1e-7)

@@ -142,6 +142,12 @@ def test_what_counts_as_rounding_error_scales_with_the_scene(size):
     assert (levels["m"] / size, levels["N"] / (9.81 * size**3)) == pytest.approx((1e-9, 1e-9))
 
 
+def test_what_reads_a_variable_with_a_mistake_is_not_told_to_define_it():
+    variables = {"lean": "pole.angle", "wanted": "2 * lean"}
+    first, second = Session().load({"format": 1, "variables": variables})["problems"]
+    assert (first.path[1], second.text) == ("lean", 'it reads "lean", which has a mistake; mend that first')
+
+
 def test_without_gravity_a_motor_sets_the_scale_of_rounding_error():
     levels = Session().load(lesson("geneva_drive"))["stage"]["noise"]
     assert levels["rad/s"] == pytest.approx(1e-9 * pi)

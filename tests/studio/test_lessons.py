@@ -76,6 +76,7 @@ def in_view(user, text):
 def test_the_view_follows_a_slider_and_a_run_until_the_lesson_ends(studio, device):
     with studio(**DEVICES[device]) as user:
         user.choose(ROOT / "examples/pendulum.json", "File", "Open…")
+        expect(user.button("Undo")).to_be_in_viewport(ratio=1)
         user.page.get_by_role("slider", name="release").fill("170")
         user.wait_for(lambda: in_view(user, "C = ") and in_view(user, "bob"))
 
@@ -106,7 +107,10 @@ def test_a_user_who_looks_closer_is_not_overruled(user):
     user.wait_for(lambda: in_view(user, "W = "))
 
 
-def test_a_scene_of_ones_own_offers_to_follow_what_has_left_the_view(user):
-    user.make("Box", "block", (0, 0))
+def test_in_a_scene_of_ones_own_names_keep_to_their_bodies_and_the_view_offers_to_follow(user):
+    user.make("Particle", "particle", (0, 0))
+    user.make("Particle", "particle2", (0.1, 0))
+    first, second = (user.drawing.get_by_text(name, exact=True).bounding_box() for name in ("particle", "particle2"))
+    assert first["x"] + first["width"] / 2 < user.at(0.05, 0)[0] < second["x"] + second["width"] / 2
     user.press("Play", "Follow it")
     user.wait_for(lambda: in_view(user, "W = "))

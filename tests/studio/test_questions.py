@@ -21,6 +21,7 @@ def test_an_impact_has_a_mark_an_arrow_and_a_row_and_leaves_the_total_momentum(u
     user.select("second")
     user.page.get_by_role("button", name="Impact before").click()
     expect(user.drawing.get_by_text("J = 1.067 N·s").first).to_be_visible()
+    assert b"J: impulse" in user.download("Export", "Drawing as SVG")
     user.tab("Forces")
     expect(user.page.get_by_role("table", name="Impact on second")).to_contain_text("1.0667")
     user.tab("Measures")

@@ -11,14 +11,22 @@ import { eng } from "stopword/dist/stopword.esm.mjs";
 import { one } from "./dom.ts";
 
 const MAX_SHOWN = 40, BEFORE = 60, EXCERPT = 220;
-const WORD = /[\p{L}\p{N}\p{M}]+(?:['’]s\b)?/gu;
+const WORD = /[\p{L}\p{N}\p{M}_]+(?:['’]s\b)?/gu;
 const COMMON = new Set<string>([...eng, "does", "why", "when"]);
+
+/** The manual's spelling of an American word. */
+const british = (word: string) =>
+  word.replace(/(cent|met|lit)er(?=s?$)/, "$1re").replace(/(col|behavi|neighb)or/, "$1our")
+    .replace(/(?<=\w{3}[iy])z(?=e|ing|ation)/, "s");
 
 /** A word's stem, without case or accents; or nothing for a word such as "the". */
 function term(word: string): string | null {
   const plain = word.normalize("NFD").replace(/\p{M}|['’]s$/gu, "").toLowerCase();
-  return COMMON.has(plain) ? null : stemmer(plain);
+  return COMMON.has(plain) ? null : stemmer(british(plain));
 }
+
+/** A field's name, such as break_force, is found whole and by each of its words. */
+const termsOf = (word: string) => [...new Set([word, ...word.split("_")])].flatMap((each) => term(each) || []);
 
 const rows: string[][] = JSON.parse(one("#index").textContent!);
 const entries = rows.map(([address, where, title, text], id) => ({ id, address, where, title, text }));
@@ -27,8 +35,9 @@ type Entry = typeof entries[number];
 const index = new MiniSearch<Entry>({
   fields: ["title", "where", "text"],
   tokenize: (text) => text.match(WORD) ?? [],
-  processTerm: term,
+  processTerm: termsOf,
   searchOptions: {
+    processTerm: term,
     boost: { title: 3, where: 0.5 },
     prefix: (word, k, words) => k === words.length - 1 && word.length > 1, // it may still be being typed
     fuzzy: (word) => word.length > 4 && 0.2,
@@ -38,7 +47,8 @@ index.addAll(entries);
 
 /** The text from a little before the first of the terms, with each of them marked. */
 function excerpt({ text }: Entry, terms: string[]): (Node | string)[] {
-  const hits = [...text.matchAll(WORD)].filter(([word]) => terms.includes(term(word)!)), first = hits[0]?.index ?? 0;
+  const hits = [...text.matchAll(WORD)].filter(([word]) => termsOf(word).some((each) => terms.includes(each))),
+    first = hits[0]?.index ?? 0;
   const start = first > BEFORE ? text.lastIndexOf(" ", first - BEFORE) + 1 : 0;
   const end = Math.min(Math.max(text.indexOf(" ", start + EXCERPT), 0) || Infinity, text.length);
   let at = start;

@@ -1,5 +1,7 @@
 """Reads a scene that is being edited, and so may have mistakes: each is reported, and the rest can still be drawn."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from atwood.base.errors import InputError, Place
@@ -29,7 +31,7 @@ class LenientReader:
             try:
                 scene = Scene.from_dict(data)
             except InputError as error:
-                problem = located(error)
+                problem = blamed(located(error), problems)
                 owner = problem.path[: 2 if problem.path and problem.path[0] in GROUPS else 1]
                 again = problems.setdefault(owner, problem) is not problem
                 if not owner or not self._stand_in(data, owner, again):
@@ -49,6 +51,14 @@ class LenientReader:
         else:
             holder[name] = sound[name]
         return True
+
+
+def blamed(problem: Problem, earlier: Iterable[Place]) -> Problem:
+    """A name may be unknown only because its part was left out for a mistake of its own."""
+    for group, *names in earlier:
+        if group in GROUPS and names and re.match(rf'unknown name "{re.escape(str(names[0]))}[".]', problem.text):
+            return Problem(problem.path, f'it reads "{names[0]}", which has a mistake; mend that first')
+    return problem
 
 
 def located(error: InputError) -> Problem:

@@ -121,12 +121,21 @@ function interpolator({ count, x, ys: [y] }: Curves, even?: Recording): (at: num
     }, NaN);
 }
 
-/** The slope of a curve: by central differences, and at either end by the parabola through three samples. */
+const JUMP = 8; // times the changes on both sides of it
+
+/**
+ * The slope of a curve: by central differences, and at either end by the parabola through three samples. A jump, as at
+ * an impact, ends the curve on each side of it.
+ */
 export function slopeAt({ count, x }: Curves, y: Column, index: number): number {
-  const inward = index === 0 ? 1 : index === count - 1 ? -1 : 0;
+  const change = (k: number) => Math.abs(y.at(k + 1) - y.at(k)) || 0;
+  const breaks = (k: number) =>
+    k < 0 || k > count - 2 || change(k) > JUMP * Math.max(change(k - 1), change(k + 1), y.noise);
+  const inward = breaks(index - 1) ? 1 : breaks(index) ? -1 : 0;
+  const isShort = inward !== 0 && (inward > 0 ? [index, index + 1] : [index - 2]).some(breaks);
   const rate = ({ at }: Column) =>
     inward ? 4 * at(index + inward) - 3 * at(index) - at(index + 2 * inward) : at(index + 1) - at(index - 1);
-  return count < 3 ? NaN : (Math.abs(rate(y)) <= y.noise ? 0 : rate(y)) / rate(x);
+  return isShort ? NaN : (Math.abs(rate(y)) <= y.noise ? 0 : rate(y)) / rate(x);
 }
 
 /** The largest and the root mean square of the values that are numbers, and how many those are. */

@@ -100,10 +100,9 @@ function regionMoved(scene: Scene, stage: Stage, name: string, move: Move): Scen
   return setIn(scene, ["elements", name], { ...written, ...Object.fromEntries(sides) });
 }
 
-/** A slot's path rides with its second body, unless it is written in that body's frame already. */
 export function pathMoved(scene: Scene, stage: Stage, name: string, move: Move): Scene {
-  const { path, on_b } = scene.elements![name], known = getIn(stage.values.elements, [name]);
-  if (!known?.path || Array.isArray(path) || on_b) return scene;
+  const { path } = scene.elements![name], known = getIn(stage.values.elements, [name]);
+  if (!known?.path || Array.isArray(path)) return scene;
   const points = (written: Pair[], values: Vec[]) => written.map((point, k) => move.point(point, values[k]));
   const sides = path.sides?.map((side: Data, k: number) => ({
     ...side,
@@ -160,8 +159,9 @@ export function moved(
   let next: Scene = { ...scene, bodies: Object.fromEntries(bodies) };
   for (const name of Object.keys(scene.elements ?? {})) {
     if (moving.has(name) && !move.angle) next = regionMoved(next, stage, name, move);
-    const { b = "world" } = scene.elements![name];
-    if (moving.has(b === "world" ? name : b)) next = pathMoved(next, stage, name, move);
+    // A slot's path rides with its second body, unless it is written in that body's frame already.
+    const { b = "world", on_b } = scene.elements![name];
+    if (!on_b && moving.has(b === "world" ? name : b)) next = pathMoved(next, stage, name, move);
     for (const { body, base, is, path, value } of mounts(scene, name)) {
       const known: Vec | undefined = getIn(stage.values, path);
       if (!value || !moving.has((move.alongJoints ? base : undefined) ?? body ?? name) || (!known && move.angle)) {

@@ -5,7 +5,7 @@ import { removed } from "./edits.ts";
 import { angleValue, exact } from "./expressions.ts";
 import { toWorld } from "./fastening.ts";
 import { otherEnd } from "./friction.ts";
-import { type Drawing, exactly, frameOf } from "./moves.ts";
+import { type Drawing, exactly, frameOf, pathMoved, rotation } from "./moves.ts";
 import { usesParameters } from "./names.ts";
 import { Poses } from "./poses.ts";
 import { type Data, getIn, type Scene, setIn } from "./scene.ts";
@@ -101,6 +101,7 @@ export function united(drawing: Drawing, kept: string, lost: string): Scene {
         ...values.angle !== undefined && { angle: angleValue(values.angle + (end === "a" ? -turn : turn)) },
       };
       next = setIn(setIn(next, ["elements", name], { ...next.elements![name], ...changes }), path, kept);
+      if (values.on_b && end === "b" && turn) next = pathMoved(next, stage, name, rotation(ZERO, turn));
     }
   }
   const pairs: Data[] = next.pairs ?? [];

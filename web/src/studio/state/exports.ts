@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { curvesOf, isAngle } from "../model/curves.ts";
+import { featuresOf } from "../model/features.ts";
 import type { Picture, Snapshot } from "../model/protocol.ts";
 import { countOf, type Recording, seriesOf, timeAt } from "../model/recording.ts";
 import type { Graph } from "../model/sheet.ts";
@@ -79,14 +80,16 @@ export function stageFigure(): Figure {
   return withKey(
     drawing,
     captionAt(scene.value.title || "The scene"),
-    forceKey(show.forces ? snapshot.diagrams : [], false),
+    show.forces ? forceKey(snapshot.diagrams, snapshot.impacts, false) : [],
   );
 }
 
 export function exportGraph(graph: Graph, zoom: Zoom, format: "svg" | "png") {
   const curves = curvesOf(graph, recording.value, forecast.value);
   const pens = pensOf(graph, { picture: drawn.value, colours: sheet.value.colours });
-  const { figure } = drawPlot(curves, [720, 400], { pens, againstTime: !graph.x, zoom });
+  const read = graph.read ? featuresOf(graph, recording.value, curves, curves.count - 1) : undefined;
+  const marked = read && [...read.maxima, ...read.zeros];
+  const { figure } = drawPlot(curves, [720, 400], { pens, againstTime: !graph.x, zoom, marked });
   const runs = [recording.value, ...curves.data?.forecast ? [forecast.value!.recording] : []];
   const ends = runs.map((run) => timeAt(run, Math.max(countOf(run) - 1, 0)));
   const [from, to] = [drawn.value.start, Math.max(...ends)].map((time) => amount(time, "s", 6));

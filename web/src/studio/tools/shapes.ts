@@ -153,10 +153,13 @@ const uniting: Recipe = {
   hints: ["Click the first of the two bodies.", "Click the body that is to become part of it."],
   aim: ({ world }) => ({ at: world }),
   make(points) {
-    const isSolid = (name: string) => (scene.value.bodies![name].shape?.kind ?? "plane") !== "plane";
+    const isSolid = (name: string) =>
+      drawing().stage.marks.some(({ mark, owner }) => owner === name && (mark === "Outline" || mark === "Disc"));
     const [kept] = bodiesAt(points[0]).filter(isSolid),
       lost = bodiesAt(points[1]).find((name) => isSolid(name) && name !== kept);
-    if (!kept || !lost) return notify("Click two different bodies that have outlines.");
+    if (!kept || !lost) {
+      return notify("Click two different bodies that have outlines. A track or a particle can be welded on.");
+    }
     commitRemoval(united(drawing(), kept, lost));
     select([kept]);
   },

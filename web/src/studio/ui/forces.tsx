@@ -43,7 +43,11 @@ function exportFreeBody(format: "svg" | "png") {
   const diagram = present();
   if (!diagram) return;
   const caption = captionAt(`Forces on ${diagram.body}`);
-  return exportPicture(withKey(freeBody([520, 420])!, caption, forceKey([diagram], true)), format, "-free-body");
+  return exportPicture(
+    withKey(freeBody([520, 420])!, caption, forceKey([diagram], impactsOn(diagram.body), true)),
+    format,
+    "-free-body",
+  );
 }
 
 export function Forces() {

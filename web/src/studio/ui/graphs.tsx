@@ -98,8 +98,8 @@ function Card({ graph, index }: { graph: Graph; index: number }) {
               />
             )
             : <Button icon="plus" label="Add a curve" onClick={() => isAdding.value = true} />}
-          <span class="soft">against</span>
           <span class="narrow">
+            <span class="soft">against</span>
             <Entry
               label="Against"
               value={graph.x?.of ?? "t"}

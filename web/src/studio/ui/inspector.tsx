@@ -70,8 +70,11 @@ function Piece() {
   );
 }
 
+/** In the studio a typed friction is not mixed with the other body's, as it is in a scene file. */
+const FRICTION = "The coefficient of static friction: with the surface under a body, or with what lies on a floor.";
+
 function BodyFields({ bodies }: { bodies: string[] }) {
-  const group = bodyGroup(),
+  const group = setIn(bodyGroup(), ["fields", "friction", "about"], FRICTION),
     paths: Path[] = bodies.map((name) => ["bodies", name]),
     [first] = bodies,
     kind = kindOf(first);

@@ -87,15 +87,16 @@ function Table({ name }: { name: string }) {
   const path = ["tables", name], table: Data = getIn(scene.value, path), isOpen = useSignal(false);
   const [x, y]: number[][] = [table.x, table.y].map((each) => Array.isArray(each) ? each : []);
   // What cannot be read stays in the box, to be mended.
-  const mistyped = useSignal<{ text: string; line: string } | null>(null);
+  const refused = useSignal<{ text: string; line: string; table: Data } | null>(null);
+  const mistyped = refused.value?.table === table ? refused.value : null;
   const group: Group = getIn(catalogue.scene.fields, ["tables", "item"]);
   function type(text: string) {
     const lines = text.split("\n").filter((line) => line.trim());
     const rows = lines.map((line) => line.replaceAll("−", "-").split(/[\s,;]+/).filter(Boolean).map(Number));
     const line = lines.find((_, k) => rows[k].length !== 2 || !rows[k].every(Number.isFinite));
     const [x, y] = [0, 1].map((axis) => rows.map((row) => row[axis]));
-    mistyped.value = line === undefined ? null : { text, line };
-    if (!mistyped.value) commit(setIn(scene.value, path, { ...table, x, y }));
+    refused.value = line === undefined ? null : { text, line, table };
+    if (!refused.value) commit(setIn(scene.value, path, { ...table, x, y }));
   }
   return (
     <div class="named">
@@ -107,17 +108,17 @@ function Table({ name }: { name: string }) {
             ? (
               <Entry
                 label={`Points of ${name}`}
-                value={mistyped.value?.text ?? x.map((each, k) => `${each}, ${y[k]}`).join("\n")}
-                invalid={!!mistyped.value}
+                value={mistyped?.text ?? x.map((each, k) => `${each}, ${y[k]}`).join("\n")}
+                invalid={!!mistyped}
                 multiline
                 onCommit={type}
               />
             )
             : <p class="soft">It has {x.length} points, too many to edit here.</p>}
-          {mistyped.value
+          {mistyped
             ? (
               <p class="error" role="alert">
-                "{mistyped.value.line}" is not a point; give two plain numbers on each line, such as 0.5, 12.
+                "{mistyped.line}" is not a point; give two plain numbers on each line, such as 0.5, 12.
               </p>
             )
             : <p class="soft">Formulas call it as {name}(x). Shift+Enter starts a new line.</p>}

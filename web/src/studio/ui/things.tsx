@@ -91,6 +91,7 @@ export function NameButton({ name, isOpen }: { name: string; isOpen: Signal<bool
     <button
       type="button"
       class="name"
+      title={name}
       aria-label={`Settings of ${name}`}
       aria-expanded={isOpen.value}
       onClick={() => isOpen.value = !isOpen.value}

@@ -1,6 +1,6 @@
 /** The caption and the key that go under an exported figure. */
 
-import type { Diagram } from "../model/protocol.ts";
+import type { Diagram, Impact } from "../model/protocol.ts";
 import { colourOf, noiseOf, symbolsOf } from "./arrows.ts";
 import { Figure, type Paint, textSize } from "./figure.ts";
 
@@ -14,7 +14,7 @@ export interface KeyEntry {
 const ROW = 20, SAMPLE = 26, MARGIN = 12; // pixels
 
 /** What each symbol in these diagrams stands for. With `sources`, it also names what exerts the force. */
-export function forceKey(diagrams: Diagram[], sources: boolean): KeyEntry[] {
+export function forceKey(diagrams: Diagram[], impacts: Impact[], sources: boolean): KeyEntry[] {
   const entries = diagrams.flatMap((diagram) => {
     const symbols = symbolsOf(diagram);
     return diagram.forces.flatMap(({ role, source, force, torque }, k) => {
@@ -26,7 +26,8 @@ export function forceKey(diagrams: Diagram[], sources: boolean): KeyEntry[] {
   });
   const isOpen = diagrams.some(({ forces }) => forces.some((each) => !each.unique));
   const footnote = isOpen ? [{ text: "* not unique: other reactions would balance too", paint: {} }] : [];
-  return [...new Map(entries.map((entry) => [entry.text, entry])).values(), ...footnote];
+  const impulse: KeyEntry[] = impacts.length ? [{ text: "J: impulse", paint: { stroke: "purple", width: 2.6 } }] : [];
+  return [...new Map(entries.map((entry) => [entry.text, entry])).values(), ...impulse, ...footnote];
 }
 
 /** A taller figure, with a caption and a key below the drawing. */

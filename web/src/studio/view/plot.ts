@@ -11,6 +11,7 @@ import { DATA, FORMULA, thinned } from "./pens.ts";
 type Reader = (index: number) => number;
 type Placer = (x: number, y: number) => Vec;
 const MOST_MARKED = 200;
+const BUTTON = 30; // pixels at the top right, where the button that zooms is
 const TICK = { size: 11, colour: "soft" } as const, TITLE = { size: 11, anchor: "start" } as const;
 
 /** The ends of the x axis and of the y axis. One that is left out is fitted to the curves. */
@@ -71,6 +72,14 @@ function drawDots(figure: Figure, points: Vec[], box: Box) {
 
 const named = (text: string, sign: string) => sign ? `${text} [${unitSign(sign)}]` : text;
 
+/** The curves' names, cut short if need be, so that their unit is always seen. */
+function titleOf(ys: Column[], width: number): string {
+  const names = ys.map((each) => each.label).join(", "), whole = named(names, ys[0].unit);
+  const share = width / textSize(whole, TITLE)[0],
+    kept = Math.floor(share * whole.length) - whole.length + names.length;
+  return share >= 1 ? whole : named(`${names.slice(0, Math.max(kept - 2, 1))}…`, ys[0].unit);
+}
+
 export function drawPlot(
   curves: Curves,
   size: Vec,
@@ -84,7 +93,7 @@ export function drawPlot(
 
   const columns = [...ys, ...formula ? [formula] : []].map(({ at }): [number, Reader] => [count, at]);
   if (ahead) columns.push([ahead.count, ahead.ys[0].at]);
-  const firstSecond = againstTime && count < 3 && !rows.length ? [x.at(0) + 1] : [];
+  const firstSecond = againstTime && count < 3 && !rows.length ? [x.at(0), x.at(0) + 1] : [];
   const xEnds = zoom[0] ?? extent([[count, x.at]], [...rows.map((row) => row.x), ...firstSecond], x.noise);
   const xAxis = axisOver(xEnds, size[0] / 80, [!zoom[0] && !againstTime, !zoom[0]]);
   const yAxis = axisOver(zoom[1] ?? extent(columns, rows.map((row) => row.y), ys[0].noise), split / 32, [
@@ -104,7 +113,7 @@ export function drawPlot(
   const main: Box = { low: [left, 22], high: [right, split - (hasStrip ? 12 : 0)] }, place = placer(main, xAxis, yAxis);
 
   drawAxes(figure, main, xAxis, yAxis);
-  figure.text([left, 10], named(ys.map((each) => each.label).join(", "), ys[0].unit), TITLE);
+  figure.text([left, 10], titleOf(ys, right - left - BUTTON), TITLE);
   const caption = named(x.label, x.unit), room = right + 10 - textSize(caption, TICK)[0];
   figure.text([right + 12, bottom + 12], caption, { ...TITLE, anchor: "end" });
   for (const { value, label } of xAxis.ticks) {
