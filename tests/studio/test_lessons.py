@@ -110,7 +110,10 @@ def test_a_user_who_looks_closer_is_not_overruled(user):
 def test_in_a_scene_of_ones_own_names_keep_to_their_bodies_and_the_view_offers_to_follow(user):
     user.make("Particle", "particle", (0, 0))
     user.make("Particle", "particle2", (0.1, 0))
-    first, second = (user.drawing.get_by_text(name, exact=True).bounding_box() for name in ("particle", "particle2"))
-    assert first["x"] + first["width"] / 2 < user.at(0.05, 0)[0] < second["x"] + second["width"] / 2
+    places = """(names) => names.map((name) =>
+      [...document.querySelectorAll(".surface text")].find((text) => text.textContent === name)?.x.baseVal[0].value)"""
+    user.wait_for(lambda: all(user.page.evaluate(places, ["particle", "particle2"])))
+    first, second = user.page.evaluate(places, ["particle", "particle2"])
+    assert first < user.at(0.05, 0)[0] - user.drawing.bounding_box()["x"] < second
     user.press("Play", "Follow it")
     user.wait_for(lambda: in_view(user, "W = "))

@@ -19,7 +19,7 @@ import { Canvas } from "./canvas.tsx";
 import { Choice, Entry, Menu } from "./controls.tsx";
 import { Section, Things } from "./things.tsx";
 
-const MOST_CHARACTERS = 7; // in a cell of a table
+const MOST_CHARACTERS = 6; // in a cell of a table, beside the sign
 
 const mistyped = signal(false);
 const anglesOf = (diagram: Diagram) => axes.value ?? surfaceAngle(diagram);
@@ -117,10 +117,10 @@ function Beam() {
   );
 }
 
-/** With fewer digits, if five would not leave a gap between the table's columns. */
-function fitted(value: number, noise: number): string {
-  const texts = [5, 4, 3, 2].map((digits) => figures(value, digits, noise));
-  return texts.find((text) => text.length <= MOST_CHARACTERS) ?? texts[2];
+/** It shows fewer digits, if five would leave no gap between the table's columns. */
+function Cell({ value, noise }: { value: number; noise: number }) {
+  const digits = [5, 4].find((count) => figures(Math.abs(value), count, noise).length <= MOST_CHARACTERS) ?? 3;
+  return <td title={figures(value, 9, noise)}>{figures(value, digits, noise)}</td>;
 }
 
 function Axes() {
@@ -161,7 +161,7 @@ function Impulses() {
   const sum = impacts.reduce((so, each) => add(so, each.impulse), ZERO);
   const noise = 1e-9 * Math.max(...impacts.map(({ impulse }) => length(impulse)));
   const cells = (vector: Vec) =>
-    [length(vector), ...turned(vector, -anglesOf(diagram!))].map((value, k) => <td key={k}>{fitted(value, noise)}</td>);
+    [length(vector), ...turned(vector, -anglesOf(diagram!))].map((value, k) => <Cell key={k} {...{ value, noise }} />);
   return (
     <table class="numbers" aria-label={`Impact on ${diagram!.body}`}>
       <thead>
@@ -207,7 +207,7 @@ function Table() {
   const symbols = symbolsOf(diagram);
   const moments = forces.map(({ force, point, torque }) => torque + cross(sub(point, centre), force));
   const cells = (vector: Vec, moment: number) =>
-    [length(vector), ...turned(vector, -angle), moment].map((value, k) => <td key={k}>{fitted(value, noise)}</td>);
+    [length(vector), ...turned(vector, -angle), moment].map((value, k) => <Cell key={k} {...{ value, noise }} />);
   return (
     <>
       <table class="numbers" aria-label={`Forces on ${diagram.body}`}>
