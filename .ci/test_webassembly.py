@@ -8,7 +8,6 @@ from browser import chromium  # noqa: F401
 from playwright.sync_api import expect
 from static_host import Host
 
-from atwood.validation.runner import run_one
 from atwood.validation.topics import BENCHMARKS
 
 
@@ -21,8 +20,7 @@ def test_every_benchmark_passes_under_webassembly(chromium):  # noqa: F811
         page.get_by_role("button", name="Run them in this browser").click()
         expect(page.get_by_role("status")).to_have_text(re.compile("have run|did not finish"), timeout=1_200_000)
         assert page.locator("#rerun li").all_inner_texts() == []
-        absent = [benchmark for benchmark in BENCHMARKS if benchmark.needs_scipy]
-        checks = page.locator(".log li").count() - sum(len(run_one(benchmark).checks) for benchmark in absent)
+        checks = page.locator(".log li").count()
         expect(page.get_by_role("status")).to_contain_text(
-            f"{len(BENCHMARKS) - len(absent)} benchmarks have run: {checks} checks passed"
+            f"{len(BENCHMARKS)} benchmarks have run: {checks} checks passed"
         )

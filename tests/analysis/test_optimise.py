@@ -1,5 +1,6 @@
 import json
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -49,6 +50,23 @@ def test_the_least_speed_that_reaches_a_target():
 def test_valleys_kinks_constraints_and_failing_runs(objective, constraints, best):
     found = atwood.optimise(plane(), minimise=objective, vary=["x", "y"], until=0, subject_to=constraints, workers=1)
     assert list(found.values.values()) == approx(best, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("objective", "constraints", "best"),
+    [
+        ("cosh(x - 3.3)", [], 3.3),
+        ("abs(x + 1.7)", [], -1.7),
+        ("x", [], -4),
+        ("x", ["x^2 <= 2"], -math.sqrt(2)),
+        ("x", ["x^3 == 8"], 2),
+        ("-x + 0 * sqrt(3.5 - x)", [], 3.5),
+    ],
+)
+def test_one_parameter_needs_no_scipy(objective, constraints, best, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy.optimize", None)
+    found = atwood.optimise(plane(), minimise=objective, vary="x", until=0, subject_to=constraints, workers=1)
+    assert found.values["x"] == approx(best, abs=1e-6) and len(found.history) < 70
 
 
 def test_only_a_global_search_leaves_the_nearest_valley():

@@ -1,4 +1,4 @@
-"""The search for an optimum, by SciPy's methods. SciPy is slow to import, and so waits until it is needed."""
+"""The search for an optimum, by SciPy's methods where several parameters vary. SciPy is imported only then."""
 
 import warnings
 from collections.abc import Callable, Iterable
@@ -13,6 +13,7 @@ from atwood.base.errors import SimulationError
 
 SLACK = 1e-8  # of its sides' size: by how much a constraint may be missed
 STEP = 1e-5  # of each range, for gradients
+GOLDEN, FINEST = (3 - 5**0.5) / 2, 1e-10  # for one parameter: the share of a gap to step, and the last gap
 FAILED = 1e9  # what a run that failed scores, in the objective's own sizes
 POPULATION, GENERATIONS = 15, 60  # of the global search; the first is for each parameter
 
@@ -82,8 +83,28 @@ class Landscape:
                 raise SimulationError(f"every run failed; the first: {self.trials.failures[0]}")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="scipy")  # about its own steps, which are judged by their runs
-            self.climb(self.evolve() if globally else self.best())
-            self.feel_around(self.best())
+            start = self.evolve() if globally else self.best()
+            if count == 1:
+                self.narrow()
+            else:
+                self.climb(start)
+                self.feel_around(self.best())
+
+    def narrow(self) -> None:
+        """Golden sections of the gaps beside the best place. They only compare runs, and so cope with kinks."""
+        while True:
+            (best,) = self.best()
+            gaps = [place - best for (place,) in self.found]
+            below = max((gap for gap in gaps if gap < 0), default=0.0)
+            above = min((gap for gap in gaps if gap > 0), default=0.0)
+            wider = max(below, above, key=abs)
+            if 0 < best < 1 and not (below and above):  # nothing worse is known on one side, so it goes on that way
+                step = -2 * wider or 0.05
+            elif abs(wider) > FINEST:
+                step = GOLDEN * wider
+            else:
+                return
+            self.scores(np.array([[best + step]]))
 
     def at(self, places: Array) -> Array:
         """The scores as SciPy wants them: of one place, or of each column."""

@@ -5,15 +5,24 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from atwood.analysis.trials import Batch, Search, in_turn
+from atwood.analysis.trials import Batch, Search
 from atwood.analysis.work import Progress, finish
 from atwood.base.processes import cores
+from atwood.sweeps.attempt import attempting
 
 T = TypeVar("T")
 
 
+def run_here(batch: Batch) -> None:
+    for row in range(batch.plan.runs):
+        batch.keep(finish(attempting(batch.plan, row), None))
+
+
 @contextmanager
 def running(workers: int | None, scheduler: str | None, progress: Progress) -> Iterator[Callable[[Batch], None]]:
+    if sys.platform == "emscripten":  # a browser has no threads
+        yield run_here
+        return
     # These need a compiler and threads, which the studio's browser edition lacks.
     from atwood.sweeps.cluster import connected, run_on_client
     from atwood.sweeps.local import run_locally
@@ -38,8 +47,6 @@ def running(workers: int | None, scheduler: str | None, progress: Progress) -> I
 
 
 def carry_out(search: Search[T], workers: int | None, scheduler: str | None, progress: Progress) -> T:
-    if sys.platform == "emscripten":  # a browser has no threads
-        return finish(in_turn(search), progress)
     with running(workers, scheduler, progress) as run:
         while True:
             try:

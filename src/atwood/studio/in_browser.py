@@ -53,8 +53,8 @@ def run_benchmark(name: str) -> Verdict:
 VERBS = {**engine_methods(), **verbs_of(list_benchmarks, run_benchmark)}
 
 
-def start(download: Callable[[str], Any]) -> Callable[[str], str]:
-    sys.meta_path.insert(0, Packs(download))
+def start(download: Callable[[str], Any], unpack: Callable[[bytes], None]) -> Callable[[str], str]:
+    sys.meta_path.insert(0, Packs(download, unpack))
     warnings.simplefilter("ignore", AccuracyWarning)  # frames carry these
     return respond
 

@@ -16,7 +16,6 @@ class Benchmark:
     title: str
     law: str
     trial: Trial
-    needs_scipy: bool = False  # which a browser lacks
 
     @property
     def name(self) -> str:
@@ -32,11 +31,11 @@ class Topic:
     title: str
     benchmarks: list[Benchmark] = field(default_factory=list)
 
-    def benchmark(self, title: str, law: str, needs_scipy: bool = False) -> Callable[[Trial], Trial]:
+    def benchmark(self, title: str, law: str) -> Callable[[Trial], Trial]:
         """Record a function that builds a scene, runs it in the lab and yields checks. Its docstring is shown too."""
 
         def record(trial: Trial) -> Trial:
-            self.benchmarks.append(Benchmark(self.title, title, law, trial, needs_scipy))
+            self.benchmarks.append(Benchmark(self.title, title, law, trial))
             return trial
 
         return record

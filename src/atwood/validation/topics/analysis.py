@@ -148,7 +148,7 @@ def two_aims(lab: Lab) -> Checks:
     yield relative("aims", found.solutions, [low, pi / 2 - low], "rad", DERIVED)
 
 
-@topic.benchmark("The longest throw from a height", "tan θ = v / √(v² + 2 g h)", needs_scipy=True)
+@topic.benchmark("The longest throw from a height", "tan θ = v / √(v² + 2 g h)")
 def longest_throw(lab: Lab) -> Checks:
     """From 2 m up. At a maximum the result hardly depends on the aim, which is found to the root of its accuracy."""
     found = optimise(lab.picture(throw(2)), maximise="ball.x", vary="aim", until=3, stop="ball.y < 0", workers=1)
