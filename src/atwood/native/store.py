@@ -7,13 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from atwood.base.cache import CACHE_FOLDER, cache_folder
 from atwood.base.errors import AtwoodError
 from atwood.base.files import write_atomically
 from atwood.native.targets import CHECKED, WASM, architecture, own_target
 
-CACHE_FOLDER = "ATWOOD_CACHE"
 PACKAGE = Path(__file__).parents[1]
 SHIPPED = PACKAGE / "native/compiled"
 SOURCES = ("kernel/**/*.py", "native/compiler/*.py", "native/layout.py", "native/symbols.py", "native/targets.py")
@@ -32,10 +30,6 @@ def file_name(target: str) -> str:
     for file in sorted(file for pattern in SOURCES for file in PACKAGE.glob(pattern)):
         digest.update(file.relative_to(PACKAGE).as_posix().encode() + b"\0" + file.read_bytes())
     return f"kernel-{digest.hexdigest()[:24]}-{target}.bin"
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get(CACHE_FOLDER) or user_cache_path("atwood", appauthor=False)).expanduser()
 
 
 def cache_file() -> Path:

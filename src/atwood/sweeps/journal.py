@@ -10,7 +10,8 @@ from typing import BinaryIO
 
 from pydantic import TypeAdapter
 
-from atwood.native.store import CACHE_FOLDER, cache_file
+from atwood.base.cache import CACHE_FOLDER
+from atwood.native.store import cache_file
 from atwood.sweeps.attempt import Outcome
 from atwood.sweeps.plan import Plan
 

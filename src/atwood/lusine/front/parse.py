@@ -1,12 +1,18 @@
 """Text to syntax tree."""
 
-from collections.abc import Sequence
+import sys
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
+import lark
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
+from atwood.base.cache import cache_folder
 from atwood.base.spans import Span
 from atwood.base.text import plain_signs
 from atwood.lusine.front.errors import LusineError
@@ -46,8 +52,23 @@ def make_parser(files: Sequence[str], start: str, builder: "ExpressionBuilder") 
     grammar = "".join(Path(__file__).with_name(file).read_text(encoding="utf-8") for file in files)
     for terminal, pattern in TERMINALS.items():
         grammar += "{}: /{}/\n".format(terminal, pattern.replace("/", r"\/"))
-    # LALR builds each node as it reduces, without recursion, however deep the text is nested.
-    return Lark(grammar, parser="lalr", start=start, transformer=builder)
+    with kept_tables(start, grammar) as file:
+        # LALR builds each node as it reduces, without recursion, however deep the text is nested.
+        return Lark(grammar, parser="lalr", start=start, transformer=builder, cache=str(file))
+
+
+@contextmanager
+def kept_tables(start: str, grammar: str) -> Iterator[Path]:
+    """The file in which Lark keeps a parser's tables, which take a fifth of a start to work out. It appears whole."""
+    key = zlib.crc32(f"{sys.implementation.cache_tag} {lark.__version__} {grammar}".encode())
+    file = cache_folder() / "parsers" / f"{start}-{key:08x}"
+    used = draft = file.with_suffix(f".{uuid4().hex}")
+    with suppress(OSError):  # Lark does without a file that it cannot write
+        file.parent.mkdir(parents=True, exist_ok=True)
+        used = file if file.exists() else draft
+    yield used
+    with suppress(OSError):
+        draft.replace(file)
 
 
 @v_args(inline=True)

@@ -14,8 +14,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from atwood.base.cache import cache_folder
 from atwood.base.errors import AtwoodError
-from atwood.native.store import cache_folder, object_code
+from atwood.native.store import object_code
 from atwood.native.targets import WASM
 
 HERE = Path(__file__).parent
