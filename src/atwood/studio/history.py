@@ -12,7 +12,7 @@ from atwood.studio.actions import Action
 from atwood.studio.cursor import Cursor, Samples
 from atwood.studio.impact_log import ImpactLog
 
-CHUNK = 16  # steps between looks at the clock, at most
+CHUNK = 64  # steps between looks at the clock, at most
 MOST_KEPT = 48
 FIRST_GAP = 0.03  # seconds of work between kept copies, which is the longest that scrubbing waits
 

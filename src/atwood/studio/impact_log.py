@@ -13,7 +13,7 @@ from atwood.simulation.impacts import Impact, impacts_in
 
 MOST_BODIES = 24  # a crowd's impacts would be a blur
 MOST_MARKS = 200
-MOST_ENTRIES = 512  # of the kernel's log, between two looks at it
+MOST_ENTRIES = 2048  # of the kernel's log, between two looks at it
 NOTABLE = 0.02  # of the largest impulse so far
 LINGER = 24  # steps for which an impact stays in view, so that it is seen as the run plays
 
@@ -32,7 +32,7 @@ class ImpactLog:
     def add(self, model: Model, entries: NDArray[Any]) -> None:
         sizes = abs(entries["wrench"]["force"])
         ticks = np.maximum(np.ceil((entries["time"] - self.start) / self.step - 1e-6), 1).astype(int)
-        for tick in np.unique(ticks).tolist():
+        for tick in sorted(set(ticks.tolist())):  # np.unique would import numpy.ma, which is slow
             size = float(sizes[ticks == tick].max())
             self._largest = max(self._largest, size)
             if size > NOTABLE * self._largest and len(self._marks) < MOST_MARKS:
