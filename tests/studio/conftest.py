@@ -3,6 +3,7 @@
 They share a browser's profile, as a return to the static edition costs a fraction of a first visit.
 """
 
+import json
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 
@@ -76,8 +77,12 @@ def opener(keeper_of):
 
 @pytest.fixture
 def tab(opener, host):
-    """`with tab(fragment, **TABLET) as user` opens the static edition."""
-    return partial(opener, host.link, next(name for name in host.files if name.startswith("files/engine")))
+    """`with tab(fragment, **TABLET) as user` opens the static edition. Whatever a test does must work offline too."""
+    host.sent.clear()
+    yield partial(opener, host.link, next(name for name in host.files if name.startswith("files/engine")))
+    plan = json.loads(host.files["offline.js"].partition(b";")[0].partition(b"=")[2])
+    extra = set(host.sent) & set(plan["all"]) - {plan["page"], *plan["kept"]}
+    assert not extra, "these are not kept for use offline; have site/browser/trace.py do what this test does"
 
 
 @pytest.fixture(params=["server", "static"])

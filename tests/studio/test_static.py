@@ -9,6 +9,7 @@ import zlib
 from pathlib import Path
 from urllib.parse import urljoin
 
+import openpyxl
 import pytest
 import zxingcpp
 from PIL import Image
@@ -42,6 +43,14 @@ def unpacked(link):
     return json.loads(zlib.decompress(base64.urlsafe_b64decode(text + "=="), wbits=-15))
 
 
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(content := io.BytesIO())
+    return {"name": "lab.xlsx", "mimeType": "application/octet-stream", "buffer": content.getvalue()}
+
+
 def test_one_visit_is_light_and_is_enough_to_work_offline_until_a_new_version_takes_over(chromium, monkeypatch):
     with Host(edition_files()) as host, chromium.new_context(**DESKTOP) as context:
         with open_tab(context, host.link) as user:
@@ -63,7 +72,15 @@ def test_one_visit_is_light_and_is_enough_to_work_offline_until_a_new_version_ta
             user.choose(file, "File", "Import SVG, DXF or Algodoo…")
             expect(user.page.locator("dialog.importing canvas")).to_be_visible(timeout=120_000)
             user.press("Close")
-            user.open_lesson("Pendulum")
+            user.open_lesson("Mass on a spring")
+            user.press("Compare")
+            user.choose(workbook([["t [s]", "x [cm]"], [0, 5], [1, 6]]), "Measured data (CSV)…")
+            user.press("Lay it over")
+            assert user.scene()["extra"]["studio"]["graphs"][0]["data"]["y"] == pytest.approx([0.05, 0.06])
+            user.tab("Analysis")
+            user.press("Modes")
+            expect(user.page.get_by_role("group", name="Modes found").get_by_role("button")).to_have_count(1)
+            user.tab("Properties")
             user.type("Title", "Mine")
             old = set(host.files)
 
@@ -183,7 +200,7 @@ def test_a_runaway_scene_is_stopped_and_nothing_is_lost(user):
     expect(user.drawing.get_by_text("T = 19.62 N")).to_be_visible()
 
 
-@pytest.mark.parametrize("damage", ["{ headers: { 'Atwood-Layout': '1' } }", "old"], ids=["layout", "content"])
+@pytest.mark.parametrize("damage", ["{ headers: { 'Atwood-Snapshot': '{}' } }", "old"], ids=["layout", "content"])
 def test_a_snapshot_that_does_not_serve_is_passed_over(tab, damage):
     with tab(fragment(SCENE)) as user:
         user.wait_for(lambda: user.page.evaluate(IS_KEPT))
@@ -195,3 +212,24 @@ def test_a_snapshot_that_does_not_serve_is_passed_over(tab, damage):
         }}""")
         user.page.reload()
         expect(user.drawing.get_by_text("T = 19.62 N")).to_be_visible(timeout=120_000)
+
+
+def test_the_page_asks_before_it_closes_on_an_edit_that_waits_for_the_engine(tab):
+    with tab(fragment(SCENE)) as user:
+        asked, leave = [], "void setTimeout(() => location.reload())"
+        user.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+        user.select("bob")
+        user.page.evaluate("""() => {
+          const { postMessage } = Worker.prototype, held = [];
+          Worker.prototype.postMessage = function (request) { held.push(() => postMessage.call(this, request)) };
+          window.release = () => (Worker.prototype.postMessage = postMessage, held.forEach((send) => send()));
+        }""")
+        user.type("Radius", "7")
+        user.page.evaluate(leave)
+        user.wait_for(lambda: asked)
+        user.page.evaluate("release()")
+        assert user.scene()["bodies"]["bob"]["shape"]["radius"] == "7 cm"
+        with user.page.expect_navigation():
+            user.page.evaluate(leave)
+        expect(user.drawing).to_be_visible()
+        assert (asked, user.scene()["bodies"]["bob"]["shape"]["radius"]) == (["beforeunload"], "7 cm")

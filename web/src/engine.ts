@@ -1,7 +1,7 @@
 /** The browser edition's worker. It starts Python under Pyodide, and then answers as the studio's server does. */
 
-import { kept, openShelf, unzipped } from "./edition/files.ts";
-import { type Parts, restored, started } from "./edition/python.ts";
+import { counted, kept, openShelf, unzipped, unzippedApart } from "./edition/files.ts";
+import { type Parts, restored, started, unpack } from "./edition/python.ts";
 import type { News } from "./studio/state/lines.ts";
 
 /** site/browser/edition.py writes this before the script. */
@@ -22,13 +22,13 @@ const SPARE_TIME = 1000; // ms, after which the first scene is on the screen
 const tell = (news: News) => postMessage(news);
 let arrived = 0;
 
-async function download(part: keyof typeof PLAN.start, type = "") {
+async function download(part: keyof typeof PLAN.start) {
   const count = (bytes: number) => tell({ progress: DOWNLOADING * (arrived += bytes) / PLAN.bytes });
-  return unzipped(await kept(ROOT, PLAN.start[part]), type, count);
+  return counted(await kept(ROOT, PLAN.start[part]), count);
 }
 
 async function script(part: "loader" | "runtime") {
-  return import(URL.createObjectURL(await (await download(part, "text/javascript")).blob()));
+  return import(URL.createObjectURL(await unzipped(await download(part), "text/javascript").blob()));
 }
 
 /** Python's import cannot wait for a promise, and a worker may block. Undefined if the pack cannot be had. */
@@ -55,16 +55,18 @@ async function python(parts: Parts) {
 }
 
 async function start(): Promise<(request: string) => string> {
-  const [loader, runtime, wasm, core, greeting] = await Promise.all([
-    script("loader"),
-    script("runtime"),
-    download("wasm", "application/wasm").then((response) => response.blob()),
-    download("core").then(async (response) => new Uint8Array(await response.arrayBuffer())),
-    download("greeting").then((response) => response.text()),
-  ]);
-  const pyodide = await python({ loader, runtime, wasm, core, lock: PLAN.lock });
-  const respond = pyodide.pyimport("atwood.studio.in_browser").start(downloadPack);
-  tell({ reply: greeting });
+  const parts = {
+    loader: script("loader"),
+    runtime: script("runtime"),
+    wasm: () => download("wasm").then((response) => unzipped(response, "application/wasm")),
+    core: download("core").then(unzippedApart),
+    lock: PLAN.lock,
+  };
+  const greeting = download("greeting").then((response) => unzipped(response).text());
+  const [pyodide] = await Promise.all([python(parts), parts.core, greeting]);
+  const install = (archive: { toJs(): Uint8Array }) => void unpack(pyodide.FS, PLAN.lock, archive.toJs());
+  const respond = pyodide.pyimport("atwood.studio.in_browser").start(downloadPack, install);
+  tell({ reply: await greeting });
   return respond;
 }
 

@@ -54,6 +54,7 @@ async function start() {
   if (trouble) complain(trouble);
   startEngine();
   startCamera();
+  await Promise.resolve(); // the scene is sent first, so that the engine loads it while the page is laid out
   render(freedom === "all" ? <Studio /> : <Embedded freedom={freedom} />, document.body);
   if (isServerless) navigator.serviceWorker?.register("offline.js").catch(() => {}); // it then needs a network
 }

@@ -1,8 +1,8 @@
 """What the browser edition's worker (web/src/engine.ts) runs under Pyodide, in place of a server."""
 
 import importlib
-import io
 import json
+import lzma
 import sys
 import warnings
 from collections.abc import Callable
@@ -20,18 +20,15 @@ LIBRARY = Path(__file__).parents[3]
 class Packs:
     """An import hook that unpacks a module's pack (site/browser/packs.py), and leaves the rest to the usual finders."""
 
-    def __init__(self, download: Callable[[str], Any]) -> None:
-        self._download = download
+    def __init__(self, download: Callable[[str], Any], unpack: Callable[[bytes], None]) -> None:
+        self._download, self._unpack = download, unpack
         self._index: dict[str, str] = json.loads((LIBRARY / "packs.json").read_bytes())
 
     def find_spec(self, name: str, *_: object) -> None:
         if pack := self._index.get(name):
-            import tarfile
-
             if not (content := self._download(pack)):
                 raise AtwoodError("this needs a part of atwood that is not here yet; go online, and reload the page")
-            with tarfile.open(fileobj=io.BytesIO(content.to_bytes()), mode="r:xz") as archive:
-                archive.extractall(LIBRARY, filter="fully_trusted")
+            self._unpack(lzma.decompress(content.to_bytes()))
             self._index = {module: other for module, other in self._index.items() if other != pack}
             importlib.invalidate_caches()
 
@@ -39,7 +36,7 @@ class Packs:
 def list_benchmarks() -> list[str]:
     from atwood.validation.topics import BENCHMARKS
 
-    return [benchmark.name for benchmark in BENCHMARKS if not benchmark.needs_scipy]
+    return [benchmark.name for benchmark in BENCHMARKS]
 
 
 def run_benchmark(name: str) -> Verdict:

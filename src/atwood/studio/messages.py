@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from pydantic import ValidationError, validate_call
@@ -19,7 +20,13 @@ LOG = "browser's console" if sys.platform == "emscripten" else "terminal"
 
 
 def verbs_of(*functions: Callable[..., Any]) -> Methods:
-    return {function.__name__: validate_call(function) for function in functions}
+    return {function.__name__: checked(function) for function in functions}
+
+
+def checked(function: Callable[..., Any]) -> Callable[..., Any]:
+    """With its arguments checked by their types. The checker is slow to make, and so waits for the first call."""
+    made = cache(lambda: validate_call(function))
+    return lambda **fields: made()(**fields)
 
 
 def answer(methods: Methods, request: str) -> bytes:

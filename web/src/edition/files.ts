@@ -18,10 +18,28 @@ export async function kept(root: URL, file: string): Promise<Response> {
 }
 
 /** `count` is told of the bytes as they arrive. */
-export function unzipped({ body }: Response, type = "", count = (_bytes: number) => {}): Response {
-  const counter = new TransformStream({
-    transform: (chunk, stream) => (count(chunk.length), stream.enqueue(chunk)),
-  });
-  const content = body!.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-  return new Response(content, { headers: { "Content-Type": type } });
+export function counted({ body }: Response, count: (bytes: number) => void): Response {
+  const counter = new TransformStream({ transform: (chunk, stream) => (count(chunk.length), stream.enqueue(chunk)) });
+  return new Response(body!.pipeThrough(counter));
+}
+
+export const unzipped = ({ body }: Response, type = "") =>
+  new Response(body!.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": type } });
+
+const UNZIPPER = `onmessage = ({ data }) =>
+  new Response(new Response(data).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer()
+    .then((content) => postMessage(content, [content]), reportError);`;
+
+/** In a thread of its own, so that this one can compile meanwhile. */
+export async function unzippedApart(response: Response): Promise<Uint8Array> {
+  const helper = new Worker(URL.createObjectURL(new Blob([UNZIPPER], { type: "text/javascript" })));
+  try {
+    return await new Promise((resolve, reject) => {
+      helper.onmessage = ({ data }) => resolve(new Uint8Array(data));
+      helper.onerror = ({ message }) => reject(new Error(message));
+      response.arrayBuffer().then((content) => helper.postMessage(content, [content]), reject);
+    });
+  } finally {
+    helper.terminate();
+  }
 }

@@ -1,7 +1,7 @@
 """Sorts all the Python that the browser edition may need into packs: tar archives of parts of Pyodide's library.
 
 `core` is loaded at the start. Any other is loaded when one of its modules is imported (studio/in_browser.py):
-`files` reads users' files, and each of the rest holds what remains of one package.
+those in `USES` serve the studio's seldom used parts, and each of the rest holds what remains of one package.
 """
 
 import gzip
@@ -25,18 +25,26 @@ from atwood.studio.gallery import EXAMPLES
 Files = dict[str, bytes]
 
 CORE, INDEX, BYTECODE = "core", "packs.json", "bytecode"
-OFFLINE = ("files", "atwood")  # the packs that are kept after a first visit, although they have not been asked for
+USES = ("analyses", "files", "workbooks", "dxf")  # as trace.py names them
+OFFLINE = (*USES, "atwood")  # the packs that are kept after a first visit, although they have not been asked for
 SITE_PACKAGES = "site-packages"
 NEVER_RUN = {"__pycache__", "test", "tests", "f2py", "distutils", "_pyinstaller", "include", "compiled"}  # folders
 NEVER_READ = {".pyi", ".pyx", ".pxd", ".c", ".cpp", ".h", ".a", ".css", ".html", ".js", ".png"}
+# Pyodide would import asyncio at its start, for an event loop that the engine has no use for.
+NO_EVENT_LOOP = {
+    "asyncio/__init__.py": b"",
+    # A snapshot expects that import to have been made.
+    "pyodide/webloop.py": b"from pyodide_js._api import scheduleCallback\ndef _initialize_event_loop(): pass",
+}
+NO_DOCSTRINGS = {f"{SITE_PACKAGES}/numpy/_core/{name}.py": b"" for name in ("_add_newdocs", "_add_newdocs_scalars")}
 HOST_ONLY = {"cli", "pages", "site"}  # of atwood's packages
 
 
 def packs() -> Files:
     """By name."""
     runtime = tools.fetched()
-    library = dict(unzipped(runtime / "pyodide/python_stdlib.zip"))
-    library |= {name: content for name, content in sources(runtime) if is_needed(PurePosixPath(name))}
+    library = dict(unzipped(runtime / "pyodide/python_stdlib.zip")) | NO_EVENT_LOOP
+    library |= {name: content for name, content in sources(runtime) if is_needed(PurePosixPath(name))} | NO_DOCSTRINGS
     samples = [*sorted(EXAMPLES.glob("*.json")), *sorted(EXAMPLES.glob("importing/*"))]
     given = library | {f"samples/{file.name}": file.read_bytes() for file in samples}
 
@@ -44,7 +52,7 @@ def packs() -> Files:
         for name, files in sorted_into_packs(library, traced(given, runtime)).items():
             (folder / name).write_bytes(compressed(name, tarred(files)))
 
-    recipe = b"".join((tools.HERE / name).read_bytes() for name in ("packs.py", "trace.py", *tools.PINS))
+    recipe = b"".join((tools.HERE / name).read_bytes() for name in ("packs.py", "trace.js", "trace.py", *tools.PINS))
     return {
         file.name: file.read_bytes() for file in sorted(tools.cached("packs", zipped(given) + recipe, make).iterdir())
     }

@@ -1,10 +1,11 @@
 """Runs under Pyodide at build time: uses the studio, and compiles the modules that this imports to bytecode.
 
-In output.zip, `core/` has those that running a scene needs, and `files/` those that reading a user's files adds.
+In output.zip, `core/` has those that running a scene needs, and each other folder has those that one use adds.
 """
 
 import json
 import marshal
+import os
 import pkgutil
 import sys
 import sysconfig
@@ -17,10 +18,13 @@ from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
-SAMPLES = LIBRARY / "samples"
+OURS = "site-packages/atwood/"
+SAME_LINE = bytes([0b1_1101_111, 0])  # in a table of lines: eight more instructions, with no columns
+SAMPLES, CACHE = LIBRARY / "samples", LIBRARY / "cache"
 
 
 def ask(method: str, **fields: object) -> Any:
@@ -31,9 +35,13 @@ def ask(method: str, **fields: object) -> Any:
     return reply["result"]
 
 
+def upload(method: str, name: str, **fields: object) -> Any:
+    return ask(method, name=name, content=b64encode((SAMPLES / name).read_bytes()).decode(), **fields)
+
+
 def run_scenes() -> None:
     for file in SAMPLES.glob("*.json"):
-        scene = ask("open_scene", name=file.name, content=b64encode(file.read_bytes()).decode())
+        scene = upload("open_scene", file.name)
         bodies = ask("load", scene=scene)["stage"]["free"][:1]
         look = {"diagrams": bodies, "motions": bodies, "measures": bodies[:1], "surfaces": bodies[0], "energy": True}
         ask(
@@ -45,30 +53,51 @@ def run_scenes() -> None:
         )
         ask("check", texts=["t"], bodies=bodies, begin=True)
         ask("spell", scene=scene)
-    for name in ("atwood.studio.warm_up", "lzma", "tarfile"):  # the last two open the other packs
-        import_module(name)
+    import_module("atwood.studio.warm_up")
 
 
 def modules_in(package: str) -> list[str]:
     return [module.name for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}.")]
 
 
-def read_files() -> None:
-    from atwood.importing.reading import READERS, imported
-
-    for name in (*modules_in("atwood.importing"), *modules_in("atwood.tables"), "numpy.ma", "numpy.polynomial"):
+def analyse() -> None:
+    for name in (*modules_in("atwood.analysis"), "numpy.ma"):
         import_module(name)
+    scene = upload("open_scene", "pendulum.json")
+    ask("find_modes", scene=scene)
+    ask("fit", scene=scene, vary=["length"], columns={"t": [0, 0.1, 0.2], "bob.y": [-0.5, -0.53, -0.6]}, until=None)
+
+
+def import_file(name: str) -> None:
+    assert upload("import_file", name, unit=None, taken=[], layers=None, without=[])["result"]
+
+
+def read_files() -> None:
     for name in modules_in("encodings"):
         with suppress(ImportError):  # some are for Windows alone
             import_module(name)
+    (SAMPLES / "table.csv").write_text("t [s],x [cm]\n0,1\n1,2\n")
+    upload("open_data", "table.csv", answers={})
+    for file in (*SAMPLES.glob("*.svg"), *SAMPLES.glob("*.phn")):
+        import_file(file.name)
+
+
+def read_workbook() -> None:
+    book = import_module("openpyxl").Workbook()
+    for row in (["t [s]", "x [cm]"], [0, 1], [1, 2]):
+        book.active.append(row)
+    book.save(SAMPLES / "table.xlsx")
+    upload("open_data", "table.xlsx", answers={})
+
+
+def read_dxf() -> None:
     drawing = import_module("ezdxf").new(units=4)
     drawing.modelspace().add_circle((0, 0), 1)
     drawing.saveas(SAMPLES / "drawing.dxf")
-    for file in SAMPLES.iterdir():
-        if file.suffix in READERS:
-            imported(file.read_bytes(), file.name)
-    import_module("openpyxl").Workbook().save(SAMPLES / "table.xlsx")
-    import_module("openpyxl").load_workbook(SAMPLES / "table.xlsx", read_only=True)
+    import_file("drawing.dxf")
+
+
+USES = {"core": run_scenes, "analyses": analyse, "files": read_files, "workbooks": read_workbook, "dxf": read_dxf}
 
 
 class Compiler:
@@ -81,12 +110,18 @@ class Compiler:
     def bytecode(self, source: bytes, path: str) -> bytes:
         key = sha256(path.encode() + source).digest()
         if key not in self.known:
-            level = 0 if path.startswith("site-packages/atwood/") else 2  # our docstrings are shown to users
+            level = 0 if path.startswith(OURS) else 2  # our docstrings are shown to users
             self.known[key] = marshal.dumps(compile(source, path, "exec", dont_inherit=True, optimize=level))
         return self.used.setdefault(key, self.known[key])
 
     def source_to_code(self, source: bytes, file: str, *_: object, **__: object) -> Any:
         return marshal.loads(self.bytecode(source, path_of(file)))
+
+
+def without_lines(code: CodeType) -> CodeType:
+    """A traceback then names the first line of each function, and the code compresses to an eighth less."""
+    inner = tuple(without_lines(each) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_consts=inner, co_linetable=SAME_LINE * (len(code.co_code) // 16 + 1))
 
 
 def path_of(file: str) -> str:
@@ -101,16 +136,20 @@ def main() -> None:
     compiler, packs = Compiler(), dict[str, str]()
     SourceFileLoader.source_to_code = compiler.source_to_code  # type: ignore[method-assign,assignment]
     sys.path.insert(0, str(LIBRARY))
-    for pack, use in (("core", run_scenes), ("files", read_files)):
+    os.environ["ATWOOD_CACHE"] = str(CACHE)
+    for pack, use in USES.items():
         use()
         for module in list(sys.modules.values()):
             if file := getattr(module, "__dict__", {}).get("__file__"):
                 packs.setdefault(path_of(file), pack)
+    packs |= {path_of(str(file)): "core" for file in CACHE.rglob("*") if file.is_file()}
     with zipfile.ZipFile("output.zip", "w") as output:
         for path, pack in packs.items():
             content = (LIBRARY / path).read_bytes()
             if path.endswith(".py"):
-                path, content = f"{path}c", MAGIC_NUMBER + bytes(12) + compiler.bytecode(content, path)
+                code = compiler.bytecode(content, path)
+                code = code if path.startswith(OURS) else marshal.dumps(without_lines(marshal.loads(code)))
+                path, content = f"{path}c", MAGIC_NUMBER + bytes(12) + code
             output.writestr(f"{pack}/{path}", content)
         output.writestr("bytecode", marshal.dumps(compiler.used))
 
