@@ -21,6 +21,8 @@ import { Sharing } from "./studio/ui/share.tsx";
 import { Stage } from "./studio/ui/stage.tsx";
 import { Busy, preview, Waiting } from "./studio/ui/waiting.tsx";
 
+const SPARE_TIME = 1000; // ms, after which the first scene is on the screen
+
 function Studio() {
   return (
     <div class="studio">
@@ -44,6 +46,9 @@ async function expected() {
     : new Drafts(`atwood.drafts.${document.body.dataset.key}`).all()[0].scene;
 }
 
+/** If the browser refuses, the studio needs a network. */
+const keepForOffline = () => navigator.serviceWorker?.register("offline.js").catch(() => {});
+
 async function start() {
   const trouble = await openLink().catch((error: Error) => error), given = greeting.peek()!;
   if (freedom === "all") {
@@ -56,7 +61,7 @@ async function start() {
   startCamera();
   await Promise.resolve(); // the scene is sent first, so that the engine loads it while the page is laid out
   render(freedom === "all" ? <Studio /> : <Embedded freedom={freedom} />, document.body);
-  if (isServerless) navigator.serviceWorker?.register("offline.js").catch(() => {}); // it then needs a network
+  if (isServerless) setTimeout(keepForOffline, SPARE_TIME);
 }
 
 connect();

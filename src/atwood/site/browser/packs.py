@@ -45,6 +45,7 @@ def packs() -> Files:
     runtime = tools.fetched()
     library = dict(unzipped(runtime / "pyodide/python_stdlib.zip")) | NO_EVENT_LOOP
     library |= {name: content for name, content in sources(runtime) if is_needed(PurePosixPath(name))} | NO_DOCSTRINGS
+    library["sitecustomize.py"] = (tools.HERE / "shortcuts.py").read_bytes()
     samples = [*sorted(EXAMPLES.glob("*.json")), *sorted(EXAMPLES.glob("importing/*"))]
     given = library | {f"samples/{file.name}": file.read_bytes() for file in samples}
 

@@ -129,6 +129,14 @@ def path_of(file: str) -> str:
     return file.partition(".zip/")[2] or Path(file).relative_to(LIBRARY).as_posix()
 
 
+def keep_shortcuts() -> None:
+    """For shortcuts.py: what it has seen compiled so far, and where the bytecode of each module will be."""
+    specs = [getattr(module, "__dict__", {}).get("__spec__") for module in sys.modules.values()]
+    paths = {spec.name: path_of(spec.origin) for spec in specs if spec and spec.has_location}
+    places = {name: path + "c" * path.endswith(".py") for name, path in paths.items()}
+    (LIBRARY / "shortcuts").write_bytes(marshal.dumps((sys.modules["sitecustomize"].RESULTS, places)))
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     with zipfile.ZipFile("input.zip") as given:
@@ -142,7 +150,9 @@ def main() -> None:
         for module in list(sys.modules.values()):
             if file := getattr(module, "__dict__", {}).get("__file__"):
                 packs.setdefault(path_of(file), pack)
-    packs |= {path_of(str(file)): "core" for file in CACHE.rglob("*") if file.is_file()}
+        if pack == "core":
+            keep_shortcuts()
+    packs |= {path_of(str(file)): "core" for file in (*CACHE.rglob("*"), LIBRARY / "shortcuts") if file.is_file()}
     with zipfile.ZipFile("output.zip", "w") as output:
         for path, pack in packs.items():
             content = (LIBRARY / path).read_bytes()
