@@ -1,6 +1,6 @@
 """The browser edition: the bytes that it sends, how soon it starts, its speed against native, and its frame rate.
 
-python benchmarks/browser.py    needs the `dev` extra and Chromium
+python benchmarks/browser.py    needs the `dev` extra, Chromium and an idle machine; prints the tables of docs/browser.md
 """
 
 import json
@@ -13,6 +13,7 @@ import warnings
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from operator import truediv
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -119,34 +120,48 @@ def speeds(page, scene, seconds):
     return map(min, zip(*((page.evaluate(RUN, [load, frame]), native()) for _ in range(ROUNDS)), strict=True))
 
 
+def print_visits(playwright, address, sizes):
+    link, visits = address + fragment(lesson("table_and_pulley")), []
+    for _ in range(VISITS):
+        with chromium(playwright) as browser:
+            visits.append([visit(browser, link, sizes), visit(browser, link, sizes)])
+    first, again = ([*map(median, zip(*each, strict=True))] for each in zip(*visits, strict=True))
+    print("| | A first visit | A return |\n|---|---|---|")
+    rows = {"The scene is drawn": "{:.2f} s", "It plays": "{:.1f} s", "Sent by then": "{:.1f} MB"}
+    for (name, form), *figures in zip((rows | {"Sent in all": "{:.1f} MB"}).items(), first, again, strict=True):
+        print("|", " | ".join([name, *map(form.format, figures)]), "|", flush=True)
+
+
+def frame_rate(browser, address, scene):
+    with browser.new_page() as page:
+        page.goto(address + fragment(scene))
+        page.get_by_role("button", name="Play").click(timeout=300_000)
+        page.get_by_role("button", name="Pause").wait_for()
+        frames, pace = page.evaluate(COUNT_FRAMES, SECONDS)
+    return f"{frames:.0f}" + f", at {pace:.2f} × real time" * (pace < 0.98)
+
+
+def print_speeds(playwright, address):
+    crowds = {f"{BODIES} bouncing balls": {"format": 1} | gas(), f"A heap of {BODIES}": {"format": 1} | heap()}
+    runs = [(lesson(name)["title"], lesson(name), seconds) for name, seconds in LESSONS.items()]
+    with chromium(playwright) as browser:
+        with browser.new_page() as page:
+            page.goto(address)
+            page.evaluate(CONNECT)
+            ratios = {name: truediv(*speeds(page, scene, seconds)) for name, scene, seconds in runs}
+            ratios |= {name: truediv(*speeds(page, scene, 3)) for name, scene in crowds.items()}
+        rates = {name: frame_rate(browser, address, scene) for name, scene in crowds.items()}
+    print("\n| Scene | Time to step it, over that of the installed engine | Frames a second |\n|---|---|---|")
+    for name, ratio in ratios.items():
+        print(f"| {name} | {ratio:.1f} | {rates.get(name, '')} |")
+
+
 def main():
     random.seed(1)
     warnings.simplefilter("ignore")
-    crowds = {f"{BODIES} bouncing balls": {"format": 1} | gas(), f"a heap of {BODIES}": {"format": 1} | heap()}
     with served(Edition().files) as (address, sizes), sync_playwright() as playwright:
-        link, visits = address + fragment(lesson("table_and_pulley")), []
-        for _ in range(VISITS):
-            with chromium(playwright) as browser:
-                visits.append([visit(browser, link, sizes), visit(browser, link, sizes)])
-        for name, figures in zip(("A first visit", "A return"), zip(*visits, strict=True), strict=True):
-            drawn, plays, early, sent = map(median, zip(*figures, strict=True))
-            print(f"{name}: drawn at {drawn:.2f} s; plays at {plays:.2f} s, after {early:.2f} MB; {sent:.2f} MB in all")
-
-        with chromium(playwright) as browser:
-            with browser.new_page() as page:
-                page.goto(address)
-                page.evaluate(CONNECT)
-                runs = {name: (lesson(name), seconds) for name, seconds in LESSONS.items()}
-                for name, (scene, seconds) in (runs | {name: (each, 3) for name, each in crowds.items()}).items():
-                    wasm, native = speeds(page, scene, seconds)
-                    print(f"{name}, {seconds} s: {wasm:.3f} s, which is {wasm / native:.2f} × native", flush=True)
-            for name, scene in crowds.items():
-                with browser.new_page() as page:
-                    page.goto(address + fragment(scene))
-                    page.get_by_role("button", name="Play").click(timeout=300_000)
-                    page.get_by_role("button", name="Pause").wait_for()
-                    frames, pace = page.evaluate(COUNT_FRAMES, SECONDS)
-                    print(f"{name}: {frames:.1f} frames a second, at {pace:.2f} × real time", flush=True)
+        print_visits(playwright, address, sizes)
+        print_speeds(playwright, address)
 
 
 if __name__ == "__main__":
