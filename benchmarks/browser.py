@@ -1,6 +1,6 @@
-"""The browser edition: the bytes that it sends, how soon it starts, its speed against native, and its frame rate.
+"""The browser edition: its bytes, its start, its speed against native and its frame rate, as docs/browser.md has them.
 
-python benchmarks/browser.py    needs the `dev` extra, Chromium and an idle machine; prints the tables of docs/browser.md
+python benchmarks/browser.py    needs the `dev` extra, Chromium and an idle machine
 """
 
 import json
