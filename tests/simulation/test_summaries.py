@@ -257,3 +257,21 @@ def test_summaries_hold_at_any_scale(radius, period):
     for count in (1, 33):
         run = atwood.simulate(atwood.Scene.from_dict(scene), 3.3 * period, 3.3 * period / count, list(exact))
         assert {name: run[name][-1] for name in exact} == pytest.approx(exact, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("condition", "exact"),
+    [
+        ("bob.x == 0.05 m", math.pi / 30),
+        ("bob.x == 0 && t > 0.1 s", math.pi / 5),
+        ("bob.speed == 0", math.pi / 10),
+        ("t == 0.3123 s", 0.3123),
+        ("mod(t, 0.7 s) == 0 && t > 0.1 s", 0.7),
+    ],
+)
+def test_an_equality_holds_at_its_crossing(condition, exact):
+    assert at_end(oscillator(), 1, f"when({condition})") == pytest.approx(exact, rel=1e-9)
+
+
+def test_the_period_of_a_motion_stays_when_it_has_died_away():
+    assert at_end(oscillator(10, 2), 20, "period(bob.x)") == pytest.approx(math.tau / math.sqrt(99), rel=1e-6)

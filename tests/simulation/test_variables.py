@@ -256,3 +256,61 @@ def test_a_table_is_made_from_measured_data(tmp_path):
 def test_what_does_not_fit_is_refused(fields, message):
     with pytest.raises(atwood.InputError, match=message):
         pushed(0, **fields)
+
+
+@pytest.mark.parametrize("lag", [1e-6, 1e-8])
+def test_a_stiff_variable_follows_its_input(lag):
+    follower = {"start": 0, "rate": f"(sin(t / 1 s) - follower) / {lag} s"}
+    found = ends(scene_of(variables={"follower": follower}), 2, "follower")
+    assert found == pytest.approx([math.sin(2) - lag * math.cos(2)], abs=1e-9)
+
+
+def test_reading_a_force_leaves_the_variables_alone():
+    clock = {"start": 0, "rate": "1 / 1 s", "set": [{"when": "clock > 1.2", "to": 0}]}
+    scene = pushed("1 N * clock", variables={"clock": clock}, world={"substeps": 5})
+    plain, asked = (ends(scene, 1.3, "clock", "cart.vx", *more)[:2] for more in ([], ["push.work"]))
+    assert asked == plain == pytest.approx([0.1, 0.725], rel=1e-9)
+
+
+def test_a_controller_that_stops_winding_up_slides_along_its_limit():
+    """At its limit the cart runs at 0.75 m/s, and from t = 2.25 s the integral keeps the demand there."""
+    variables = {
+        "miss": "3 m - cart.x",
+        "demand": "2 N/m * miss + 10 N/m/s * area",
+        "area": {"start": "0 m*s", "rate": "abs(demand) < 3 N ? miss : 0"},
+    }
+    scene = pushed("clamp(demand, -3 N, 3 N) - 4 N*s/m * cart.vx", variables=variables)
+    with pytest.warns(atwood.AccuracyWarning, match="kept switching"):
+        run = atwood.simulate(scene, times=[2.4], measure=["cart.x", "demand"])
+    assert run["cart.x"] == pytest.approx(0.75 * (2.4 - (1 - math.exp(-9.6)) / 4), rel=1e-6)
+    assert run["demand"] == pytest.approx(3, rel=1e-4)
+
+
+def test_events_may_come_many_times_in_a_substep():
+    charge = {"start": 0, "rate": "(2 - charge) / 0.1 ms", "set": [{"when": "charge > 1", "to": 0}]}
+    found = ends(scene_of(variables={"charge": charge}), 0.03, "period(charge)", "highest(charge)")
+    assert found == pytest.approx([1e-4 * math.log(2), 1], rel=1e-7)
+
+
+SPIKE = {"x": [0, 731.2, 731.7, 732.2, 5000], "y": [0, 0, 2, 0, 0], "x_unit": "ms", "y_unit": "kN"}
+
+
+@pytest.mark.parametrize(
+    "force",
+    [
+        "t > 0.7312 s && t < 0.7322 s ? 1 kN : 0",
+        "t > 0.7312 s && t < 0.731201 s ? 1000 kN : 0",
+        "mod(t, 10 ms) < 0.1 ms ? 100 N : 0",
+        "10 kN / sqrt(pi) * exp(-((t - 0.7312 s) / 0.1 ms)^2)",
+        "spike(t)",
+    ],
+)
+def test_summaries_see_every_pulse_of_a_force(force):
+    """Each gives 1 N·s by t = 0.995 s."""
+    found = ends(pushed(force, tables={"spike": SPIKE}), 0.995, "integral(push.fx)", "push.work", "cart.vx")
+    assert found == pytest.approx([1, 0.5, 1], rel=1e-6)
+
+
+def test_a_narrow_window_does_its_work():
+    scene = pushed("abs(cart.x - 0.7312 m) < 10 um ? 1e5 N : 0", velocity=1)
+    assert ends(scene, 1, "push.work", "when(push.fx > 0)") == pytest.approx([2, 0.73119], rel=1e-6)

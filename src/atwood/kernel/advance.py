@@ -29,7 +29,6 @@ from atwood.kernel.events import find_events, has_new_support
 from atwood.kernel.extrapolation import extrapolate
 from atwood.kernel.impacts import has_arrivals, resolve_impacts
 from atwood.kernel.implicit import leave_implicit
-from atwood.kernel.impulses import note_instant
 from atwood.kernel.infeasible import (
     AT_LOCK,
     diagnose_failure,
@@ -52,6 +51,7 @@ from atwood.kernel.scratch import Island, Verdict
 from atwood.kernel.servos import refuse_jumps
 from atwood.kernel.slots import follow_slots
 from atwood.kernel.stability import bound_skipped, estimate_error, has_dependent_rows, keep_loads
+from atwood.kernel.summaries.instants import note_instant
 from atwood.kernel.unilateral import refresh_stops
 from atwood.kernel.variables import has_variables
 from atwood.kernel.vectors import length
@@ -83,7 +83,7 @@ def advance(w: World, island: Island, begin: float, end: float) -> None:
         elif verdict == Verdict.BISECT:
             bisect(control, island.trial.event and island.trial.solved)
             if island.trial.corner > 0.0 and island.trial.unseen > 1.0:
-                control.bound = control.done + island.trial.corner * (control.end - control.done)
+                control.bound = control.corner = control.done + island.trial.corner * (control.end - control.done)
         elif verdict == Verdict.IMPACT:
             take_speed_jump(w, island)
     close_controller(w, island)
@@ -93,13 +93,13 @@ def advance(w: World, island: Island, begin: float, end: float) -> None:
 def attempt(w: World, island: Island) -> None:
     """Cross the interval in one step. Where that is smooth and not exact, extrapolate, which measures the error."""
     trial = island.trial
-    trial.stiffness = 1.0
+    trial.stiffness, trial.switched = 1.0, 0.0
     take_step(w, island)
     if not may_extrapolate(w, island):
         estimate_error(w, island)
     elif not is_exact(w, island) or has_variables(island):
         is_smooth = extrapolate(w, island)
-        if is_smooth and trial.error <= 1.0:
+        if is_smooth and (trial.error <= 1.0 or trial.switched > 1.0):
             examine(w, island)
         elif is_smooth and trial.stalled:  # near a singular position that is round-off, and closing in loses the branch
             is_smooth = not has_dependent_rows(w, island)
@@ -205,9 +205,8 @@ def commit(w: World, island: Island) -> None:
     if island.has_ropes and not island.is_short:
         scale_down(w, island)
     control.landings -= island.trial.landed
-    is_watched = w.watch.records_instants and w.model.research and not island.has_ropes
-    if is_watched and (island.trial.event or has_new_support(w, island)):
-        note_instant(w, island.end_time, False)
+    if w.watch.records_instants and is_instant(w, island):
+        note_instant(w, control.done, control.end, False)
     follow_slots(w, island)
     velocity_jump = update_machines(w, island)
     if island.trial.breaks:
@@ -218,6 +217,17 @@ def commit(w: World, island: Island) -> None:
         w.state.progress.impacts += rounds > 0
     w.state.progress.events += island.trial.event
     w.state.progress.unmeasured += island.trial.rows == 0
+
+
+@small
+def is_instant(w: World, island: Island) -> bool:
+    """Whether the interval was shortened for a formula's switch, corner or pulse, or holds a change of contact."""
+    trial, control = island.trial, island.control
+    is_bisected = control.end == control.bound and control.bracket > 0.0
+    is_sharp = trial.unseen > 0.0 or trial.by_state or trial.rows > 2
+    if island.nonlinear and (control.rejected or (is_bisected and is_sharp) or control.end == control.corner):
+        return True
+    return w.model.research and not island.has_ropes and (trial.event or has_new_support(w, island))
 
 
 @kernel

@@ -71,7 +71,7 @@ def open_controller(w: World, island: Island, span: float) -> Controller:
     control.debt = max(control.debt - control.earnings * span, 0.0)
     control.done, control.bound, control.bracket, control.last_jump = 0.0, span, 0.0, -1.0
     control.landings, control.failures = max(min(WORK // rows, MAX_LANDINGS), MIN_LANDINGS), MAX_FAILURES
-    control.intervals, control.eigenvalue_bound = 0, 0.0
+    control.intervals, control.eigenvalue_bound, control.corner = 0, 0.0, 0.0
     control.rejected, control.most_landings, control.renewed = False, control.landings, 0.0
     return control
 

@@ -46,7 +46,8 @@ def bound_unseen(w: World, island: Island) -> None:
         min(w.model.tolerance, FINE) * trial.scale + trial.residual + ROUND_OFF * trial.speed + TINY
     )
     if island.nonlinear and has_variables(island):
-        trial.unseen = max(trial.unseen, bound_rates(w, island))
+        trial.unseen = max(trial.unseen, bound_rates(w, island), trial.switched)
+        trial.by_state = trial.by_state or trial.switched > 1.0
 
 
 @kernel

@@ -11,6 +11,8 @@ from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.records import CONTACT_CONSTRAINTS, GROUND, NOTHING, Constraint, Impulse
 from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island
+from atwood.kernel.summaries.instants import note_instant
+from atwood.kernel.summaries.records import BRACKET
 from atwood.kernel.vectors import scaled, taxicab
 from atwood.kernel.world import World, constraint_at
 
@@ -19,7 +21,8 @@ from atwood.kernel.world import World, constraint_at
 def log_impulses(w: World, island: Island) -> None:
     """Add an entry to `impulses` for each constraint that took part in the impact, and book its work."""
     book_impact(w, island)
-    note_instant(w, island.time, True)
+    place = (island.time - time_at(w, 0.0)) / w.model.substep
+    note_instant(w, place - BRACKET, place + BRACKET, True)
     largest = 0.0
     for i in range(island.first_constraint, island.end_constraint):
         largest = max(largest, abs(constraint_at(w, i).impulse))
@@ -43,15 +46,6 @@ def log_impulses(w: World, island: Island) -> None:
     while index != NOTHING:
         log_heavy(w, island, w.model.cables[index], largest)
         index = w.model.cables[index].next
-
-
-@small
-def note_instant(w: World, time: float, is_impact: bool) -> None:
-    """Tell the summaries where to look, as the forces that follow may not last until their next point."""
-    if w.watch.records_instants and w.watch.instant_count < len(w.watch.instants):
-        instant = w.watch.instants[w.watch.instant_count]
-        instant.place, instant.is_impact = (time - time_at(w, 0.0)) / w.model.substep, is_impact
-        w.watch.instant_count += 1
 
 
 @kernel

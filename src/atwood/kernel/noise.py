@@ -13,7 +13,7 @@ from atwood.kernel.limits import FINEST_PRECISION, PRECISION, ROUND_OFF, TOUCH
 from atwood.kernel.paths import first_driven
 from atwood.kernel.ranges import is_branch
 from atwood.kernel.records import NOTHING, Body, BodyType, Instruction, Law, Op
-from atwood.kernel.summaries.records import Sizes
+from atwood.kernel.summaries.records import RESOLUTION, Sizes
 from atwood.kernel.tape import compute
 from atwood.kernel.vectors import clamp, taxicab
 from atwood.kernel.world import World
@@ -32,6 +32,13 @@ def precision_of(w: World) -> float:
 def extent_of(body: Body) -> float:
     """The length that its position is rounded against. A loose particle has none, so it is followed at any scale."""
     return 0.0 if body.sizeless else body.size
+
+
+@small
+def noise_of_time(w: World) -> float:
+    """A moment is located no more closely than this."""
+    resolution, time = 0.25 * RESOLUTION * min(w.state.progress.span, 1.0) * w.model.substep, abs(w.scratch.time)
+    return ROUND_OFF * time + min(resolution, precision_of(w) * time)
 
 
 @kernel
@@ -67,7 +74,7 @@ def noise_of(w: World, step: Instruction, value: float, at_impact: bool) -> floa
     """Of a leaf. At an impact, positions are known only to the gap that counts as a touch."""
     op, precision = step.op, precision_of(w)
     if op == Op.TIME:
-        return ROUND_OFF * abs(value)
+        return noise_of_time(w)
     if op == Op.CONSTANT or op == Op.INPUT or Op.ASLEEP <= op <= Op.ENGAGED:
         return 0.0
     if op == Op.VARIABLE:
@@ -85,6 +92,7 @@ def noise_of(w: World, step: Instruction, value: float, at_impact: bool) -> floa
         if Op.VX <= op <= Op.SPIN:
             return precision * sizes.speed / lever
         gap = (2.0 * TOUCH if at_impact else ROUNDING) * (body.size if turns else extent_of(body))
+        gap += noise_of_time(w) * sizes.speed
         return ROUNDING * abs(value) + (gap + precision * min(sizes.speed * w.model.substep, sizes.length)) / lever
     sizes = measure_sizes(w, island_of(w, step.a) if Op.REACTION <= op <= Op.FY else NOTHING)
     if Op.REACTION <= op <= Op.DRAG_Y:

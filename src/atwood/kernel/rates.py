@@ -10,13 +10,15 @@ import math
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import solve_forces
 from atwood.kernel.jacobians import duration_of, is_implicit
+from atwood.kernel.limits import FINE, TINY
 from atwood.kernel.noise import ROUNDING, noise_of_formula
-from atwood.kernel.paths import drive_island, first_driven
+from atwood.kernel.paths import drive_island, first_driven, move
 from atwood.kernel.reactions import tally_island
-from atwood.kernel.records import NOTHING
+from atwood.kernel.records import NOTHING, Op, Variable
 from atwood.kernel.scratch import Island
 from atwood.kernel.tape import evaluate, run
-from atwood.kernel.variables import range_of_variable
+from atwood.kernel.variables import BRIEFEST, range_of_variable
+from atwood.kernel.vectors import scaled, scatter
 from atwood.kernel.world import World, member
 
 MAX_SWEEPS = 30
@@ -34,20 +36,49 @@ def find_forces_for_rates(w: World, island: Island) -> None:
 
 
 @kernel
+def read_rate(w: World, island: Island, variable: Variable, is_final: bool) -> float:
+    """If it `is_final`, and has switched on the motion since it was last read, raise the trial's `switched`.
+
+    A step reads a rate beside the true path. So it can meet a switch that the path only slides along.
+    """
+    rate, formula, branch = evaluate(w, variable.formula), w.model.formulas[variable.formula], 0.0
+    for i in range(formula.first, formula.end if formula.nonlinear else 0):
+        step = w.model.tape[i]
+        if (Op.LT <= step.op <= Op.NE or step.op == Op.SIGN) and w.scratch.enclosures[i].moves:
+            branch += step.value * scatter(i)
+    if is_final and branch != variable.branch:
+        jump = abs(rate - variable.rate)
+        scale = range_of_variable(variable) + jump * BRIEFEST * w.model.substep
+        allowed = min(w.model.tolerance, FINE) * scale + ROUNDING * abs(variable.value) + TINY
+        island.trial.switched = max(island.trial.switched, island.h * jump / allowed)
+    variable.branch = branch
+    return rate
+
+
+@kernel
 def open_variables(w: World, island: Island) -> None:
-    """The half step before the drift, by Newton's method on each variable in turn."""
+    """The half step before the drift, by Newton's method on each variable in turn.
+
+    An implicit step is all of this half. It reads the motion as forecast for its end, or a stiff variable would lag.
+    """
     for i in range(island.first_member, first_driven(island)):
-        member(w, i).now = member(w, i).start
-    drive_island(w, island, island.time)
+        body = member(w, i)
+        body.now = body.start
+        if is_implicit(island):
+            move(body, island.h, body.start.velocity, body.start.spin)
+            body.now.velocity = body.start.velocity + scaled(body.state.warm_acceleration, island.h)
+            body.now.spin = body.start.spin + island.h * body.state.warm_angular_acceleration
+    drive_island(w, island, island.end_time if is_implicit(island) else island.time)
     index, duration = island.first_variable, duration_of(island)
     while index != NOTHING:
         w.state.variables[index].value, index = w.state.variables[index].start, w.state.variables[index].next
-    for _ in range(MAX_SWEEPS):
+    for sweep in range(MAX_SWEEPS):
         find_forces_for_rates(w, island)
         index, settled = island.first_variable, True
         while index != NOTHING:
             variable = w.state.variables[index]
-            variable.rate, slope = evaluate(w, variable.formula), run(w, variable.formula + 1)
+            variable.rate = read_rate(w, island, variable, sweep == MAX_SWEEPS - 1)
+            slope = run(w, variable.formula + 1)
             step = variable.start + duration * variable.rate - variable.value
             step /= 1.0 - duration * slope if -math.inf < slope < 0.0 else 1.0
             variable.value, variable.residual, index = variable.value + step, abs(step), variable.next
@@ -77,7 +108,7 @@ def close_variables(w: World, island: Island) -> None:
     index = island.first_variable
     while index != NOTHING:
         variable = w.state.variables[index]
-        rate = evaluate(w, variable.formula)
+        rate = read_rate(w, island, variable, True)
         variable.curving, variable.rate = (rate - variable.rate) / island.h, rate
         variable.noise, index = noise_of_formula(w, variable.formula), variable.next
     index = island.first_variable

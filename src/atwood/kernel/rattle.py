@@ -23,9 +23,9 @@ from atwood.kernel.world import World, member
 @kernel
 def drift(w: World, island: Island) -> bool:
     """Take the bodies from `start` to the end of the interval, and leave them there with their mean velocities."""
+    island.stage = Stage.DRIFT
     if has_variables(island):
         open_variables(w, island)
-    island.stage = Stage.DRIFT
     drive_island(w, island, island.end_time)
     for i in range(island.first_member, island.end_member):
         body = member(w, i)

@@ -584,4 +584,5 @@ class Variable(Record):
     curving: float  # how fast that changed
     noise: float  # in the rate
     residual: float  # that its implicit half left
+    branch: float  # stands for the sides of its switches on the motion, when its rate was last read
     tableau: Nine

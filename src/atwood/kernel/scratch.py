@@ -134,6 +134,7 @@ class Controller(Record):
     intervals: float  # taken so far
     bound: float  # a bisection keeps the next interval short of this,
     bracket: float  # and the one after it short of this
+    corner: float  # the last corner of a table that it aimed at
     has_event: bool  # an event lies before `bracket`
     resolution: float  # the length to which events are located
     debt: float  # bisections that it has spent,
@@ -159,6 +160,7 @@ class Trial(Record):
     unseen: float  # the same, for what formulas may have done between their readings
     corner: float  # the share of the interval at which a table has one, or 0
     by_state: bool  # that may be a switch on the motion, which could flip without end
+    switched: float  # in tolerances: what a variable gained in a step whose halves met a switch on either side
     speed_jumps: bool  # that is a switch in a driven speed
     jumper: int  # a driven body whose position jumps while it holds or pushes another
     longest: float  # that its formulas of time allow, in substeps

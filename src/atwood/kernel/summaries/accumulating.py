@@ -7,9 +7,10 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import TINY
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail, time_at
+from atwood.kernel.summaries.instants import is_near_impact
 from atwood.kernel.summaries.interpolation import crest_of, interpolate, mean_of, value_and_slope
-from atwood.kernel.summaries.reading import BRACKET, is_near_impact, is_unresolved, work_out
-from atwood.kernel.summaries.records import Accumulator, Observer, Summary, SummaryKind
+from atwood.kernel.summaries.reading import is_unresolved, work_out
+from atwood.kernel.summaries.records import BRACKET, Accumulator, Observer, Summary, SummaryKind
 from atwood.kernel.summaries.rows import cell_of, neighbour, place_of, point
 from atwood.kernel.world import Status, World
 
@@ -112,6 +113,7 @@ def follow_operand(w: World, observer: Observer, summary: Summary, cell: int, he
         )
     if not held:
         total.rising, total.turn = False, operand
+    prominence = max(PROMINENT * allowed, math.sqrt(tolerance) * scale)  # the times of lower maxima are inexact
     for place in (crest, 1.0):
         if place != NOTHING:
             value = operand if place == 1.0 else value_and_slope(curve, place)[0]
@@ -119,7 +121,7 @@ def follow_operand(w: World, observer: Observer, summary: Summary, cell: int, he
                 total.value, total.extent = max(total.value, value) if total.extent > 0.0 else value, 1.0
             else:
                 time = time_at(w, place_of(w, new) - (1.0 - place) * length)
-                count_maxima(total, value, time, 0.0 if place < 1.0 else points[new + cell + 1], PROMINENT * allowed)
+                count_maxima(total, value, time, 0.0 if place < 1.0 else points[new + cell + 1], prominence)
     if summary.kind == SummaryKind.HIGHEST and length > 0.0:  # far below its record it does not matter
         return error <= allowed or max(operand, points[last + cell]) + 16.0 * error < summary.last.value
     return error <= allowed

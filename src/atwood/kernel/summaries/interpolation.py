@@ -52,6 +52,8 @@ def interpolate(w: World, observer: Observer, summary: Summary, cell: int, allow
             curve.count, error = count + 1, max(earlier, term)
         if error <= AMPLE * allowed:
             break
+    if error > allowed + GROWTH * abs(curve.coefficients[1]):  # if it has to stand, a line is safer
+        curve.count = 2
     return error
 
 

@@ -9,21 +9,14 @@ from atwood.kernel.noise import STALE, carry_noise, noise_of
 from atwood.kernel.ranges import Range, is_resolved
 from atwood.kernel.records import NOTHING, Op
 from atwood.kernel.stability import has_dependent_rows
+from atwood.kernel.summaries.instants import is_near_impact
 from atwood.kernel.summaries.records import FAILED, PLACE, Observer, Summary, SummaryKind
 from atwood.kernel.summaries.rows import cell_of, neighbour, place_of, point
 from atwood.kernel.tape import compute, look_up
 from atwood.kernel.world import Status, World
 
-BRACKET = 1e-6  # of a substep: an impact is read this far before and after
+WINDOW = 8.0  # times the noise: how near two sides must be to be equal, so that a search for a crossing ends there
 FADED = 40.0  # an exponential that has fallen by so many powers hides nothing
-
-
-@kernel
-def is_near_impact(w: World, place: float) -> bool:
-    near = False
-    for i in range(w.watch.instant_count):
-        near = near or (w.watch.instants[i].is_impact and abs(w.watch.instants[i].place - place) <= 2.0 * BRACKET)
-    return near
 
 
 @kernel
@@ -61,7 +54,8 @@ def work_out(w: World, summary: Summary, row: int) -> None:
         first, second = row + cell_of(w, summary, step.a), row + cell_of(w, summary, step.b)
         third = row + cell_of(w, summary, step.c)
         a, b, c = points[first], points[second], points[third]
-        if Op.LT <= step.op <= Op.NE and abs(a - b) <= points[first + 1] + points[second + 1]:
+        window = (WINDOW if step.op >= Op.EQ else 1.0) * (points[first + 1] + points[second + 1])
+        if Op.LT <= step.op <= Op.NE and abs(a - b) <= window:
             a = b
         elif step.op == Op.SIGN and abs(a) <= points[first + 1]:
             a = 0.0

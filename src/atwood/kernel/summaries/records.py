@@ -11,7 +11,9 @@ PLACE, FAILED, HEADER = 0, 1, 2
 PAST, AHEAD = 7, 64
 ROWS = 2 * PAST + AHEAD
 STEERING, MEASURING = 0, 1  # the observer of what the motion depends on, and that of what is only asked
-MAX_INSTANTS = 256
+MAX_INSTANTS, MAX_IMPACTS = 2048, 256  # of a macro step
+RESOLUTION = 1e-12  # of a substep, or of a shorter macro step: how closely a condition is located
+BRACKET = 1e-6  # of a substep: an impact is read this far before and after
 
 
 class SummaryKind(IntEnum):
@@ -115,9 +117,10 @@ class Sizes(Record):
 
 
 class Instant(Record):
-    """A moment at which forces may jump: an impact, or a change of support or of friction."""
+    """Two places between which forces may jump or turn sharply, as the controller has found."""
 
-    place: float
+    begin: float
+    end: float
     is_impact: bool
 
 

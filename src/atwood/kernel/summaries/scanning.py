@@ -8,13 +8,13 @@ from atwood.kernel.records import NOTHING
 from atwood.kernel.report import time_at
 from atwood.kernel.state import Lapses
 from atwood.kernel.summaries.accumulating import Need, accumulate, is_due
-from atwood.kernel.summaries.reading import BRACKET, corner_between, read_point
-from atwood.kernel.summaries.records import AHEAD, FAILED, PAST, PLACE, Observer
+from atwood.kernel.summaries.instants import first_unread
+from atwood.kernel.summaries.reading import corner_between, read_point
+from atwood.kernel.summaries.records import AHEAD, BRACKET, FAILED, PAST, PLACE, RESOLUTION, Observer
 from atwood.kernel.summaries.rows import copy_cells, place_of, point, row_at, stacked
 from atwood.kernel.world import Status, World
 
 SPLIT = 0.41421356237309515  # of a stretch: an irrational share, so that no vibration is in step with the points
-RESOLUTION = 1e-12  # of a substep
 CREDIT, RESERVE = 8192.0, 1024.0  # side trips that may be taken at once; the last of them only locate conditions
 EARNINGS = 64.0  # in a substep, or in a macro step that is shorter
 FOLLOWED, FAST = 4.0, 1e-5  # what a stretch earns whose change was followed, if it is this much of the span
@@ -106,17 +106,6 @@ def start_afresh(w: World, observer: Observer) -> bool:
     return due
 
 
-@small
-def beside_instant(w: World, low: float, high: float) -> float:
-    """The first place between two that lies just after an instant or just before an impact, or NOTHING."""
-    first = high - 0.5 * BRACKET
-    for i in range(w.watch.instant_count):
-        instant = w.watch.instants[i]
-        for place in (instant.place - BRACKET if instant.is_impact else low, instant.place + BRACKET):
-            first = place if low + 0.5 * BRACKET < place < first else first
-    return first if first < high - 0.5 * BRACKET else NOTHING
-
-
 @kernel
 def scan(w: World, observer: Observer, end: float) -> float:
     """Pass points up to the place `end`, or to the first event. Returns the place of the last.
@@ -131,7 +120,7 @@ def scan(w: World, observer: Observer, end: float) -> float:
         low, high = place_of(w, point(observer, 0)), place_of(w, point(observer, 1))
         failed = w.watch.points[point(observer, 1) + FAILED] != 0.0
         need = Need.LOCATION if failed else accumulate(w, observer)
-        place = beside_instant(w, low, high)
+        place = first_unread(w, low, high)
         if place == NOTHING and not failed and high - low > BRACKET:
             place = corner_between(w, observer)
             observer.ring.debt -= CORNER if place != NOTHING else 0.0

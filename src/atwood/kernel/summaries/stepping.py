@@ -8,6 +8,7 @@ from atwood.kernel.records import GROUND, NOTHING
 from atwood.kernel.report import count_lapse, fail, time_at
 from atwood.kernel.settling import settle_state
 from atwood.kernel.side_trips import side_trip
+from atwood.kernel.state import Progress
 from atwood.kernel.summaries.accumulating import is_due
 from atwood.kernel.summaries.actions import act
 from atwood.kernel.summaries.records import MEASURING, STEERING, Observer
@@ -15,6 +16,7 @@ from atwood.kernel.summaries.scanning import close_scan, is_approximate, scan, s
 from atwood.kernel.world import Status, World
 
 MAX_ROUNDS = 100  # of events that set each other off at one instant
+EVENT, PROGRESS = 128.0, 1e-5  # the side trips that an event earns, if it comes this many substeps after the last
 
 
 @small
@@ -77,8 +79,7 @@ def watch_step(w: World, ahead: float, keeps: bool) -> Status:
         return shorten_span(w) if status == Status.BUSY else status
     steering.approximate = measuring.approximate = is_approximate(w)
     measuring.undetermined = steering.undetermined = False
-    is_unmeasured = w.state.progress.unmeasured > w.saved.progress.unmeasured
-    steering.eventful = measuring.eventful = is_unmeasured or w.watch.instant_count > 0
+    steering.eventful = measuring.eventful = changes_in(w.state.progress) > changes_in(w.saved.progress)
     end = scan(w, steering, span) if has_summaries(steering) else span
     fails = has_summaries(steering) and w.io.status != Status.DONE
     place = min(end, ahead)
@@ -108,6 +109,11 @@ def watch_step(w: World, ahead: float, keeps: bool) -> Status:
 
 
 @small
+def changes_in(progress: Progress) -> int:
+    return progress.unmeasured + progress.events + progress.impacts
+
+
+@small
 def first_trip(w: World, span: float) -> Status:
     """Take the step as it would be taken unwatched, and note its impacts."""
     w.watch.place, w.watch.instant_count, w.watch.records_instants, w.watch.lapsed = 0.0, 0, True, False
@@ -128,6 +134,8 @@ def commit(w: World, place: float, is_step: bool) -> Status:
             close_scan(w, w.watch.observers[i], place)
     if is_due(w, w.watch.observers[STEERING]):
         act(w)
+        for i in range(len(w.watch.observers) if place > PROGRESS else 0):
+            w.watch.observers[i].kept.debt = max(w.watch.observers[i].kept.debt - EVENT, 0.0)
     if not is_step:
         return w.io.status
     move_clock(w, place)
