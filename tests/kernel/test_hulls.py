@@ -233,6 +233,16 @@ def test_the_welds_of_a_bucket_bear_the_pressure_of_its_contents():
     assert simulation.measure("left_seam.fx") == pytest.approx(1000 * G * 0.4**2 / 2, rel=1e-7)
 
 
+@pytest.mark.parametrize("flare", [0.3, 0.5, 0.8, 1.1])
+def test_plates_whose_corners_were_typed_to_meet_do_not_leak(flare):
+    bodies, welds = plated()
+    side = 0.6 + 0.01j + (0.005 + 0.2j) * np.exp(-1j * flare)
+    for name, sign in (("left", -1), ("right", 1)):
+        bodies[name] |= {"position": [round(sign * side.real, 4), round(side.imag, 4)], "angle": -sign * flare}
+    displaced = start(scene(bodies, water=pond(0.11), **welds)).measure("water.displaced")
+    assert displaced == pytest.approx(1.2 * 0.11 + 0.1 * (0.1 * math.tan(flare) + 0.02 / math.cos(flare)), rel=5e-3)
+
+
 def test_it_sinks_once_a_seam_has_parted():
     bodies, welds = plated(break_force=1)
     simulation = start(scene(bodies, water=pond(0.1), **welds))

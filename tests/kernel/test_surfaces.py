@@ -8,7 +8,22 @@ import pytest
 from random_scenes import xy
 
 import atwood
-from atwood import Body, Box, Cable, Capsule, Circle, Compound, Pin, Plane, Polygon, Scene, Simulation, World
+from atwood import (
+    Body,
+    Box,
+    Cable,
+    Capsule,
+    Circle,
+    Compound,
+    Motion,
+    Pin,
+    Plane,
+    Polygon,
+    Scene,
+    Simulation,
+    Weld,
+    World,
+)
 
 G = 9.81
 
@@ -97,6 +112,24 @@ def test_a_typed_ramp_of_small_tiles_is_one_slope_too(width):
     scene.add("it", Body(shape=Box(width=0.04, height=0.03), position=typed(0.015j * turn), angle=-0.4, mass=1))
     run = atwood.simulate(scene, until=math.sqrt(15 * width), measure="it.speed")
     assert run["it.speed"] == pytest.approx(G * math.sin(0.4) * run["t"], rel=1e-7, abs=1e-9)
+
+
+@pytest.mark.parametrize("nature", ["welded", "driven"])
+@pytest.mark.parametrize(("width", "slope"), [(0.04, 0.5), (0.4, 0.3), (3, 0.7)])
+def test_so_is_one_whose_tiles_move_as_one(nature, width, slope):
+    """They are carried along steadily: each by the same formula, or welded in a row to a crane."""
+    scene, turn, motion = Scene(), cmath.rect(1, -slope), Motion(x="0.1 m/s * t")
+    scene.add("tile0", Body(position=(0, -1), motion=motion))
+    for i in range(1, 9):
+        place = {"position": typed((i - 1 - 0.25j) * width * turn), "angle": -slope}
+        held = {"motion": motion} if nature == "driven" else {"mass": 5, "velocity": (0.1, 0)}
+        scene.add(f"tile{i}", Body(shape=Box(width=width, height=width / 2), **place, **held))
+        if nature == "welded":
+            scene.add(f"weld{i}", Weld(a=f"tile{i}", b=f"tile{i - 1}", at=place["position"]))
+    place = {"position": typed(0.25j * width * turn), "angle": -slope, "velocity": (0.1, 0)}
+    scene.add("it", Body(shape=Box(width=0.8 * width, height=width / 2), mass=1, **place))
+    run = atwood.simulate(scene, until=math.sqrt(12 * width / G / math.sin(slope)), measure="it.vy")
+    assert run["it.vy"] == pytest.approx(-G * math.sin(slope) ** 2 * run["t"], rel=1e-7, abs=1e-9)
 
 
 @pytest.mark.parametrize("degrees", [2, 17, 38, 61])

@@ -1,12 +1,14 @@
 """The hull that welded bodies make together, whose hollows keep liquid out although none of them has one alone."""
 
 import cmath
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from atwood.geometry.edges import moments
+from atwood.geometry.edges import Loop, moments, sides
 from atwood.geometry.hollows import basins, loops_of
 from atwood.geometry.regions import traced_union
+from atwood.kernel.limits import HAIR
 from atwood.lowering.constraints import Constraint
 from atwood.lowering.parts import Hull, Part, Pose
 
@@ -41,6 +43,20 @@ def welded_groups(welds: Sequence[Weld]) -> Iterator[list[tuple[Part, Pose]]]:
             yield group
 
 
+def hair_cracks(loops: Sequence[Loop]) -> Iterator[complex]:
+    """The corners at which separate pieces of a figure come within a hair of each other, and were meant to meet."""
+    reaches = [(loop[0].start, math.fsum(edge.length for edge in loop) / 2 + HAIR) for loop in loops]
+    for loop in loops:
+        for point in (edge.start for edge in loop):
+            near = (
+                other
+                for other, (at, far) in zip(loops, reaches, strict=True)
+                if other is not loop and abs(point - at) < far
+            )
+            if any(edge.distance(point) <= HAIR for other in near for edge in other):
+                yield point
+
+
 def hull_of(group: Sequence[tuple[Part, Pose]]) -> tuple[Part, Hull] | None:
     """The lowest of the plates as drawn, which takes the lift of the hollows, and the outline of all in its axes."""
     plates = [(part, pose) for part, pose in group if part.hull.thickness and part.hull.edges]
@@ -53,8 +69,13 @@ def hull_of(group: Sequence[tuple[Part, Pose]]) -> tuple[Part, Hull] | None:
         for part, pose in plates
     ]
     (loops, owners), thickness = traced_union(figures), min(part.hull.thickness for part, _ in plates)
+    indices = [part.index for part, _ in plates]
+    if cracks := list(hair_cracks(loops)):
+        indices += [indices[owners[point]] for point in cracks]
+        patches = [sides([point + 2 * HAIR * corner for corner in (1, 1j, -1, -1j)]) for point in cracks]
+        loops, owners = traced_union(figures + patches)
     edges = [edge for loop in loops for edge in loop]
-    whole, indices = moments(edges), [plates[owners[edge.start]][0].index for edge in edges]
+    whole, indices = moments(edges), [indices[owners[edge.start]] for edge in edges]
     hull = Hull(edges, whole.centre, whole.area * thickness, thickness, plates=indices)
     return (keel, hull) if has_basins(hull) else None
 

@@ -1,4 +1,4 @@
-"""Makes one surface of the pieces that meet to within a hair: those of all fixed bodies, or of one that moves.
+"""Makes one surface of the pieces that meet to within a hair: those of all fixed bodies, or of any that move as one.
 
 Faces that are flush move onto one line, and a corner at a seam moves to where the surface's two faces cross. It also
 gets a ghost edge, by which the kernel knows that it is no real corner.
@@ -73,6 +73,15 @@ def join_surfaces(parts: Sequence[Part]) -> None:
                 join_pieces([alike[solids]])
             part.solids = alike[solids].solids
             part.seams = {corner: seam._replace(neighbour=part.index) for corner, seam in alike[solids].seams.items()}
+
+
+def join_group(group: Sequence[tuple[Part, Pose]]) -> None:
+    """The same for bodies that move as one, each of which is given with a pose that they have together."""
+    members = [(part, pose) for part, pose in group if part.type != BodyType.FIXED and part.collides and not part.owner]
+    posed = [replace(part, pose=pose, seams=dict(part.seams)) for part, pose in members if len(members) > 1]
+    join_pieces(posed)
+    for (part, _), joined in zip(members, posed, strict=False):
+        part.solids, part.seams = joined.solids, joined.seams
 
 
 def join_pieces(parts: Sequence[Part]) -> None:

@@ -1,5 +1,6 @@
 """Lowers a scene's bodies. In a large scene most differ only in how they start, and share the rest of the work."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from operator import itemgetter
@@ -8,7 +9,7 @@ from atwood.kinds.body import Body
 from atwood.kinds.material import Stuff
 from atwood.lowering.parts import Part, Pose
 from atwood.lowering.scene import LoweredScene
-from atwood.lowering.seams import join_surfaces
+from atwood.lowering.seams import join_group, join_surfaces
 from atwood.schema.fields import vector
 from atwood.schema.problems import within
 
@@ -59,6 +60,12 @@ def lower_bodies(
                     patterns[build] = Pattern(body, part)
             found[name] = body, lowered.add(part)
     join_surfaces(lowered.parts)
+    convoys = defaultdict(list)
+    for body, part in found.values():
+        if body.motion and not body.motion.angle:
+            convoys[body.motion.x, body.motion.y].append(part)
+    for parts in convoys.values():
+        join_group([(part, part.pose) for part in parts])
     return found
 
 

@@ -31,7 +31,7 @@ from atwood.scene.bodies import lower_bodies
 from atwood.scene.document import MODES, BodyState, Document, State
 from atwood.scene.limits import MOST_HIDDEN, check_count
 from atwood.scene.lookups import interpolants_of
-from atwood.scene.mounting import carried, mounting_order, nearest_link, pinned_bodies
+from atwood.scene.mounting import carried, join_welded, mounting_order, nearest_link, pinned_bodies
 from atwood.scene.names import GROUPS, WORLD, Scope, check_name
 from atwood.scene.pairs import materials_of, overrides_of
 from atwood.scene.parameters import Parameters, Settings
@@ -97,6 +97,7 @@ class Model:
                     self.elements[name] = self._mount(name, element)
         if not as_drawn:
             self.lowered.overrides = overrides_of(document, self.values, self.materials, self.lowered.parts)
+            join_welded(self.lowered, resolved)
         self.resolver, self.states = Resolver(self.lowered, self._look_up), declare_states(self.scope, self.lowered)
         lower_states(self.scope, self.states, self.resolver)
         for name, mounted in self.elements.items():

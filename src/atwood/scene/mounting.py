@@ -7,7 +7,10 @@ from atwood.base.errors import InputError
 from atwood.kernel.cables.bodies import distance_to_span
 from atwood.kinds.element import Element
 from atwood.kinds.elements.pin import Pin
-from atwood.lowering.parts import End
+from atwood.lowering.hulls import welded_groups
+from atwood.lowering.parts import End, Pose
+from atwood.lowering.scene import LoweredScene
+from atwood.lowering.seams import join_group
 from atwood.scene.document import Document
 from atwood.schema.fields import vector
 from atwood.schema.problems import FieldError
@@ -32,6 +35,16 @@ def tying_order(elements: Mapping[str, Element]) -> list[str]:
 
 def pinned_bodies(elements: Iterable[Element]) -> set[str]:
     return {body for each in elements if isinstance(each, Pin) for body in each.bodies().values() if body}
+
+
+def join_welded(lowered: LoweredScene, elements: Mapping[str, Element]) -> None:
+    """Make one surface of the bodies that are welded together for good."""
+    lasting = {name for name, each in elements.items() if each.release_when is None and each.active_when is None}
+    for group in welded_groups(
+        [weld for weld in lowered.welds if weld[0].owner in lasting and not weld[0].is_breakable]
+    ):
+        frame = group[0][0].pose
+        join_group([(part, Pose(frame.point(pose.centre), frame.angle + pose.angle)) for part, pose in group])
 
 
 def carried(element: Element, drawn: Mapping[str, End]) -> Element:
