@@ -16,6 +16,8 @@ OPEN = [
     "hypot(p.fx, p.fy)",
     "p.fx - q.fx",
     "p.fx * q.fx",
+    "integral(p.fx)",
+    "highest(integral(p.fx * p.fy))",
 ]
 SETTLED = [
     "p.fy",
@@ -24,6 +26,8 @@ SETTLED = [
     "(p.fx + q.fy) / 1 kN + q.fx / 1 kN",
     "t < 0 s ? p.fx : p.fy",
     "b.ax * 1e12",
+    "integral(p.fx + q.fx)",
+    "p.work",
 ]
 
 

@@ -7,7 +7,7 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import find_forces
 from atwood.kernel.reactions import tally
 from atwood.kernel.records import NOTHING, Formula, Instruction, Op
-from atwood.kernel.tape import compute, evaluate, look_up, operate
+from atwood.kernel.tape import compute, evaluate, look_up, operate, run
 from atwood.kernel.world import World
 
 CANCELLED = 1e-3  # two changes cancel if they leave less than this share of what each does alone
@@ -16,6 +16,8 @@ CANCELLED = 1e-3  # two changes cancel if they leave less than this share of wha
 @kernel
 def read_columns(w: World, with_forces: bool) -> None:
     """Write the next row of `samples`. Leaves the reactions at another solution, if there is one."""
+    for i in range(len(w.watch.summaries)):
+        with_forces = with_forces or w.watch.summaries[i].reads_forces
     if with_forces:
         find_forces(w, True)
     first = w.io.sampled * len(w.io.columns)
@@ -23,27 +25,39 @@ def read_columns(w: World, with_forces: bool) -> None:
         column = w.io.columns[i]
         is_known = column.known == NOTHING or evaluate(w, column.known) != 0.0
         w.io.samples[first + i] = evaluate(w, column.formula) if is_known else math.nan
-    least = add_null_space(w) if with_forces else math.inf
-    for i in range(len(w.io.columns) if least < math.inf else 0):
+    least = least_change(w) if with_forces else math.inf
+    if least == math.inf:
+        return
+    for i in range(len(w.watch.summaries)):
+        run(w, w.watch.summaries[i].formula)
+    add_null_space(w)
+    for i in range(len(w.watch.summaries)):  # each comes after those that it reads
+        is_indeterminate(w, w.model.formulas[w.watch.summaries[i].formula], least)
+    for i in range(len(w.io.columns)):
         column = w.io.columns[i]
         if not (column.indeterminate or math.isnan(w.io.samples[first + i])):
             column.indeterminate = is_indeterminate(w, w.model.formulas[column.formula], least)
 
 
 @small
-def add_null_space(w: World) -> float:
-    """Add the null-space parts to the reactions and accelerations. Returns the least change of a force that counts."""
+def least_change(w: World) -> float:
+    """The least change of a force that counts. It is infinite if all are unique."""
     least = math.inf
     for i in range(constraint_count(w)):
         if w.state.constraints[i].null_reaction != 0.0:
-            w.state.constraints[i].reaction += w.state.constraints[i].null_reaction
             least = min(least, w.state.constraints[i].min_null_reaction)
-    if least < math.inf:
-        tally(w)
-        for i in range(len(w.state.bodies)):
-            w.state.bodies[i].acceleration += w.state.bodies[i].null_acceleration
-            w.state.bodies[i].angular_acceleration += w.state.bodies[i].null_angular_acceleration
     return least
+
+
+@small
+def add_null_space(w: World) -> None:
+    """Add the null-space parts to the reactions and accelerations."""
+    for i in range(constraint_count(w)):
+        w.state.constraints[i].reaction += w.state.constraints[i].null_reaction
+    tally(w)
+    for i in range(len(w.state.bodies)):
+        w.state.bodies[i].acceleration += w.state.bodies[i].null_acceleration
+        w.state.bodies[i].angular_acceleration += w.state.bodies[i].null_angular_acceleration
 
 
 @kernel
@@ -66,6 +80,8 @@ def is_indeterminate(w: World, formula: Formula, least: float) -> bool:
             )
             other.differs = inherits(w, step, other.value)
             other.value = other.value if other.differs else step.value
+        elif step.op == Op.SUMMARY:
+            other.differs = w.scratch.alternatives[w.model.formulas[w.watch.summaries[step.a].formula].end - 1].differs
         elif step.op >= Op.AX and step.op != Op.FLOW:
             value = look_up(w, step)
             other.differs = abs(value - step.value) > (0.0 if step.op <= Op.ANGULAR_ACCELERATION else least)
