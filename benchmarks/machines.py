@@ -1,4 +1,4 @@
-"""Speed on a six-sheave tackle, a planetary set and a rope of 50 links, at the default step.
+"""Speed on a six-sheave tackle, a planetary set, a rope of 50 links and a heavy elastic cable, at the default step.
 
     python benchmarks/machines.py
 
@@ -13,6 +13,7 @@ import platform
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
 
 import atwood
@@ -49,6 +50,18 @@ def tackle() -> Trial:
     inertia = 4 + 20.9 / 36 + sum(0.15 * (falls / 6) ** 2 for falls in range(1, 7))
     fall = (4 - 20.9 / 6) * G / inertia * DURATION**2 / 2
     return in_atwood(scene, f"(-1 m - hand.y) / {fall!r} m - 1")
+
+
+def heavy_machine(stiffness: float) -> Trial:
+    """It starts unstretched, and goes limp at the top of each bounce. Its error is how far the wheel turns."""
+    scene = Scene()
+    scene.add("wheel", Body(shape=Circle(radius=0.3), mass=1))
+    scene.add("axle", Pin(a="wheel", at=(0, 0)))
+    scene.add("left", Body(position=(-0.3, -4), mass=1))
+    scene.add("right", Body(position=(0.3, -4), mass=1))
+    path = [Stop(body="left"), Stop(around="wheel", turn="cw"), Stop(body="right")]
+    scene.add("line", Cable(path=path, mass_per_length=0.1, axial_stiffness=stiffness))
+    return in_atwood(scene, "wheel.angle")
 
 
 def planetary_set() -> Trial:
@@ -132,6 +145,7 @@ def compare(trials: Sequence[tuple[str, Callable[[], Trial], int]]) -> int:
 
 def main() -> int:
     trials = [("six-sheave tackle", tackle, 20), ("planetary set", planetary_set, 20), ("rope", rope, 5)]
+    trials += [(f"heavy cable, EA = {each:g} N", partial(heavy_machine, each), 1) for each in (2e3, 1e5)]
     trials += [("rope in pymunk", rope_in_pymunk, 0)] * bool(find_spec("pymunk"))
     return compare(trials)
 

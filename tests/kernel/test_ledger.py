@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from random_machines import random_rigging, random_tackle, random_train
+from random_machines import random_rigging, random_tackle, random_train, random_whip
 from random_scenes import random_scene
 from random_vessels import random_splash, random_well
 
@@ -177,6 +177,11 @@ def test_the_totals_are_the_sums_of_the_bodies():
     )
     heights, masses = ([simulation.measure(f"{b}.{name}") for b in bodies] for name in ("y", "mass"))
     assert simulation.measure("world.y") == pytest.approx(np.average(heights, weights=masses))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_ledger_closes_while_a_heavy_cable_whips_and_meets_a_wheel(seed):
+    ledger(random_whip(seed), 0.6)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -4,6 +4,7 @@ from atwood.kernel.collide.contacts import constraint_index
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.records import AHEAD, BODY_BYTES
 from atwood.kernel.lanes import prefetch
+from atwood.kernel.ledger.heavy_cables import note_cables
 from atwood.kernel.parallel import MEDIUM, parallel_for
 from atwood.kernel.paths import drive_island
 from atwood.kernel.records import NOTHING, Body
@@ -81,6 +82,7 @@ def keep(w: World, island: Island) -> None:
     island.time = time_at(w, island.control.done)
     drive_island(w, island, island.time)
     copy_island(w, island, w.state, w.kept)
+    note_cables(w, island)
 
 
 @kernel

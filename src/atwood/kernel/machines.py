@@ -2,24 +2,29 @@
 
 import math
 
+from atwood.kernel.accuracy import allowance
 from atwood.kernel.cables.elastic import is_spring, let_creep
-from atwood.kernel.cables.geometry import is_whole
+from atwood.kernel.cables.geometry import is_whole, update_geometry
 from atwood.kernel.cables.grips import settle_lags
+from atwood.kernel.cables.lumps import update_flow
 from atwood.kernel.cables.records import Cable
 from atwood.kernel.cables.routes import needs_rerouting, reroute
-from atwood.kernel.cables.sags import hang_cables, is_abrupt
+from atwood.kernel.cables.sags import hang_cables, is_abrupt, lifting_speed, lower_forces
 from atwood.kernel.cables.strands import strand_end, strand_value
 from atwood.kernel.coordinates import value
-from atwood.kernel.declare import kernel
+from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.contents import shift_contents
 from atwood.kernel.fluids.flooding import flood, flood_all, has_crossed_surface
 from atwood.kernel.gear_meshes import is_mesh, needs_remeshing, remesh, update_meshes
+from atwood.kernel.ledger.heavy_cables import book_cable
 from atwood.kernel.limits import TOUCH
 from atwood.kernel.paths import first_driven
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import note_lapse
 from atwood.kernel.scratch import Island
 from atwood.kernel.world import World, member
+
+LIFTING = 300.0  # tolerances: `lifting_speed` is a generous bound, and such moments are few
 
 
 @kernel
@@ -34,6 +39,8 @@ def creep(w: World, island: Island) -> None:
             let_creep(w, cable, island.h)
         elif cable.grips and is_whole(w, cable):
             settle_lags(w, cable)
+        if island.is_short and cable.density > 0.0 and is_whole(w, cable):
+            lower_forces(w, cable, 0.5 * island.h)
         index = cable.next
 
 
@@ -49,10 +56,17 @@ def have_machines_changed(w: World, island: Island) -> bool:
             cable.strays = needs_rerouting(w, cable)
             changed = changed or cable.strays
             changed = (is_spring(cable) and has_slackened(w, cable)) or changed
-            if cable.density > 0.0 and is_abrupt(w, cable):
+            if cable.density > 0.0 and (is_abrupt(w, cable) or has_let_go(w, island, cable)):
                 island.trial.unseen = math.inf
         index = cable.next
     return changed
+
+
+@small
+def has_let_go(w: World, island: Island, cable: Cable) -> bool:
+    """Whether a sag leaves its stop in an interval that is too long for the moment not to matter."""
+    may_matter = w.model.research and not island.is_short
+    return may_matter and lifting_speed(w, cable, island.h) > allowance(island, LIFTING * w.model.tolerance)
 
 
 @kernel
@@ -78,6 +92,10 @@ def update_machines(w: World, island: Island) -> bool:
     while index != NOTHING:
         cable = w.model.cables[index]
         if is_whole(w, cable):
+            if cable.density > 0.0:
+                update_geometry(w, cable)
+                update_flow(w, cable)
+                book_cable(w, cable)
             if not reroute(w, cable, cable.strays):
                 note_lapse(w, w.state.progress.lapses.catches, island)
             velocity_jump = velocity_jump or (cable.strays and cable.density > 0.0)

@@ -109,6 +109,7 @@ def weigh(w: World, cable: Cable, point: Waypoint) -> None:
     masses[ARC_FLOW] = masses[ARC_X] * (1.0 - dot(mean, mean))
     for slot in range(MEAN_X, LUMPS):
         masses[slot] = gains[slot] = 0.0
+    point.calming = 0.0
     if is_tie(w, cable, point):
         return
     mass, loose, growth = cable.density * max(material_of(w, point), 0.0), loose_in(w, point), growth_of(w, point)

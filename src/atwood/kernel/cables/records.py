@@ -115,6 +115,7 @@ class Cable(Record):
     grips: bool  # stretches and has mass, and turns a wheel
     size: float
     lightest: float  # the mass that its tolerances refer to
+    energy: float  # with mass, if there is a ledger: at the start of the interval
     # Its place in the islands.
     next: int  # in the same island
     first_body: int  # in `cable_bodies`: the bodies that it may act on in this substep

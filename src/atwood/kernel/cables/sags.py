@@ -78,6 +78,35 @@ def is_abrupt(w: World, cable: Cable) -> bool:
 
 
 @kernel
+def lifting_speed(w: World, cable: Cable, h: float) -> float:
+    """The most by which a sag's speed may err, if a stop has let go of it in the interval or is about to.
+
+    A step gives a stop its mean force, or none. So no row of the tableau can tell if it lets go near either end.
+    """
+    start, force = w.state.waypoints[cable.first], 0.0
+    while start.next != NOTHING:
+        for index in (start.strand, start.strand + 1):
+            before, after = w.kept.constraints[index].state, w.state.constraints[index].state
+            holds = after.engaged and after.at_bound == 0 and after.force > 0.5 * before.force
+            if before.engaged and before.at_bound == 0 and not holds:
+                force = max(force, before.force)
+        start = strand_end(w, start)
+    return 0.5 * h * force / (cable.density * cable.size)
+
+
+@kernel
+def lower_forces(w: World, cable: Cable, duration: float) -> None:
+    """After a drift too short to learn forces from. `lifting_speed` must not go on reading a fall from old ones."""
+    start = w.state.waypoints[cable.first]
+    while start.next != NOTHING:
+        for index in (start.strand, start.strand + 1):
+            stop = w.state.constraints[index]
+            if stop.row != NOTHING:
+                stop.state.force = min(stop.state.force, w.scratch.rows[stop.row].impulse / duration)
+        start = strand_end(w, start)
+
+
+@kernel
 def rescale_portions(w: World, start: Waypoint) -> float:
     """Make the portions of a strand's spans add up to 1, and return what they did."""
     total, count, point = 0.0, 0, start

@@ -3,6 +3,7 @@
 from atwood.kernel.collide.contacts import constraint_count
 from atwood.kernel.declare import kernel
 from atwood.kernel.gravitation import attract
+from atwood.kernel.ledger.heavy_cables import dissipation_of
 from atwood.kernel.ledger.records import Account, AccountKind
 from atwood.kernel.ledger.work import power_of_cable, weight_of, work_of_constraint, work_of_fluid
 from atwood.kernel.vectors import dot
@@ -16,8 +17,11 @@ def flow_of(w: World, account: Account) -> float:
     for i in range(account.first_constraint, account.end_constraint if is_element else constraint_count(w)):
         total += work_of_constraint(w, account, i, False)
     for i in range(len(w.model.cables) if kind < AccountKind.IMPULSE_X else 0):
-        is_counted = kind == AccountKind.CABLES or (is_element and account.cable == i)
-        total += power_of_cable(w, account, w.model.cables[i], is_counted) if is_counted or is_paying else 0.0
+        cable, is_counted = w.model.cables[i], kind == AccountKind.CABLES or (is_element and account.cable == i)
+        if kind == AccountKind.CABLES and cable.density > 0.0:
+            total -= dissipation_of(w, cable)
+        elif is_counted or is_paying:
+            total += power_of_cable(w, account, cable, is_counted)
     for i in range(
         account.first_immersion, len(w.model.immersions) if kind == AccountKind.FLUIDS else account.end_immersion
     ):
