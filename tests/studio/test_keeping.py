@@ -209,6 +209,21 @@ def test_a_copy_keeps_its_friction_and_what_ties_it_to_the_floor(user):
     assert user.written() == TETHERED | {"extra": {"studio": {}}}
 
 
+def test_a_copied_ladder_is_told_of_an_endless_wall_and_takes_a_box_along(user):
+    data, notice = lesson("ladder"), user.page.get_by_text("The copy does not reach wall, which is endless")
+    user.load(data)
+    user.select("ladder")
+    user.press("Duplicate")
+    expect(notice).to_be_visible()
+
+    data["bodies"]["wall"] = {"shape": {"kind": "box", "width": 1, "height": 5}, "position": [-0.5, 2.5], "fixed": True}
+    user.load(data | {"title": "On a box"})
+    user.drawing.press("Control+a")
+    user.press("Duplicate")
+    assert user.measure("wall2.normal_force") == pytest.approx([12 * 9.81 * np.tan(np.radians(25)) / 2])
+    expect(notice).to_have_count(0, timeout=1000)
+
+
 def test_a_copy_of_a_scene_moves_as_the_original_does(user):
     """By the real clipboard. test_copies.py tries every lesson."""
     for name in ("winch", "balanced_pole", "rough_road"):

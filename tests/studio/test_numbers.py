@@ -147,3 +147,17 @@ def test_a_piece_that_is_cut_off_in_a_run_is_measured_and_old_notices_go(user):
         expect(user.reading(name)).to_have_text(text)
     user.press("Reset")
     expect(user.page.get_by_role("table", name="Measures of world")).to_be_visible()
+
+
+def test_a_notice_goes_when_it_no_longer_holds(user):
+    user.load({"format": 1, "title": "Short", "bodies": {"dot": {"mass": 1}}, "extra": {"studio": {"until": 0.1}}})
+    user.select("dot")
+    ended, placed = (user.page.get_by_text(text) for text in ("The lesson ends here", "Things are placed at the start"))
+    user.press("Play")
+    expect(ended).to_be_visible()
+    user.press("Play")
+    expect(ended).to_have_count(0, timeout=3000)  # sooner than it would go by itself
+    user.drawing.press("ArrowLeft")
+    expect(placed).to_be_visible()
+    user.press("Reset")
+    expect(placed).to_have_count(0, timeout=3000)

@@ -11,7 +11,7 @@ import { eng } from "stopword/dist/stopword.esm.mjs";
 import { one } from "./dom.ts";
 
 const MAX_SHOWN = 40, BEFORE = 60, EXCERPT = 220;
-const WORD = /[\p{L}\p{N}\p{M}_]+(?:['’]s\b)?/gu;
+const WORD = /[\p{L}\p{N}\p{M}_]+(?:-\p{L}+)*(?:['’]s\b)?/gu;
 const COMMON = new Set<string>([...eng, "does", "why", "when"]);
 
 /** The manual's spelling of an American word. */
@@ -25,8 +25,9 @@ function term(word: string): string | null {
   return COMMON.has(plain) ? null : stemmer(british(plain));
 }
 
-/** A field's name, such as break_force, is found whole and by each of its words. */
-const termsOf = (word: string) => [...new Set([word, ...word.split("_")])].flatMap((each) => term(each) || []);
+/** A word such as four-bar or break_force is found whole, with no hyphen, and by each of its parts. */
+const termsOf = (word: string, joint = /[-_]/) =>
+  [...new Set([word.replaceAll("-", ""), ...word.split(joint)])].flatMap((each) => term(each) || []);
 
 const rows: string[][] = JSON.parse(one("#index").textContent!);
 const entries = rows.map(([address, where, title, text], id) => ({ id, address, where, title, text }));
@@ -35,9 +36,9 @@ type Entry = typeof entries[number];
 const index = new MiniSearch<Entry>({
   fields: ["title", "where", "text"],
   tokenize: (text) => text.match(WORD) ?? [],
-  processTerm: termsOf,
+  processTerm: (word) => termsOf(word),
   searchOptions: {
-    processTerm: term,
+    processTerm: (word) => termsOf(word, /-/), // a field's name is sought only whole
     boost: { title: 3, where: 0.5 },
     prefix: (word, k, words) => k === words.length - 1 && word.length > 1, // it may still be being typed
     fuzzy: (word) => word.length > 4 && 0.2,

@@ -182,6 +182,12 @@ export function placedBeside({ scene, stage }: Drawing, ids: readonly string[], 
   return measuredFrom(next, ids, by);
 }
 
+/** The planes that some of these bodies touched before they were moved, and that none of them touches after. */
+export function planesLeft(before: Stage, after: Stage, ids: readonly string[]): string[] {
+  const [was, is] = [before, after].map((stage) => ids.flatMap((id) => touching(stage, id).map(({ body }) => body)));
+  return was.filter((body) => before.hulls[body].plane && !is.includes(body));
+}
+
 /** A copy's formulas count its position from its new place. Then "ball.x > 1 m" comes to hold when the original's does. */
 function measuredFrom(scene: Scene, ids: readonly string[], by: v.Vec): Scene {
   const counted = (text: string) =>

@@ -133,9 +133,21 @@ export function slopeAt({ count, x }: Curves, y: Column, index: number): number 
     k < 0 || k > count - 2 || change(k) > JUMP * Math.max(change(k - 1), change(k + 1), y.noise);
   const inward = breaks(index - 1) ? 1 : breaks(index) ? -1 : 0;
   const isShort = inward !== 0 && (inward > 0 ? [index, index + 1] : [index - 2]).some(breaks);
-  const rate = ({ at }: Column) =>
-    inward ? 4 * at(index + inward) - 3 * at(index) - at(index + 2 * inward) : at(index + 1) - at(index - 1);
-  return isShort ? NaN : (Math.abs(rate(y)) <= y.noise ? 0 : rate(y)) / rate(x);
+  if (isShort) return NaN;
+  const [run, rise] = [x, y].map((column) => changeAt(column, index, inward));
+  if (run || rise || !inward) return rise / run;
+  // Both start from rest, so the curve leaves along its first chord.
+  const [across, up] = [x, y].map(({ at }) => at(index + inward) - at(index));
+  return Math.abs(up) <= y.noise ? 0 : up / across;
+}
+
+/** The change over two samples at the rate that holds at one, or 0 if that is within its error. */
+function changeAt({ at, noise }: Column, index: number, inward: number): number {
+  const [a, b, c, d] = [0, 1, 2, 3].map((k) => at(index + k * inward));
+  const change = inward ? 4 * b - 3 * a - c : at(index + 1) - at(index - 1);
+  // Where differences fall off, the third bounds the error of the parabola at an end.
+  const second = Math.abs(c - 2 * b + a), third = Math.abs(d - 3 * c + 3 * b - a);
+  return Math.abs(change) <= Math.max(noise, third < second ? third : 0) ? 0 : change;
 }
 
 /** The largest and the root mean square of the values that are numbers, and how many those are. */

@@ -16,7 +16,9 @@ export function unitSign(unit: string): string {
 
 export function amount(value: number | null, unit: string, digits = 5, noise = 0): string {
   const sign = Number.isFinite(value) ? unitSign(unit) : "";
-  return figures(value, digits, noise) + (sign && !sign.startsWith("°") ? " " : "") + sign;
+  const number = figures(value, digits, noise);
+  // Right after an exponent, the sign for degrees would read as a 0.
+  return number + (!sign || (sign.startsWith("°") && /\d$/.test(number)) ? "" : " ") + sign;
 }
 
 export function quotient(above: string, below: string): string {

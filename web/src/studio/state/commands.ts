@@ -1,12 +1,12 @@
 /** Edits that buttons, keys and fields share. */
 
 import { batch } from "@preact/signals";
-import { excerpt, pasted, placedBeside } from "../model/copying.ts";
+import { excerpt, pasted, placedBeside, planesLeft } from "../model/copying.ts";
 import { catalogue, type Leaf, leaves } from "../model/declared.ts";
 import { added, removed, substituted, withNames } from "../model/edits.ts";
 import { joinedTo, redrawn } from "../model/fastening.ts";
 import { withFrictionKept } from "../model/friction.ts";
-import { type Move, moved, rotation, shift } from "../model/moves.ts";
+import { type Drawing, type Move, moved, rotation, shift } from "../model/moves.ts";
 import { namesIn } from "../model/names.ts";
 import type { Stage } from "../model/protocol.ts";
 import { backOnSupports } from "../model/refitting.ts";
@@ -91,6 +91,16 @@ export function selectAll() {
 export const copied = (isCut = false) =>
   setIn(excerpt(scene.value, editable(), isCut), ["extra", "work"], work.value.id);
 
+/** An endless wall cannot be copied, as the new one would bury the original. So it says when a copy has left one. */
+function setBeside(now: Drawing, ids: readonly string[]): Scene {
+  afterwards(({ stage }) => {
+    const [wall] = planesLeft(now.stage, stage, ids);
+    if (!wall) return;
+    notify(`The copy does not reach ${wall}, which is endless. A fixed box makes a wall that can be copied with it.`);
+  });
+  return placedBeside(now, ids, camera.value.grid);
+}
+
 /** It lands beside its original, or in its old place if that has gone. */
 function insert(part: Scene) {
   inTurn(async () => {
@@ -100,7 +110,7 @@ function insert(part: Scene) {
     const isBeside = ids.some((id) => groupOf(next, id) === "bodies" && !groupOf(part, id));
     commit(next);
     select(ids);
-    if (isBeside) afterwards((now) => placedBeside(now, ids, camera.value.grid));
+    if (isBeside) afterwards((now) => setBeside(now, ids));
   });
   inTurn(() => {
     const { toScreen, size } = camera.value;
@@ -124,6 +134,7 @@ export function mayMove(): boolean {
   if (!atStart.value) {
     notify("Things are placed at the start of the run. While it plays, you can pull them.", {
       action: ["Go to the start", rewind],
+      holds: () => !atStart.value,
     });
   }
   return atStart.value;

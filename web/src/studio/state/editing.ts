@@ -25,4 +25,5 @@ export function startEditing() {
   effect(() => void (past.value, online.value, notice.value = null));
   notice.value = opening;
   effect(() => void (playing.value && notice.peek()?.bad && (notice.value = null)));
+  effect(() => void (notice.value?.holds?.() === false && (notice.value = null)));
 }

@@ -4,6 +4,8 @@ export interface Notice {
   text: string;
   bad?: boolean;
   action?: [label: string, run: () => void];
+  /** The notice goes as soon as this is false. */
+  holds?: () => boolean;
 }
 
 export const notice = signal<Notice | null>(null);

@@ -69,15 +69,20 @@ export function play() {
 /** Pauses at the time at which the scene says that there is no more to see. */
 function finish(time: number) {
   seek(time);
-  notify("The lesson ends here. Press Play to go on.", { action: ["Run it again", () => (reset(), play())] });
+  explainPause("The lesson ends here.");
 }
 
 /** Pauses at the very moment that the scene's condition holds, which need not end a step. */
 function pauseAt(time: number) {
   seek(time);
   order.exact = true;
-  notify(`Paused, as ${sheet.value.pause}. Press Play to go on.`, {
+  explainPause(`Paused, as ${sheet.value.pause}.`);
+}
+
+function explainPause(reason: string) {
+  notify(`${reason} Press Play to go on.`, {
     action: ["Run it again", () => (reset(), play())],
+    holds: () => !playing.value && !atStart.value,
   });
 }
 

@@ -158,7 +158,7 @@ function offerToFollow() {
   const offer = () => followsScene.peek() || toggleFollowing();
   effect(() => {
     if (!isEmpty.value || !playing.peek() || following || followed.peek() !== null) return;
-    notify("Everything that moves is out of sight.", { action: ["Follow it", offer] });
+    notify("Everything that moves is out of sight.", { action: ["Follow it", offer], holds: () => isEmpty.value });
   });
 }
 

@@ -7,7 +7,7 @@ import { type Curves, curvesOf } from "../model/curves.ts";
 import { featuresOf } from "../model/features.ts";
 import { type Forecast, indexAt, type Recording, timeAt } from "../model/recording.ts";
 import type { Graph } from "../model/sheet.ts";
-import { distance, middle, type Vec } from "../model/vectors.ts";
+import { distance, middle, sub, type Vec } from "../model/vectors.ts";
 import type { Scenery } from "../view/marks.ts";
 import { pensOf } from "../view/pens.ts";
 import { drawPlot, type Plot, type Zoom } from "../view/plot.ts";
@@ -77,6 +77,9 @@ export function PlotView({ graph, run, time, onSeek, isInPage, ...given }: Props
     const now = placeOf(event), before = fingers.get(event.pointerId);
     pointed.value = plot.current?.indexAt(now) ?? null;
     if (!before || (pressedAt.current && distance(now, pressedAt.current) < SLOP)) return;
+    // A swipe up or down is about to scroll the page, and must not stop the run.
+    const [across, upright] = sub(now, before).map(Math.abs);
+    if (event.pointerType === "touch" && pressedAt.current && !isZoomed && upright > across) return;
     const other = [...fingers.values()].find((each) => each !== before);
     fingers.set(event.pointerId, now);
     pressedAt.current = null;
