@@ -4,6 +4,7 @@ import math
 import re
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 from scipy.optimize import brentq
 
 import atwood
+from atwood.kernel import entries
 
 HARD, FILES = (Path(__file__).parents[2] / "shared/targets" / name for name in ("hard", "files"))
 
@@ -72,6 +74,52 @@ def test_ropes_in_a_pool_run_without_a_warning_and_gain_no_energy():
     run = atwood.simulate(hard("rope_in_a_pool"), 2, 0.05, "world.energy")
     assert not run.warnings
     assert np.diff(run["world.energy"]).max() < 1e-6 * run["world.energy"][0]
+
+
+def run_of(name, until, *measures):
+    """A row for each step, with any warning of lost accuracy left to the test's own checks."""
+    with warnings.catch_warnings(action="ignore", category=atwood.AccuracyWarning):
+        simulation, rows = atwood.Simulation(hard(name)), []
+        while not rows or simulation.time < until:
+            rows.append([simulation.measure(each) for each in measures])
+            simulation.step()
+    return simulation, np.array(rows).T
+
+
+def effort_of(name, steps):
+    """The kernel's own count of its work, which is the same on every machine. A unit takes 10 to 20 ns."""
+    engine, effort = atwood.Simulation(hard(name))._engine, 0
+    while engine.progress["substeps"] < steps * engine.model.substeps:
+        engine.memory.run(entries.step, steps * engine.model.substeps)
+        effort += int(engine.memory.io["effort"])
+    return effort, engine
+
+
+def test_marbles_bear_a_lid():
+    _, (lid, *places) = run_of("lid_on_marbles", 0.8, "P.y", *(f"b{i}.{axis}" for axis in "xy" for i in range(30)))
+    centres = np.array(places[:30]) + 1j * np.array(places[30:])
+    first, second = np.triu_indices(30, 1)
+    assert lid.min() > 0.0665
+    assert abs(centres[first] - centres[second]).min() > 0.99 * 0.016
+
+
+def test_the_first_step_of_a_brick_wall_does_not_stall():
+    assert effort_of("brick_wall", 1)[0] < 1e6
+
+
+def test_a_fast_gas_keeps_its_energy_and_costs_in_proportion_to_its_collisions():
+    (early, first), (late, second) = effort_of("fast_gas", 1), effort_of("fast_gas", 4)
+    assert late / second.progress["impacts"] < min(1.5 * early / first.progress["impacts"], 3e4)
+    assert second.measure("world.energy") == pytest.approx(80_000, rel=1e-9)
+
+
+def test_a_rope_that_starts_in_a_body_gains_no_energy():
+    _, (energy,) = run_of("rope_starts_in_a_body", 2, "world.energy")
+    assert (energy - np.minimum.accumulate(energy)).max() < 1e-4 * energy[0]
+
+
+def test_there_is_no_jam_without_a_motor():
+    assert run_of("jam_without_a_motor", 3, "world.energy")[0].time >= 3
 
 
 def test_the_curves_hold():

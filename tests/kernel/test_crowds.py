@@ -76,8 +76,57 @@ def watch(scene, steps):
 def test_in_a_random_mixed_scene_nothing_gets_out_and_energy_does_not_rise(seed):
     farthest, rise, simulation = watch(mixed_scene(seed), 150)
     assert farthest < SIDE
-    assert rise < 3e-3
+    assert rise < 1e-6
     assert not any("passed through" in warning for warning in simulation.warnings)
+
+
+def rise_of(energies):
+    return (energies - np.minimum.accumulate(energies)).max()
+
+
+def energies_of(simulation, steps):
+    return np.array([step_quietly(simulation, 1) or simulation.measure("world.energy") for _ in range(steps)])
+
+
+@pytest.mark.parametrize("friction", [0, 0.6])
+def test_a_deep_pile_does_not_spring_back_from_its_landing(friction):
+    bodies = marbles(500, 10, 0.1, mass=1, friction=friction) | trough(2.5, friction=friction)
+    energies = energies_of(start(scene_of(bodies, mode="sandbox", sleep=False)), 150)
+    assert rise_of(energies) < 1e-6 * np.ptp(energies)
+
+
+@pytest.mark.parametrize("load", [2, 20, 500])
+def test_a_heavy_box_that_lands_on_light_ones_stays_down_and_leaves_no_deep_dent(load):
+    stack = {f"b{i}": box(0.6, 0.3, complex(2, 0.15 + 0.3 * i), mass=1, friction=0.6) for i in range(3)}
+    dropped = {"it": box(0.6, 0.3, 2 + 2j, mass=load, friction=0.6)}
+    simulation = start(scene_of(dropped | stack | trough(4, friction=0.6), mode="sandbox"))
+    energies = energies_of(simulation, 120)
+    assert rise_of(energies) < 1e-6 * np.ptp(energies)
+    assert simulation.poses()[0, 1] == pytest.approx(1.05, abs=4 * 0.01 * 0.3)
+
+
+@pytest.mark.parametrize("stiffness", [1e2, 1e4, 1e6])
+def test_masses_that_swing_on_springs_gain_no_energy(stiffness):
+    springs = {"upper": {"a": "near", "at_b": [0, 0]}, "lower": {"a": "far", "b": "near"}}
+    springs = {name: ends | {"kind": "spring", "stiffness": stiffness} for name, ends in springs.items()}
+    simulation = start(scene_of({"near": disk(0.1, 1, mass=1), "far": disk(0.1, 2, mass=1)}, springs, mode="sandbox"))
+    assert rise_of(energies_of(simulation, 300)) < 1e-4 * 3 * G
+
+
+def test_a_pyramid_that_is_drawn_at_rest_stays_as_drawn():
+    places = [complex(i + row / 2 + 1, row + 0.5) for row in range(12) for i in range(12 - row)]
+    bodies = {f"b{i}": box(1, 1, at, mass=1, friction=0.6) for i, at in enumerate(places)} | trough(14, friction=0.6)
+    simulation = start(scene_of(bodies, mode="sandbox", sleep=False))
+    drawn = simulation.poses()
+    simulation.step(300)
+    assert simulation.poses() == pytest.approx(drawn, abs=1e-9)
+
+
+def test_a_charge_keeps_to_its_circle_in_sandbox_mode():
+    charge = {"it": {"mass": 1, "charge": 1, "velocity": [2, 0]}}
+    simulation = start(scene_of(charge, mode="sandbox", gravity=[0, 0], magnetic_field=20))
+    simulation.step(300)
+    assert simulation.poses()[0, :2] == pytest.approx(xy(0.1j * (cmath.rect(1, -100) - 1)), abs=1e-5)
 
 
 @pytest.mark.parametrize("speed", [30, 300, 3000])

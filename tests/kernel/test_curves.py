@@ -121,7 +121,7 @@ def test_elastic_curved_bodies_keep_their_energy_and_stay_apart(seed):
 @pytest.mark.parametrize(("seed", "mode"), [(1, "research"), (17, "research"), (2, "sandbox"), (11, "sandbox")])
 def test_rough_curved_bodies_gain_no_energy_and_stay_apart(seed, mode):
     energy = thrown(seed, mode=mode, friction=0.6, restitution=0.3)
-    assert np.diff(energy).max() < (1e-8 if mode == "research" else 1e-3) * energy[0]
+    assert np.diff(energy).max() < (1e-8 if mode == "research" else 1e-6) * energy[0]
 
 
 @settings(max_examples=4)
@@ -303,7 +303,7 @@ def test_a_run_is_the_same_however_it_is_sampled_and_resumed(lesson, tmp_path):
     ] == unbroken.measure(f"{name}.vx")
 
 
-@pytest.mark.parametrize(("mode", "most"), [("research", 1e-9), ("sandbox", 1e-3)])
+@pytest.mark.parametrize(("mode", "most"), [("research", 1e-9), ("sandbox", 1e-6)])
 def test_two_points_of_contact_merge_under_an_oval_that_nearly_fits_its_hollow(mode, most):
     bowl = shaped(Curve(x="u * 1 m", y="(1.2364 * u^2 + 0.01 * cos(5 * u)) * 1 m", from_=-2, to=2), 0, fixed=True)
     oval = shaped(Ellipse(width=0.53518, height=0.229725), -0.24193 + 0.75j, mass=1, angle=-0.99822, spin=-0.28027)

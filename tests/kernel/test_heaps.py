@@ -167,7 +167,7 @@ def test_a_motor_stirs_a_heap():
     for _ in range(190):
         step_quietly(simulation, 1)
         torques.append(simulation.measure("motor.torque"))
-    assert simulation.measure("paddle.angle") == pytest.approx(2 * simulation.time, rel=1e-7)
+    assert simulation.measure("paddle.angle") == pytest.approx(2 * simulation.time, rel=1e-9)
     assert np.mean(torques) > 1  # friction takes work
     assert simulation.poses()[3:, 1].min() > 0 and simulation.poses()[:, 1].max() < 5
 

@@ -70,9 +70,6 @@ STANDING = {
     "a load on a fixed body": {"post": box(1, 1, 2j, fixed=True), "push": atwood.Force(a="post", force=(1e6, 0))},
 }
 
-# In sandbox mode, loads of under 100 times a body's mass rest on soft contacts, which give by up to 1% of its size.
-SOFT = {"1 kg between 500 kg and 50 kg", "a pinned wheel under a box", "a bob against a wall"}
-
 
 @MODES
 @pytest.mark.parametrize("case", STANDING)
@@ -80,8 +77,7 @@ def test_it_stands_still(mode, case):
     simulation = awake(mode, STANDING[case] | FLOOR)
     before = simulation.poses()
     simulation.step(2 * STEPS[mode])
-    is_soft = mode == "sandbox" and case in SOFT
-    assert simulation.poses() == pytest.approx(before, abs=3e-3 if is_soft else 1e-9)
+    assert simulation.poses() == pytest.approx(before, abs=1e-9)
 
 
 @MODES

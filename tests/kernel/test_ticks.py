@@ -38,7 +38,7 @@ def test_a_dropped_chain_keeps_its_joints_stays_on_the_floor_and_gains_next_to_n
         step_quietly(simulation, 5)
         assert simulation.measure("world.energy") < energy + most_gain * first
         assert max(simulation.measure(f"{pin}.gap") for pin in scene["elements"]) < 1e-3
-        assert simulation.poses()[:-1, 1].min() > 0.25 * 0.03  # a link may sink by three quarters of its half thickness
+        assert simulation.poses()[:-1, 1].min() > 0.03 - 2e-3
         energy = simulation.measure("world.energy")
     assert energy < 0.2 * first
 

@@ -12,8 +12,6 @@ from atwood.validation.kit import axle, ball, box, build, cable, cw, disk, groun
 G = 9.81
 MODES = pytest.mark.parametrize("mode", ["research", "sandbox"])
 
-SOFT = {"research": 0, "sandbox": 1e-3}  # in sandbox mode, soft contacts are still settling when they fall asleep
-
 
 def run_for(simulation, seconds):
     end = simulation.time + seconds - 1e-9
@@ -84,7 +82,7 @@ def test_after_an_edit_it_moves_as_if_it_had_been_awake(mode, edit):
         run_for(simulation, 0.4)
         moves.append(simulation.poses()[row] - before)
     assert abs(moves[1]).max() > 0.01
-    assert moves[0] == pytest.approx(moves[1], abs=1e-7 + SOFT[mode])
+    assert moves[0] == pytest.approx(moves[1], abs=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +133,7 @@ def test_a_touch_wakes_one_island_alone_and_it_sleeps_again(mode):
     assert asleep(simulation, "lower", "upper", "stone") == [True] * 3
     assert np.array_equal(simulation.poses(), still)
     forces = [simulation.measure(each) for each in ("table.normal_force", "upper_rod.tension", "rope.tension")]
-    assert forces == pytest.approx([4 * G, 2 * G, G], rel=1e-7 + SOFT[mode])
+    assert forces == pytest.approx([4 * G, 2 * G, G], rel=1e-7)
 
 
 @MODES
@@ -219,8 +217,8 @@ def test_sleep_does_not_change_where_a_heap_ends(mode):
         run_for(simulation, 2.5)
         assert asleep(simulation, "b0", "b3") == [sleep] * 2
         run_for(simulation, 4)
-        ends.append(simulation.poses()[: 7 if SOFT[mode] else 8])  # the late one's tumble magnifies any difference
-    assert ends[0] == pytest.approx(ends[1], abs=1e-6 + SOFT[mode])
+        ends.append(simulation.poses())
+    assert ends[0] == pytest.approx(ends[1], abs=1e-6)
 
 
 @settings(max_examples=5)

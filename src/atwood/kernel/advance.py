@@ -130,9 +130,9 @@ def take_step(w: World, island: Island) -> None:
 
 @small
 def may_extrapolate(w: World, island: Island) -> bool:
-    """Whether the step can be extrapolated. Sandbox mode does that only for formulas, whose pace it cannot tell."""
+    """Whether the step can be extrapolated. Within the heap's ticks that is worth it only for formulas."""
     trial = island.trial
-    if island.has_ropes or not (w.model.research or island.has_formulas or island.has_drivers):
+    if island.has_ropes or (island.coupled and not (w.model.research or island.has_formulas or island.has_drivers)):
         return False
     if island.is_short and island.eventful and not island.nonlinear:  # so short a step cannot tell sticking from slip
         return False

@@ -17,14 +17,15 @@ from atwood.kernel.limits import (
     CREDIT,
     CROWD,
     EARNINGS,
-    EXACT_WORK,
     FINE,
     MAX_EARNINGS,
     MAX_LANDINGS,
     MIN_EARNINGS,
     MIN_HEAP,
     MIN_LANDINGS,
+    RESEARCH_WORK,
     ROUND_OFF,
+    SANDBOX_WORK,
     SHORTEST_TIME,
     SPARE_STEPS,
     TUMBLE,
@@ -38,7 +39,8 @@ from atwood.kernel.unilateral import is_on_rope
 from atwood.kernel.vectors import clamp
 from atwood.kernel.world import Status, World, member
 
-FEW = 8  # contacts, which the exact solver can always afford
+FEW = 8  # contacts, which research mode can always afford
+CURVED_ROWS = 8  # what a contact with a curve costs, in rows
 DISTANT = 0.1  # of the size
 DISTANT_WORK = 1.0  # what such a contact counts for in the macro step's budget, in each interval that is cut short
 AIM = 0.4  # of the tolerance
@@ -82,7 +84,7 @@ def weigh_work(w: World, island: Island) -> None:
 
     Also count the contacts that a shorter macro step would spare the island.
     """
-    control, close, on_ropes = island.control, 0, 0
+    control, close, curved, on_ropes = island.control, 0, 0, 0
     is_few = first_driven(island) - island.first_member < MIN_HEAP  # are no crowd, though near many pieces of a curve
     for i in range(island.first_contact, island.end_contact):
         contact = w.state.contacts[w.scratch.island_contacts[i]]
@@ -90,17 +92,21 @@ def weigh_work(w: World, island: Island) -> None:
             on_ropes += contact.touching
         elif contact.separation > DISTANT * contact.size:
             control.distant += 1
-        elif not (is_few and (w.model.shapes[contact.a].curved or w.model.shapes[contact.b].curved)):
+        elif is_few and (w.model.shapes[contact.a].curved or w.model.shapes[contact.b].curved):
+            curved += 1
+        else:
             close += 1
     if w.model.research:
         weight = close - FEW
-    elif close + on_ropes > 0 or not (island.has_ropes or island.has_meshes or island.first_cable != NOTHING):
-        weight = 3 * (close + on_ropes) + island.end_joint - island.first_constraint - 3 * FEW
+    elif close + curved + on_ropes > 0 or not (island.has_ropes or island.has_meshes or island.first_cable != NOTHING):
+        rows = 3 * (close + on_ropes) + CURVED_ROWS * curved + island.end_joint - island.first_constraint
+        weight = max(rows - 3 * FEW, rows // 2 if close + curved > 0 else 0)
     else:
         weight = 0
     for i in range(island.first_member, first_driven(island) if weight > 0 else 0):
         weight = weight if fits_heap(member(w, i)) and not member(w, i).state.heaped else 0
-    budget = EXACT_WORK * max(w.state.progress.span, 1 / 16) + (SPARE_STEPS * weight if w.model.research else 0.0)
+    share = max(w.state.progress.span, 1 / 16)
+    budget = RESEARCH_WORK * share + SPARE_STEPS * weight if w.model.research else SANDBOX_WORK * share
     control.weight = weight / budget if weight > 0 else 0.0
 
 

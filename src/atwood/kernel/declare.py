@@ -28,6 +28,7 @@ Job = Callable[..., float]  # a kernel function as a value: see parallel.py
 
 # Short arrays that lie inside their record.
 Three = Annotated[Table[float], 3]
+Twelve = Annotated[Table[float], 12]
 Nine = Annotated[Table[float], 9]
 TERMS = 16  # of a curve's piece: with so many, a few long pieces match a curve to round-off
 Polynomial = Annotated[Table[float], TERMS]  # its coefficients, the constant first

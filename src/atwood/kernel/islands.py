@@ -111,7 +111,7 @@ def has_room(w: World, constraints: int) -> bool:
 def number_islands(w: World, constraints: int) -> None:
     """Unite the bodies that act on each other, and give each body the number of its island."""
     for i in range(len(w.state.bodies)):
-        w.scratch.per_body[i].root, w.scratch.per_body[i].island = i, NOTHING
+        w.scratch.roots[i], w.scratch.per_body[i].island = i, NOTHING
     for i in range(constraints):
         if w.state.constraints[i].cable == NOTHING:
             unite(w, w.state.constraints[i].coordinate.a, w.state.constraints[i].coordinate.b)

@@ -42,7 +42,7 @@ CABLE_COARSENESS = 64.0  # times the resolution, for a cable's friction: below t
 SLEEP_TIME, SLEEP_STEPS = 0.5, 30  # seconds and substeps at rest before a body sleeps
 
 # What the exact solver may spend on an island in a substep, in Newton steps times its `weight` (controller.py).
-EXACT_WORK, SPARE_STEPS = 16_000, 40  # and in research mode, this many steps more
+RESEARCH_WORK, SANDBOX_WORK, SPARE_STEPS = 16_000, 8_000, 40  # and in research mode, this many steps more
 RESEARCH_PAIRS, SANDBOX_PAIRS = 3000, 750  # a cluster with more near pairs would spend that at once
 MIN_HEAP, RESTLESS = 20, 128  # nor can it afford this many loose bodies that owe this many bisections
 # Seconds that such a cluster then stays in the heap, and how often that may double. Each failed return wastes a budget.
@@ -55,7 +55,7 @@ OVERLAP, LOOSE_OVERLAP = 8e-3, 0.75  # that the heap allows: of the size; and in
 SETTLED = 0.02  # a slower body in the heap is at rest, if it touches anything
 FORESIGHT = 0.05  # shapes with a smaller gap, beyond what their speeds may close, have a soft contact
 RECYCLED = 0.02  # two that have moved or turned less against each other keep their points, which saves finding them
-MIN_TICKS, MAX_TICKS = 4, 32  # of a substep, before any stiffening,
+MIN_TICKS, MAX_TICKS = 2, 32  # of a substep, before any stiffening,
 TICK_FALL = 2e-3  # chosen to keep g·tick² below this share of the smallest body, as a resting body sinks with it
 TICK_WORK = 300_000  # contacts times ticks that stiffening may take in a substep; ten times that in research mode
 TICK_PHASE = 0.1  # rad of a plain island's motion in a tick,

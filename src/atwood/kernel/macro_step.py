@@ -12,6 +12,7 @@ from atwood.kernel.collide.contacts import gather_contacts
 from atwood.kernel.copies import restore_state, save_state
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.flooding import flood_all
+from atwood.kernel.heaps.gains import remove_gains
 from atwood.kernel.heaps.joints import tick_island
 from atwood.kernel.heaps.membership import crowding, has_heap_room, sort_crowds
 from atwood.kernel.heaps.step import finish_body, mover_at, step_heap, stray_of
@@ -81,6 +82,8 @@ def step_all(w: World, span: float) -> int:
     flood_all(w, False)
     if w.state.progress.heaped > 0:
         w.state.progress.unmeasured += 1
+        if w.io.status == Status.DONE:
+            remove_gains(w)
         if len(w.state.accounts) > 0:
             book_heap(w)
             w.scratch.all_asleep = False

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from atwood.kernel.declare import Nine, Record, Three
+from atwood.kernel.declare import Nine, Record, Three, Twelve
 from atwood.kernel.records import Axis, Coordinate, Motion
 from atwood.kernel.vectors import Vec
 
@@ -88,7 +88,6 @@ class Catch(Record):
 class BodyScratch(Record):
     """A body's place in the islands."""
 
-    root: int
     island: int
     node: int
     mark: int
@@ -210,7 +209,10 @@ class Ticks(Record):
     penalty: float  # of its rigid rows
     energy: float  # the kinetic energy that it should have
     stopped: float  # the work of its limits
+    stored: float  # the energy that its springs have taken up
     is_held: bool  # a contact, a limit, a motor or a friction has acted on it
+    is_driven: bool  # a motor keeps it at a speed
+    is_pushed: bool  # out of an overlap
     moved: float  # since its factor was made, in sizes
     gap: float  # the widest of its joints, in sizes
     elastic: float  # v'Kv of its springs and rods
@@ -303,7 +305,7 @@ class Block(Record):
 
     node: int
     filled: bool  # else it is zero, as for a pair that does not touch, and `entries` is stale
-    entries: Nine
+    entries: Twelve  # three rows, each padded to four so that it is one vector
 
 
 class JacobianBlock(Record):

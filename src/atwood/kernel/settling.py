@@ -6,7 +6,7 @@ from atwood.kernel.collide.manifold import collide
 from atwood.kernel.controller import open_controller, weigh_work
 from atwood.kernel.copies import restore_state, save_state
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.forces import solve_forces
+from atwood.kernel.forces import solve_forces, try_forces
 from atwood.kernel.heaps.forces import load_islands
 from atwood.kernel.impacts import correct_velocities, resolve_impacts
 from atwood.kernel.infeasible import refuse_moved_drivers, refuse_torn_joints
@@ -16,7 +16,7 @@ from atwood.kernel.macro_step import give_up_if_overdrawn, prepare, set_margins,
 from atwood.kernel.paths import drive_all
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import time_at
-from atwood.kernel.scratch import Island
+from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.sleep import wake_all
 from atwood.kernel.slots import find_slots
 from atwood.kernel.unilateral import touch_limits
@@ -55,9 +55,22 @@ def settle_state(w: World) -> Status:
         if w.scratch.islands[i].feedback:  # to refuse a loop that has no solution
             solve_forces(w, w.scratch.islands[i])
         break_overloaded(w, w.scratch.islands[i])
+        if not w.model.research and w.io.status == Status.DONE:
+            store_forces(w, w.scratch.islands[i])
     if w.io.status != Status.DONE:
         restore_state(w)
     return w.io.status
+
+
+@small
+def store_forces(w: World, island: Island) -> None:
+    """Give an island with contacts its true forces as its warm start, for the heap to take over."""
+    if island.end_contact == island.first_contact or island.has_ropes:
+        return
+    island.stage, island.time = Stage.FORCES, w.scratch.time
+    if try_forces(w, island, True):
+        for i in range(island.first_constraint_row, island.end_row):
+            w.state.constraints[w.scratch.rows[i].constraint].state.force = w.scratch.rows[i].impulse
 
 
 @kernel

@@ -6,14 +6,14 @@ from atwood.kernel.world import World
 
 @small
 def root_of(w: World, body: int) -> int:
-    bodies = w.scratch.per_body
-    while bodies[body].root != body:
-        bodies[body].root = bodies[bodies[body].root].root
-        body = bodies[body].root
+    roots = w.scratch.roots
+    while roots[body] != body:
+        roots[body] = roots[roots[body]]
+        body = roots[body]
     return body
 
 
 @small
 def join_roots(w: World, a: int, b: int) -> None:
     a, b = root_of(w, a), root_of(w, b)
-    w.scratch.per_body[max(a, b)].root = min(a, b)
+    w.scratch.roots[max(a, b)] = min(a, b)

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from atwood.kernel.atomics import Signal
 from atwood.kernel.cables.records import Cable
-from atwood.kernel.declare import Job, Record, Table, small
+from atwood.kernel.declare import Job, Record, Table, Twelve, small
 from atwood.kernel.fluids.records import Arc, Immersion
 from atwood.kernel.heaps.records import Heap
 from atwood.kernel.records import (
@@ -207,6 +207,7 @@ class Scratch(Record):
     probe: Manifold
     catch: Catch
     per_body: Table[BodyScratch]
+    roots: Table[int]
     islands: Table[Island]
     island_count: int
     islands_valid: bool
@@ -224,6 +225,7 @@ class Scratch(Record):
     nodes: Table[Node]
     blocks: Table[Block]
     block_count: int
+    multipliers: Twelve  # of the block that is being eliminated
     rows: Table[Row]
     jacobians: Table[JacobianBlock]
     history: Table[float]

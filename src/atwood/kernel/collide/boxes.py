@@ -19,12 +19,12 @@ def upper(a: Vec, b: Vec) -> Vec:
 
 @small
 def below(a: Vec, b: Vec) -> bool:
-    return a.real <= b.real and a.imag <= b.imag
+    return (a.real <= b.real) & (a.imag <= b.imag)
 
 
 @small
 def overlap(a: Box, b: Box) -> bool:
-    return below(a.low, b.high) and below(b.low, a.high)
+    return below(a.low, b.high) & below(b.low, a.high)  # one branch is foreseen better than four
 
 
 @small

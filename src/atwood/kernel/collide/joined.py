@@ -77,7 +77,7 @@ def are_joined(w: World, a: int, b: int) -> bool:
 def find_clusters(w: World) -> None:
     """Unite the bodies that unbroken welds make one. `root_of` then gives each body's cluster."""
     for i in range(len(w.state.bodies)):
-        w.scratch.per_body[i].root = w.state.bodies[i].cluster
+        w.scratch.roots[i] = w.state.bodies[i].cluster
     for i in range(len(w.model.bonds)):
         constraint = w.state.constraints[w.model.bonds[i].constraint]
         if w.model.bonds[i].rigid and not constraint.state.broken:

@@ -7,13 +7,13 @@ from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.iterations import (
     Moves,
     along,
+    gap_of,
+    impulse_of,
     iterate,
+    moves_of,
     press_pair,
     pushed,
-    put_shifts,
-    put_speeds,
-    shifts_of,
-    speeds_of,
+    put_moves,
 )
 from atwood.kernel.heaps.records import Batch, Points
 from atwood.kernel.lanes import Lanes, greatest, larger, load, root, smaller, spread, store, where_positive
@@ -34,13 +34,13 @@ def bounce(w: World) -> None:
 def impact_of(w: World, batch: Batch, points: Points, v: Moves, shifts: Moves) -> tuple[Lanes, Lanes]:
     """The speed at which a point hits within the tick, or 0 if it does not bounce; and when. Updates its gap."""
     x, y, rows, zero, one = load(batch.normal_x), load(batch.normal_y), points.rows, spread(0.0), spread(1.0)
-    gap, rate = load(points.gap) + along(shifts, rows, x, y), along(v, rows, x, y)
+    gap, rate = gap_of(batch, points, shifts), along(v, rows, x, y)
     store(points.present_gap, gap)
     falls = where_positive(load(batch.inv_mass_a), one, zero) - where_positive(load(batch.inv_mass_b), one, zero)
     fall, gap = falls * (spread(w.model.gravity.real) * x + spread(w.model.gravity.imag) * y), larger(gap, zero)
     speed = root(larger(rate * rate - spread(2.0) * fall * gap, zero))
     time = spread(2.0) * gap / (speed - rate)
-    excess = load(rows.mass) * (smaller(speed, -rate) - load(batch.gentle)) - spread(HELD) * load(rows.impulse)
+    excess = load(rows.mass) * (smaller(speed, -rate) - load(batch.gentle)) - spread(HELD) * impulse_of(rows)
     hits = where_positive(excess, smaller(spread(w.heap.tick) - time, load(batch.restitution)), zero)
     return where_positive(hits, speed, zero), where_positive(hits, time, spread(w.heap.tick))
 
@@ -53,7 +53,7 @@ def bounce_task(w: World, task: TaskContext) -> float:
         batch = w.heap.batches[w.heap.order[i]]
         if not batch.bounces:
             continue
-        v, shifts, other = speeds_of(w, batch), shifts_of(w, batch), zero
+        v, shifts, other = moves_of(w.heap.speeds, batch), moves_of(w.heap.shifts, batch), zero
         speed, time = impact_of(w, batch, batch.first, v, shifts)
         if batch.paired:
             other, later = impact_of(w, batch, batch.second, v, shifts)
@@ -81,8 +81,8 @@ def collide_pairs(w: World, batch: Batch, v: Moves, shifts: Moves, speed: Lanes,
         store(batch.second.rows.total, load(batch.second.rows.total) + second)
     v, most = pushed(v, batch, batch.first.rows, x, y, first), load(batch.friction) * (first + second)
     friction = smaller(larger(-load(batch.sliding.mass) * along(v, batch.sliding, -y, x), -most), most)
-    put_speeds(w, batch, pushed(v, batch, batch.sliding, -y, x, friction))
+    put_moves(w.heap.speeds, batch, pushed(v, batch, batch.sliding, -y, x, friction))
     shifts = pushed(shifts, batch, batch.first.rows, x, y, -time * first)
-    put_shifts(w, batch, pushed(shifts, batch, batch.sliding, -y, x, -time * friction))
+    put_moves(w.heap.shifts, batch, pushed(shifts, batch, batch.sliding, -y, x, -time * friction))
     store(batch.first.rows.total, load(batch.first.rows.total) + first)
     store(batch.sliding.total, load(batch.sliding.total) + friction)

@@ -5,13 +5,16 @@ it, and tells them how it really moves. A plain island does that in one solve. A
 solver, under the contacts' force, and so keeps its cables, gears, formulas and events.
 """
 
+import math
+
 from atwood.kernel.advance import advance
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.joints import drift_joints, kick_joints, open_ticks, take_velocities
+from atwood.kernel.heaps.projection import twice_kinetic, unnoticed
 from atwood.kernel.lanes import Quad
 from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island, Node
-from atwood.kernel.vectors import Vec, dot, scaled, taxicab
+from atwood.kernel.vectors import Vec, scaled, taxicab
 from atwood.kernel.world import World
 
 
@@ -37,28 +40,28 @@ def mark_coupled(w: World) -> None:
 
 
 @small
-def settling_work(w: World) -> float:
-    """For each unit of mass: what lifts a resting body by as much as it sinks."""
-    return dot(w.model.gravity, w.model.gravity) * w.heap.tick * w.heap.tick
-
-
-@small
 def is_ticked(w: World, island: Island) -> bool:
     return island.coupled and not island.ticks.asleep
 
 
 @kernel
 def open_coupled(w: World, island: Island) -> None:
-    """After the warm start, which is all that its bodies' gains hold. They are to be whole accelerations."""
+    """Make an island ready for the ticks. Its bodies' gains are to be whole accelerations, and not the contacts' part."""
+    mass, ticks = 0.0, island.ticks
     for i in range(island.first_node, island.end_node):
         body, grain = w.state.bodies[w.scratch.nodes[i].body], w.heap.grains[w.scratch.nodes[i].body]
-        gain, state = w.heap.gains[grain.slot], body.state
-        grain.linear, grain.angular, grain.work = linear_of(gain), gain.turn, -body.mass * settling_work(w)
+        gain, state, mass = w.heap.gains[grain.slot], body.state, mass + body.mass
+        grain.linear = scaled(grain.force, w.heap.tick * grain.inv_mass)
+        grain.angular = grain.moment * w.heap.tick * grain.inv_inertia
         put(gain, scaled(state.warm_acceleration, w.heap.tick), w.heap.tick * state.warm_angular_acceleration)
     if island.plain:
         open_ticks(w, island, w.heap.tick)
     else:
         take_velocities(w, island)
+        ticks.end_tie = ticks.first_tie
+        w.heap.grains[w.scratch.members[island.first_member]].gain = (
+            -math.inf if island.has_drivers else -unnoticed(w, mass, twice_kinetic(w, island))
+        )
 
 
 @small
@@ -95,16 +98,15 @@ def press_half(w: World, island: Island, is_drift: bool) -> None:
 @small
 def tell_heap(w: World, island: Island) -> None:
     """Give the iterations the nodes' velocities, and count the work of the contacts."""
-    total = 0.0
+    work = 0.0
     for i in range(island.first_node, island.end_node):
         node, grain = w.scratch.nodes[i], w.heap.grains[w.scratch.nodes[i].body]
         if grain.colours != 0:
             put(w.heap.speeds[grain.slot], complex(node.velocity[0], node.velocity[1]), node.velocity[2])
-            work = 0.0
             for k in range(3):
                 work += 0.5 * node.pressed[k] * (node.before[k] + node.velocity[k])
-            grain.work, total = grain.work + work, total + work
-    island.ticks.energy += total
+    island.ticks.energy += work
+    w.heap.grains[w.scratch.members[island.first_member]].gain += work
 
 
 @kernel
@@ -118,8 +120,14 @@ def step_half(w: World, island: Island, is_drift: bool, begin: float, middle: fl
     else:
         kick_joints(w, island)
     tell_heap(w, island)
-    for i in range(island.first_node, island.first_node if is_drift or island.plain else island.end_node):
-        index = w.scratch.nodes[i].body  # it has not moved at its middle velocity, as the iterations took it to
+    if not (is_drift or island.plain):  # it has not moved at its middle velocity, as the iterations took it to
+        tell_shifts(w, island)
+
+
+@small
+def tell_shifts(w: World, island: Island) -> None:
+    for i in range(island.first_node, island.end_node):
+        index = w.scratch.nodes[i].body
         now, start = w.state.bodies[index].now, w.saved.bodies[index].now
         put(w.heap.shifts[w.heap.grains[index].slot], now.position - start.position, now.angle - start.angle)
 

@@ -1,16 +1,16 @@
 """Gauss-Seidel iterations over the batches, eight contacts at a time.
 
-A tick has two. The first finds the velocities that the bodies move with, from half of the tick's impulses, and treats
-an overlap as a heavily damped spring. The second, which relaxes, takes out the speed that the springs gave them. A gap
-is closed no faster than within the tick.
+A tick has two. The drift's finds the velocities that the bodies move with, from half of the tick's impulses, and the
+kick's those that they end with. A gap is closed no faster than within the tick, and an overlap only goes no deeper.
 """
 
 from typing import NamedTuple
 
-from atwood.kernel.declare import Job, kernel, small
+from atwood.kernel.declare import Job, Table, kernel, small
 from atwood.kernel.heaps.records import BATCH_BYTES, Batch, Points, Rows
 from atwood.kernel.lanes import (
     Lanes,
+    Quad,
     gather,
     larger,
     load,
@@ -54,39 +54,15 @@ def batch_at(w: World, place: int, end: int) -> Batch:
 
 
 @small
-def speeds_of(w: World, batch: Batch) -> Moves:
-    a, b = gather(w.heap.speeds, batch.a), gather(w.heap.speeds, batch.b)
+def moves_of(quads: Table[Quad], batch: Batch) -> Moves:
+    a, b = gather(quads, batch.a), gather(quads, batch.b)
     return Moves(a[0], a[1], a[2], b[0], b[1], b[2])
 
 
 @small
-def put_speeds(w: World, batch: Batch, v: Moves) -> None:
-    scatter(w.heap.speeds, batch.a, v.x_a, v.y_a, v.turn_a)
-    scatter(w.heap.speeds, batch.b, v.x_b, v.y_b, v.turn_b)
-
-
-@small
-def shifts_of(w: World, batch: Batch) -> Moves:
-    a, b = gather(w.heap.shifts, batch.a), gather(w.heap.shifts, batch.b)
-    return Moves(a[0], a[1], a[2], b[0], b[1], b[2])
-
-
-@small
-def put_shifts(w: World, batch: Batch, v: Moves) -> None:
-    scatter(w.heap.shifts, batch.a, v.x_a, v.y_a, v.turn_a)
-    scatter(w.heap.shifts, batch.b, v.x_b, v.y_b, v.turn_b)
-
-
-@small
-def gains_of(w: World, batch: Batch) -> Moves:
-    a, b = gather(w.heap.gains, batch.a), gather(w.heap.gains, batch.b)
-    return Moves(a[0], a[1], a[2], b[0], b[1], b[2])
-
-
-@small
-def put_gains(w: World, batch: Batch, v: Moves) -> None:
-    scatter(w.heap.gains, batch.a, v.x_a, v.y_a, v.turn_a)
-    scatter(w.heap.gains, batch.b, v.x_b, v.y_b, v.turn_b)
+def put_moves(quads: Table[Quad], batch: Batch, v: Moves) -> None:
+    scatter(quads, batch.a, v.x_a, v.y_a, v.turn_a)
+    scatter(quads, batch.b, v.x_b, v.y_b, v.turn_b)
 
 
 @small
@@ -112,34 +88,53 @@ def pushed(v: Moves, batch: Batch, rows: Rows, x: Lanes, y: Lanes, impulse: Lane
 
 
 @small
-def changed(v: Moves, batch: Batch, rows: Rows, x: Lanes, y: Lanes, change: Lanes, relaxing: bool) -> Moves:
+def gap_of(batch: Batch, points: Points, shifts: Moves) -> Lanes:
+    gap: Lanes = load(points.gap) + along(shifts, points.rows, load(batch.normal_x), load(batch.normal_y))
+    return gap
+
+
+@small
+def impulse_of(rows: Rows) -> Lanes:
+    impulse: Lanes = load(rows.warm) + load(rows.extra)
+    return impulse
+
+
+@small
+def excess_of(w: World, batch: Batch, points: Points, gap: Lanes, impulse: Lanes) -> Lanes:
+    """The overlap that is to be pushed out: what is more than its dent, and than its impulse could have pressed in."""
+    pressed = spread(w.heap.tick) * impulse * load(points.inv_mass)
+    excess: Lanes = -gap - larger(load(batch.dent), load(batch.slop) + pressed)
+    return excess
+
+
+@small
+def changed(v: Moves, batch: Batch, rows: Rows, x: Lanes, y: Lanes, change: Lanes, is_kick: bool) -> Moves:
     """With a change to a row's impulse. What it ends the tick with counts towards its total."""
-    impulse = load(rows.impulse) + change
-    store(rows.impulse, impulse)
-    if relaxing:
-        store(rows.total, load(rows.total) + impulse)
+    extra = load(rows.extra) + change
+    store(rows.extra, extra)
+    if is_kick:
+        store(rows.total, load(rows.total) + extra)
     return pushed(v, batch, rows, x, y, change)
 
 
 @small
-def applied(rows: Rows, relaxing: bool) -> Lanes:
+def applied(rows: Rows, is_kick: bool) -> Lanes:
     """The part of a row's impulse that the velocities hold so far."""
-    return load(rows.impulse) if relaxing else spread(0.5) * load(rows.impulse)
+    return impulse_of(rows) if is_kick else spread(0.5) * impulse_of(rows)
 
 
 @small
-def lone_change(w: World, v: Moves, batch: Batch, points: Points, relaxing: bool) -> tuple[Lanes, Lanes]:
+def lone_change(w: World, v: Moves, batch: Batch, points: Points, is_kick: bool) -> tuple[Lanes, Lanes]:
     """The change of impulse that a point would take alone if it could pull, and how that falls with its rate."""
     rows, gap, mass, per_tick = points.rows, load(points.present_gap), load(points.rows.mass), spread(1.0 / w.heap.tick)
     rate, zero = along(v, rows, load(batch.normal_x), load(batch.normal_y)), spread(0.0)
-    if relaxing:
+    if is_kick:
         if batch.bounces:  # what is about to bounce must keep its speed
             per_tick = where_positive(load(batch.restitution), spread(1e6) * per_tick, per_tick)
         return -mass * (rate + per_tick * larger(gap, zero)), mass
     leak = where_positive(gap, zero, spread(w.heap.leak))
-    mass = mass - leak * mass
-    rate = rate + per_tick * where_positive(gap, gap, spread(w.heap.bias_rate) * gap)
-    return -mass * rate - leak * load(rows.impulse), mass
+    bias = spread(w.heap.bias) * larger(excess_of(w, batch, points, gap, impulse_of(rows)), zero)
+    return -mass * (rate + per_tick * (larger(gap, zero) - bias)) - leak * load(rows.extra), mass
 
 
 @small
@@ -157,62 +152,51 @@ def press_pair(
 
 @small
 def solve_friction(v: Moves, batch: Batch, rows: Rows, x: Lanes, y: Lanes, most: Lanes) -> Moves:
-    impulse = load(rows.impulse) - load(rows.mass) * along(v, rows, x, y)
-    return changed(v, batch, rows, x, y, smaller(larger(impulse, -most), most) - load(rows.impulse), True)
+    change, impulse = -load(rows.mass) * along(v, rows, x, y), impulse_of(rows)
+    return changed(v, batch, rows, x, y, smaller(larger(change, -most - impulse), most - impulse), True)
 
 
 @small
-def solve_batch(w: World, batch: Batch, relaxing: bool) -> None:
-    """One iteration over a batch. Only the second has friction: against the springs' push it makes tall piles lean."""
-    v, x, y = speeds_of(w, batch), load(batch.normal_x), load(batch.normal_y)
-    (first, first_mass), held = lone_change(w, v, batch, batch.first, relaxing), applied(batch.first.rows, relaxing)
+def solve_batch(w: World, batch: Batch, is_kick: bool) -> None:
+    """One iteration over a batch. Friction is left to the kick's."""
+    v, x, y = moves_of(w.heap.speeds, batch), load(batch.normal_x), load(batch.normal_y)
+    (first, first_mass), held = lone_change(w, v, batch, batch.first, is_kick), applied(batch.first.rows, is_kick)
     if batch.paired:
-        second, second_mass = lone_change(w, v, batch, batch.second, relaxing)
-        coupling, other = load(batch.coupling), applied(batch.second.rows, relaxing)
+        second, second_mass = lone_change(w, v, batch, batch.second, is_kick)
+        coupling, other = load(batch.coupling), applied(batch.second.rows, is_kick)
         first, second = press_pair(first, second, first_mass * coupling, second_mass * coupling, -held, -other)
-        v, normal = changed(v, batch, batch.second.rows, x, y, second, relaxing), (held + first) + (other + second)
+        v, normal = changed(v, batch, batch.second.rows, x, y, second, is_kick), (held + first) + (other + second)
     else:
         first = larger(first, -held)
         normal = held + first
-    v = changed(v, batch, batch.first.rows, x, y, first, relaxing)
-    if relaxing:
+    v = changed(v, batch, batch.first.rows, x, y, first, is_kick)
+    if is_kick:
         v = solve_friction(v, batch, batch.sliding, -y, x, load(batch.friction) * normal)
         if batch.rolls:
             v = solve_friction(v, batch, batch.rolling, spread(0.0), spread(0.0), load(batch.resistance) * normal)
-    put_speeds(w, batch, v)
+    put_moves(w.heap.speeds, batch, v)
 
 
 @kernel
-def warm_start_task(w: World, task: TaskContext) -> float:
-    """Add the impulses that the last substep ended with to the gains."""
-    for i in range(task.first, task.end):
-        batch = batch_at(w, i, task.end)
-        x, y, zero = load(batch.normal_x), load(batch.normal_y), spread(0.0)
-        v = pushed(gains_of(w, batch), batch, batch.first.rows, x, y, load(batch.first.rows.impulse))
-        if batch.paired:
-            v = pushed(v, batch, batch.second.rows, x, y, load(batch.second.rows.impulse))
-        if batch.rolls:
-            v = pushed(v, batch, batch.rolling, zero, zero, load(batch.rolling.impulse))
-        put_gains(w, batch, pushed(v, batch, batch.sliding, -y, x, load(batch.sliding.impulse)))
-    return 0.0
-
-
-@kernel
-def solve_task(w: World, task: TaskContext) -> float:
-    """The first iteration, which pushes overlaps out."""
+def drift_task(w: World, task: TaskContext) -> float:
     for i in range(task.first, task.end):
         solve_batch(w, batch_at(w, i, task.end), False)
     return 0.0
 
 
 @kernel
-def relax_task(w: World, task: TaskContext) -> float:
-    """Update the gaps from the bodies' shifts, and iterate without the springs."""
+def kick_task(w: World, task: TaskContext) -> float:
+    """Update the gaps from the bodies' shifts, and iterate."""
     for i in range(task.first, task.end):
         batch = batch_at(w, i, task.end)
-        shifts, x, y = shifts_of(w, batch), load(batch.normal_x), load(batch.normal_y)
-        store(batch.first.present_gap, load(batch.first.gap) + along(shifts, batch.first.rows, x, y))
-        if batch.paired:
-            store(batch.second.present_gap, load(batch.second.gap) + along(shifts, batch.second.rows, x, y))
+        update_gaps(w, batch)
         solve_batch(w, batch, True)
     return 0.0
+
+
+@small
+def update_gaps(w: World, batch: Batch) -> None:
+    shifts = moves_of(w.heap.shifts, batch)
+    store(batch.first.present_gap, gap_of(batch, batch.first, shifts))
+    if batch.paired:
+        store(batch.second.present_gap, gap_of(batch, batch.second, shifts))

@@ -28,6 +28,7 @@ from atwood.kernel.vectors import cross, dot, left, length, scaled, taxicab
 from atwood.kernel.world import World, constraint_at
 
 DAMPING, RESOLVED = 0.4, 0.1  # the damper is the first times h²·K, less the second times the mass
+FIRMER = 30.0  # a motor's slip adds up, and one on the ground can be made firmer without losing digits
 NEAR = 0.15  # of its size: a limit that is further off, beyond what its speed may close, is left out of a tick
 
 
@@ -123,6 +124,7 @@ def open_tie(w: World, island: Island, tie: Tie, index: int, is_sideways: bool) 
         NEAR * constraint.size,
         False,
     )
+    tie.penalty *= FIRMER if law == Law.VELOCITY and tie.block == NOTHING else 1.0
     if law == Law.UNILATERAL:
         tie.at_bound = state.at_bound if state.engaged else -1
     elif law == Law.VELOCITY and constraint.formula != NOTHING:
@@ -144,11 +146,8 @@ def take_jacobian(w: World, island: Island, tie: Tie, coordinate: Coordinate, ja
 def linearise(w: World, island: Island) -> None:
     """Aim the rows at the present poses. While the island stays `factored`, they keep their Jacobians."""
     nodes, ticks, h, per_tick, gap = w.scratch.nodes, island.ticks, island.h, 1.0 / island.h, 0.0
-    # A drift makes up for the rate that the penalty lets a force have.
-    ticks.elastic, give = (
-        0.0,
-        0.5 * h / ticks.penalty,
-    )
+    # Each half makes up for the rate that the penalty lets a force have.
+    ticks.elastic, give = 0.0, 0.5 * h / ticks.penalty
     for i in range(island.first_node, island.end_node):
         nodes[i].stiffness = 0.0
     for i in range(ticks.first_pivot, ticks.end_pivot):
@@ -174,8 +173,11 @@ def linearise(w: World, island: Island) -> None:
             tie.is_far = tie.at_bound != 0 and tie.gap > tie.near + 2.0 * h * abs(
                 tie_rate(tie, nodes[tie.a], nodes[tie.b])
             )
+        elif tie.law == Law.VELOCITY:
+            tie.closing = tie.target + 0.5 * h * tie.force / tie.penalty
         elif tie.law == Law.EQUALITY:
-            tie.closing, gap = tie.closing + give * tie.force, max(gap, abs(tie.gap))
+            tie.target = give * tie.force
+            tie.closing, gap = tie.closing + tie.target, max(gap, abs(tie.gap))
     ticks.gap = gap / island.size
     for i in range(island.first_node, island.first_node if island.factored else island.end_node):
         nodes[i].damper = damper(h, abs(nodes[i].stiffness), nodes[i].mass[2]) if nodes[i].inv_mass[2] > 0.0 else 0.0

@@ -41,9 +41,9 @@ def add_pivot(w: World, pivot: Pivot, penalty: float) -> None:
         d[6], d[7] = d[6] - penalty * arm.imag, d[7] + penalty * arm.real
     if pivot.block != NOTHING:
         e = fill(w.scratch.blocks[pivot.block]).entries
-        e[0], e[4], e[8] = e[0] - penalty, e[4] - penalty, e[8] - penalty * dot(a, b)
-        e[2], e[5] = e[2] + penalty * a.imag, e[5] - penalty * a.real
-        e[6], e[7] = e[6] + penalty * b.imag, e[7] - penalty * b.real
+        e[0], e[5], e[10] = e[0] - penalty, e[5] - penalty, e[10] - penalty * dot(a, b)
+        e[2], e[6] = e[2] + penalty * a.imag, e[6] - penalty * a.real
+        e[8], e[9] = e[8] + penalty * b.imag, e[9] - penalty * b.real
 
 
 @small
@@ -57,7 +57,7 @@ def add_tie(w: World, tie: Tie) -> None:
         e, (lower, upper) = fill(w.scratch.blocks[tie.block]).entries, (a, b) if tie.a > tie.b else (b, a)
         for r in range(3):
             for c in range(3):
-                e[3 * r + c] += tie.penalty * lower[r] * upper[c]
+                e[4 * r + c] += tie.penalty * lower[r] * upper[c]
 
 
 @small
@@ -99,6 +99,7 @@ def held_impulse(tie: Tie, unclamped: float) -> float:
 def solve_half(w: World, island: Island, is_drift: bool) -> None:
     """Give the nodes half a tick's impulses, with the contacts' `pressed`, and count the work of the ties."""
     nodes, ticks, fall = w.scratch.nodes, island.ticks, scaled(w.model.gravity, 0.5 * island.h)
+    give = 0.5 * island.h / ticks.penalty
     for attempt in range(MAX_TRIES):
         for i in range(island.first_node, island.end_node):
             node = nodes[i]
@@ -111,7 +112,13 @@ def solve_half(w: World, island: Island, is_drift: bool) -> None:
             node.step[2] = node.pressed[2] - node.damper * node.velocity[2]
         for i in range(ticks.first_pivot, ticks.end_pivot):
             pivot = w.heap.pivots[i]
-            push_pivot(w, pivot, scaled((pivot.closing if is_drift else 0j) - pivot_rate(w, pivot), ticks.penalty))
+            push_pivot(
+                w,
+                pivot,
+                scaled(
+                    (pivot.closing if is_drift else scaled(pivot.force, give)) - pivot_rate(w, pivot), ticks.penalty
+                ),
+            )
         for i in range(ticks.first_tie, ticks.end_tie):
             tie = w.heap.ties[i]
             if not tie.is_far:
@@ -126,7 +133,9 @@ def solve_half(w: World, island: Island, is_drift: bool) -> None:
     per_time = 2.0 / island.h
     for i in range(ticks.first_pivot, ticks.end_pivot if island.breakable or not is_drift else 0):
         pivot = w.heap.pivots[i]
-        impulse = scaled((pivot.closing if is_drift else 0j) - pivot_rate(w, pivot), ticks.penalty)
+        impulse = scaled(
+            (pivot.closing if is_drift else scaled(pivot.force, give)) - pivot_rate(w, pivot), ticks.penalty
+        )
         if is_drift:  # redundant joints strain against each other in a drift, so it tells no forces
             pivot.impulse = impulse
         else:
@@ -151,10 +160,11 @@ def take_ties(w: World, island: Island, is_drift: bool, attempt: int) -> bool:
             tie.total, tie.force = tie.impulse + impulse, 2.0 * impulse / island.h
         if tie.law > Law.VELOCITY:
             damped = 0.5 * (impulse - tie.bias) * (tie.rate + rate) if tie.dissipates else 0.0
-            work += tie.bias * (rate if is_drift else tie.rate) + damped
+            work += damped + (tie.bias * (rate if is_drift else tie.rate) if tie.law == Law.FORCE else 0.0)
         elif tie.law != Law.EQUALITY:
             work, is_held = work + 0.5 * impulse * (tie.rate + rate), is_held or impulse != 0.0
             stopped += 0.5 * impulse * (tie.rate + rate) if tie.law == Law.UNILATERAL else 0.0
+            ticks.is_driven = ticks.is_driven or (tie.law == Law.VELOCITY and tie.target != 0.0 and tie.at_bound == 0)
             may_change = attempt < (MAX_TRIES - 1 if tie.at_bound else FREE_TRIES)
             if may_change and impulse != clamp(unclamped, tie.low, tie.high):
                 tie.at_bound, island.factored = 0 if tie.at_bound else -1 if unclamped < tie.low else 1, False

@@ -10,7 +10,14 @@ from atwood.kernel.breaking import break_group
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.joint_rows import linearise, list_rows, store_rows
 from atwood.kernel.heaps.joint_solve import solve_half
-from atwood.kernel.heaps.projection import project_energy, project_poses, shift_bodies, twice_kinetic
+from atwood.kernel.heaps.projection import (
+    energy_in_springs,
+    project_energy,
+    project_poses,
+    shift_bodies,
+    twice_kinetic,
+    unnoticed,
+)
 from atwood.kernel.limits import MAX_JOINT_TICKS, MIN_SOFTNESS, SETTLED, SOFTNESS, TICK_PHASE, TICKED_ROWS
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail, time_at
@@ -68,8 +75,10 @@ def open_ticks(w: World, island: Island, h: float) -> None:
         mass, lightest = mass + w.scratch.nodes[i].mass[0], min(lightest, w.scratch.nodes[i].mass[0])
     island.h, island.factored, w.scratch.time = h, False, time_at(w, 0.0)
     ticks.penalty, ticks.energy = min(mass / SOFTNESS, lightest / MIN_SOFTNESS), 0.5 * twice_kinetic(w, island)
-    ticks.moved, ticks.is_held, ticks.mass = 0.0, False, mass
+    ticks.moved, ticks.is_held, ticks.is_driven, ticks.is_pushed, ticks.mass = 0.0, False, False, False, mass
+    w.heap.grains[w.scratch.members[island.first_member]].gain -= unnoticed(w, mass, 2.0 * ticks.energy)
     list_rows(w, island)
+    ticks.stored = -energy_in_springs(w, island)
     linearise(w, island)
 
 
@@ -114,7 +123,7 @@ def kick_joints(w: World, island: Island) -> None:
 @kernel
 def close_ticks(w: World, island: Island) -> None:
     """Project the island, give the bodies their velocities, and plan the next substep's ticks."""
-    elastic, turning, per_time = island.ticks.elastic, 0.0, 2.0 / island.h
+    ticks, elastic, turning, per_time = island.ticks, island.ticks.elastic, 0.0, 2.0 / island.h
     for i in range(island.first_node, island.end_node):
         node, state = w.scratch.nodes[i], w.state.bodies[w.scratch.nodes[i].body].state
         change = complex(node.velocity[0] - node.before[0], node.velocity[1] - node.before[1])
@@ -123,8 +132,14 @@ def close_ticks(w: World, island: Island) -> None:
         elastic += abs(node.stiffness) * node.velocity[2] * node.velocity[2]
         turning = max(turning, abs(node.velocity[2]) if node.stiffness != 0.0 else 0.0)
     closing = (island.ticks.gap / WIDEST) ** (1 / 3) * w.model.substep / island.h  # a gap grows as the tick cubed
+    if ticks.is_pushed:
+        linearise(w, island)
     project_poses(w, island)
-    kinetic, least = project_energy(w, island), island.ticks.mass * (SETTLED * island.size) ** 2
+    ticks.stored += energy_in_springs(w, island)
+    ticks.energy -= ticks.stored
+    kinetic, least = project_energy(w, island), ticks.mass * (SETTLED * island.size) ** 2
+    gain = 0.5 * kinetic - ticks.energy + max(ticks.stopped, 0.0)
+    w.heap.grains[w.scratch.members[island.first_member]].gain += -math.inf if ticks.is_driven else gain
     pace = max(math.sqrt(elastic / (kinetic + least)), 0.5 * turning)  # the first by Rayleigh's quotient
     fewest = RELAXING * ticks_wanted(w, island) if kinetic > AT_REST * least else 1.0
     interval = 1.0 / max(min(w.model.substep * pace / TICK_PHASE, most_ticks(island)), closing, fewest, 1.0)

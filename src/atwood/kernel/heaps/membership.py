@@ -83,7 +83,7 @@ def hand_over(w: World, index: int, heaped: bool) -> None:
 def find_crowds(w: World) -> None:
     """Unite the clusters, and describe each at its root."""
     for i in range(len(w.state.bodies)):
-        crowd, w.scratch.per_body[i].root = w.heap.crowds[i], i
+        crowd, w.scratch.roots[i] = w.heap.crowds[i], i
         crowd.count, crowd.pairs, crowd.retreats, crowd.stay = 0, 0, 0, 0.0
         crowd.heaped = crowd.delicate = crowd.unfit = crowd.restless = crowd.overdrawn = False
     for i in range(w.model.joint_constraints):

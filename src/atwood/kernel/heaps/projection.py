@@ -3,6 +3,7 @@
 import math
 
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.energy import spring_energy
 from atwood.kernel.heaps.joint_rows import linearise
 from atwood.kernel.heaps.joint_solve import push_pivot, push_tie, solve_step
 from atwood.kernel.records import BodyType, Law
@@ -41,6 +42,22 @@ def twice_kinetic(w: World, island: Island) -> float:
         v, body = w.scratch.nodes[i].velocity, w.state.bodies[w.scratch.nodes[i].body]
         total += body.mass * (v[0] * v[0] + v[1] * v[1]) + body.inertia * v[2] * v[2]
     return total
+
+
+@small
+def energy_in_springs(w: World, island: Island) -> float:
+    total = 0.0
+    for i in range(island.ticks.first_tie, island.ticks.end_tie):
+        tie = w.heap.ties[i]
+        if tie.law == Law.SPRING and not tie.is_sideways:
+            total += spring_energy(w, w.state.constraints[tie.constraint])
+    return total
+
+
+@small
+def unnoticed(w: World, mass: float, twice_kinetic: float) -> float:
+    """The gain of energy that the round-off of 32 bits may give in a substep."""
+    return 3e-7 * (twice_kinetic + mass * dot(w.model.gravity, w.model.gravity) * w.heap.duration * w.heap.duration)
 
 
 @kernel

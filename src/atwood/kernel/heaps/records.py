@@ -1,12 +1,14 @@
 """What the heap is made of. Contacts are state; the rest is scratch."""
 
+from enum import IntEnum
+
 from atwood.kernel.declare import Indices, Record, Single, Singles, Table
 from atwood.kernel.lanes import Quad
 from atwood.kernel.records import Law, ReferenceFace, Surface
 from atwood.kernel.vectors import Vec
 
 # What is worth prefetching: a body's motion and state, a contact, and a batch without its rolling and bouncing.
-BODY_BYTES, CONTACT_BYTES, BATCH_BYTES = 448, 320, 1216
+BODY_BYTES, CONTACT_BYTES, BATCH_BYTES = 448, 320, 1440
 AHEAD = 8  # bodies
 
 
@@ -43,6 +45,8 @@ class SoftContact(Record):
     allowed: float  # the deepest overlap that more ticks are not spent on
     depth: float  # the overlap that they came with, which is not pushed out
     sunk: float  # beyond that, at the end of the last substep
+    dent: float  # as much of that as there was no energy to push out
+    peak: float  # the greater of its forces at the start and at the end of that substep
     slips: bool
     passes: bool  # as a `Contact` does
     surface: Surface
@@ -60,7 +64,10 @@ class Grain(Record):
     per_press: Single  # and how many ways each splits its mass (batches.py)
     colours: int  # a bit for each that it has
     overflow: int  # how many more it has than there are bits
-    work: float  # that its contacts have done on it in the substep, beyond what settling may do
+    gain: float  # of energy in the substep, without a source. An island's is at its first member
+    force: Vec  # of its contacts at the start of the substep,
+    moment: float  # and their moment
+    travel: float  # of its outline in the substep, at the speed that it starts with
     margin: float  # how far it may stray from the path that its velocity gives it,
     reach: float  # and how far it may move in all, less what would do no harm
     min_extent: float  # half the thickness of its thinnest shape
@@ -70,6 +77,14 @@ class Grain(Record):
     is_new: bool  # this is its first step in the heap
     linear: Vec  # without joints: the acceleration that its loads give it. With them: the change of velocity that
     angular: float  # its contacts would give it in a tick
+
+
+class Support(IntEnum):
+    """What a cluster has from anything fixed."""
+
+    NONE = 0
+    SMOOTH = 1  # contacts without friction
+    ROUGH = 2  # friction, or a joint
 
 
 class Crowd(Record):
@@ -85,11 +100,18 @@ class Crowd(Record):
     restless: bool
     overdrawn: bool
     awake: bool
-    work: float  # of its contacts
-    grounded: bool  # a joint holds it to something fixed
+    gain: float  # of energy (gains.py)
+    support: Support
     mass: float
-    momentum: Vec
     kinetic: float
+    rise: float  # of its potential energy
+    momentum: Vec
+    impulse: Vec  # from outside it
+    weight: Vec
+    frame: Vec
+    slowing: float  # the share of its velocities in that frame which it gives up,
+    setback: float  # and of its way
+    needed: float  # the share of its contacts' mean forces that they keep
 
 
 class Pivot(Record):
@@ -149,14 +171,16 @@ class Rows(Record):
     lever_a: Singles
     lever_b: Singles
     mass: Singles
-    impulse: Singles
-    total: Singles  # over the substep
+    warm: Singles  # the impulse of a tick, as the substep began
+    extra: Singles  # what has been added to that. Kept apart, it has digits for the least change
+    total: Singles  # of that, over the substep
 
 
 class Points(Record):
     rows: Rows
     gap: Singles  # at the start of the substep
     present_gap: Singles
+    inv_mass: Singles
 
 
 class Batch(Record):
@@ -167,8 +191,11 @@ class Batch(Record):
     soft_contacts: Indices
     count: int
     earlier: int  # the batch before it of the same colour
-    struck: int  # a bit for each contact that has had an impact in this substep
+    pressed: int  # a bit for each contact that has borne a force in this substep,
+    grounded: int  # for each with a fixed body,
+    struck: int  # for each that has had an impact,
     columns: int  # and for each whose two bodies press on one other at most, as in a tower
+    sinks: bool  # an overlap has grown in it
     paired: bool  # some have two points,
     rolls: bool  # some resist rolling,
     bounces: bool  # and some bounce
@@ -184,6 +211,8 @@ class Batch(Record):
     second: Points
     coupling: Singles  # the rate at one point for a unit impulse at the other
     allowed: Singles  # the deepest overlap
+    slop: Singles  # one that is never pushed out
+    dent: Singles
     sharing: Singles  # what its effective masses are divided by
     gentle: Singles  # the speed of closing below which there is no impact
     resistance: Singles
@@ -206,14 +235,15 @@ class Heap(Record):
     ties: Table[Tie]
     surveyed: bool
     free_bodies: int
-    knobs: Singles
     load_ratio: float  # the greatest that any body may come to bear
     all_delicate: bool
     all_plain: bool  # no cluster can ever be delicate
     tick: float
     duration: float  # of all the ticks
-    bias_rate: float  # the share of an overlap that a tick pushes out,
-    leak: float  # and of a contact's impulse that it gives up
+    bias: float  # the share of an excess overlap that a tick pushes out
+    is_pushed: bool  # some overlap was pushed out after the ticks
+    only_grounded: bool  # the sweep in progress pushes only out of what is fixed
+    leak: float  # the share of a contact's extra impulse that it gives up in a tick
     min_stiffening: float  # learnt from an attempt at this substep that sank too deep
     colour_ends: Table[int]  # each colour's latest batch, and then where it ends in `order`
     colours: int

@@ -2,12 +2,16 @@
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.coupling import put
-from atwood.kernel.heaps.rebound import unite_touching
+from atwood.kernel.heaps.gains import unite_islands
+from atwood.kernel.heaps.records import Grain
+from atwood.kernel.limits import SETTLED
 from atwood.kernel.rattle import speed_of
-from atwood.kernel.records import BodyType
-from atwood.kernel.sleep import fall_asleep, has_rested, may_sleep
-from atwood.kernel.union_find import root_of
+from atwood.kernel.records import Body, BodyType
+from atwood.kernel.sleep import count_rest, fall_asleep, has_rested, may_sleep
+from atwood.kernel.union_find import join_roots, root_of
 from atwood.kernel.world import World
+
+STILL, PATIENCE = 1e-6, 3.0  # of its size in a second; and how many times longer a faster body must rest
 
 
 @small
@@ -16,6 +20,15 @@ def is_stepped(w: World, index: int) -> bool:
     type = w.state.bodies[index].type
     return type == BodyType.GRAIN or (
         type == BodyType.FREE and w.scratch.islands[w.scratch.per_body[index].island].coupled
+    )
+
+
+@small
+def count_settling(w: World, body: Body, grain: Grain) -> None:
+    """A deep pile may creep for long, so what touches something may sleep before it is still, but takes longer to."""
+    is_creeping = grain.colours != 0 and speed_of(body, body.now) > STILL * body.size
+    count_rest(
+        body, w.heap.duration / (PATIENCE if is_creeping else 1.0), SETTLED if is_creeping else w.model.sleep_threshold
     )
 
 
@@ -34,7 +47,11 @@ def find_sleepers(w: World, span: float) -> bool:
         island = w.scratch.islands[i]
         if island.coupled and not may_sleep(w, island, span):
             w.heap.crowds[w.scratch.members[island.first_member]].awake = True
-    unite_touching(w)
+    unite_islands(w)
+    for i in range(w.scratch.candidate_count):
+        pair = w.scratch.candidates[i]
+        if pair.meets and w.heap.grains[pair.body_a].slot > 0 and w.heap.grains[pair.body_b].slot > 0:
+            join_roots(w, pair.body_a, pair.body_b)
     for i in range(len(w.model.movers)):
         if w.heap.crowds[w.model.movers[i]].awake:
             w.heap.crowds[root_of(w, w.model.movers[i])].awake = True

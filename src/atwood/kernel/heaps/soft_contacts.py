@@ -10,6 +10,7 @@ from atwood.kernel.collide.shapes import is_piece, vertex
 from atwood.kernel.coordinates import anchor_point, has_face, jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.records import Grain, SoftContact, SoftPoint
+from atwood.kernel.heaps.warm_start import inherit_forces
 from atwood.kernel.limits import CRUSHING, FORESIGHT, HEAVY_LOAD, LOOSE_OVERLAP, OVERLAP, RECYCLED, SEAM
 from atwood.kernel.parallel import MEDIUM, parallel_for
 from atwood.kernel.records import NOTHING, BodyType, Contact, ReferenceFace, Shape
@@ -99,6 +100,8 @@ def renew_task(w: World, task: TaskContext) -> float:
             contact.count = 0
         if not known and (pair.meets or pair.meeting > 0.0):
             open_soft_contact(w, contact, a, b)
+        if not known and pair.meets and w.saved.progress.contacts > 0:
+            inherit_forces(w, contact)
         if pair.meets and (contact.depth > 0.0 or contact.origin != origin or not known):
             review_depth(w, contact, known)
         more = more or pair.meeting > 0.0 or contact.passes
@@ -113,7 +116,7 @@ def open_soft_contact(w: World, contact: SoftContact, a: Shape, b: Shape) -> Non
     contact.allowed = allowed_overlap(w, w.heap.grains[a.body], w.heap.grains[b.body], contact.size)
     if a.curved or b.curved:  # a track has no thickness, so what sinks deep comes out on its other side
         contact.allowed = min(contact.allowed, OVERLAP * contact.size)
-    contact.sunk = 0.0
+    contact.sunk = contact.dent = 0.0
     contact.passes = len(w.model.bonds) > 0 and were_joined(w, a.body, b.body)
 
 
@@ -214,7 +217,11 @@ def fit(w: World, task: TaskContext, pair: Pair, contact: SoftContact, a: Shape,
     moved = max((taxicab(origin - contact.origin) + NEARBY * taxicab(travel)) / size, taxicab(rotor - contact.rotor))
     if contact.reference != ReferenceFace.WORLD and moved < RECYCLED:
         return True
-    meets = find_points(w, task, contact, a, b, margin_of(w, a, b, travel))
+    margin = margin_of(w, a, b, travel)
+    reach = a.max_extent + a.radius + b.max_extent + b.radius + margin
+    if dot(origin, origin) > reach * reach and not (a.plane or b.plane or a.curved or b.curved):
+        return False
+    meets = find_points(w, task, contact, a, b, margin)
     if is_piece(a) or is_piece(b):
         is_near = meets and task.probe.separation < length(travel) / SWEEPS
         pair.meeting = 1.0 / SWEEPS if length(travel) > NEARBY * size and not is_near else 0.0

@@ -1,7 +1,7 @@
 """One substep of the heap, in ticks. The contacts' Jacobians stay as they were at its start.
 
-A contact is a spring that is as stiff as a tick allows, so its overlap falls as the square of the ticks. Their number
-follows the deepest overlap, within a budget of work.
+Contacts are rigid, but a tick's two iterations pass a load only so far, so bodies sink while their forces grow. That
+overlap falls as the square of the ticks. Their number follows the deepest one, within a budget of work.
 """
 
 import math
@@ -16,32 +16,37 @@ from atwood.kernel.heaps.coupling import (
     mark_coupled,
     open_coupled,
     put,
-    settling_work,
     step_half,
 )
 from atwood.kernel.heaps.forces import fluid_load, log_impacts
-from atwood.kernel.heaps.iterations import iterate, relax_task, solve_task, warm_start_task
+from atwood.kernel.heaps.iterations import drift_task, iterate, kick_task
 from atwood.kernel.heaps.joints import close_ticks, ticks_wanted
-from atwood.kernel.heaps.rebound import stop_rebounds
+from atwood.kernel.heaps.overlaps import push_out
+from atwood.kernel.heaps.projection import unnoticed
 from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, Grain
-from atwood.kernel.heaps.sleep import find_sleepers, is_stepped
+from atwood.kernel.heaps.sleep import count_settling, find_sleepers, is_stepped
 from atwood.kernel.heaps.soft_contacts import renew_soft_contacts
 from atwood.kernel.lanes import load_pair, prefetch, spread, store_pair
-from atwood.kernel.limits import CRUSHING, FORESIGHT, MAX_TICKS, MIN_TICKS, OVERLAP, SETTLED, TICK_FALL, TICK_WORK
+from atwood.kernel.limits import FORESIGHT, MAX_TICKS, MIN_TICKS, TICK_FALL, TICK_WORK
 from atwood.kernel.parallel import HEAVY, LIGHT, MEDIUM, parallel_for
 from atwood.kernel.records import GROUND, NOTHING, Body, BodyType, Motion
 from atwood.kernel.report import ask_for_span, fail, time_at
-from atwood.kernel.sleep import count_rest
 from atwood.kernel.vectors import Vec, clamp, dot, length, rotor_of, scaled, taxicab
 from atwood.kernel.world import Status, TaskContext, World
 
-DAMPING = 8.0  # of a contact's spring, in times critical, before any stiffening
-RELAXATION = 1.4  # ticks, over the root of the load ratio: about a radian of the load's vibration
-DEEPEST = 0.2  # of the size: the overlap of an impact that no ticks can afford to stop sooner
+# Ticks in which a contact forgets its extra impulse: the least; and over the root of the load ratio, which is about a
+# radian of that load's vibration. A heavy body would otherwise spring back off light ones within a substep.
+MIN_RELAXATION, RELAXATION = 200.0, 1.4
 # The most stiffening that a substep takes back. Were it to follow a load's vibration, it would keep that going.
 RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.15
 DEEP, SHALLOW, AIM = 0.8, 0.4, 0.6  # of the overlap that is allowed: ticks change outside the first two
-MOST_PIECES = 16  # that a tumbling body may cut a substep into
+MAX_BIAS, RECOVERY = 0.06, 0.5  # of an excess overlap: the most that is pushed out in a tick, and in a substep
+# In sandbox mode: the ticks while anything sinks; and those that are added as far as they cost no joints, then and when
+# the heap first takes up its load.
+SINKING_TICKS, CHEAP_TICKS, FIRST_TICKS = 3.5, 3.0, 16.0
+STEADY_TICKS = 256  # a load that needs more may squeeze a body far from its Jacobians, so the macro step is cut
+MOST_PIECES = 16  # that such a load or a tumbling body may cut a substep into
+FREE_WORK = 400  # contacts times ticks, which take less time than the rest of any substep
 PLAIN_COST, EXACT_COST = 10, 200  # of a constraint in a tick, in contacts
 MOMENT = 1e-3  # of a macro step: the heap waits through less, as its mean forces would grow without bound
 
@@ -49,8 +54,8 @@ MOMENT = 1e-3  # of a macro step: the heap waits through less, as its mean force
 @kernel
 def step_heap(w: World, span: float) -> int:
     """Advance the heap by `span` substeps. Returns a body for which it must all be done again, or NOTHING."""
-    heap, movers = w.heap, len(w.model.movers)
-    heap.duration = span * w.model.substep
+    heap, progress, movers = w.heap, w.state.progress, len(w.model.movers)
+    heap.duration, heap.batch_count = span * w.model.substep, 0
     smallest = -parallel_for(w, load_task, 0, movers, MEDIUM)
     for i in range(len(w.model.immersions)):  # their formulas share one tape, and so one thread
         body = w.state.bodies[w.model.immersions[i].body]
@@ -70,38 +75,61 @@ def step_heap(w: World, span: float) -> int:
         w, min(parallel_for(w, tumbling_task, 0, movers, MEDIUM), MOST_PIECES * w.state.progress.span)
     ):
         return NOTHING
-    needed = w.model.substep * math.sqrt(length(w.model.gravity) / (TICK_FALL * smallest))
-    usual = math.ceil(clamp(needed, 2 if w.model.research else MIN_TICKS, MAX_TICKS))
-    most = max(TICK_WORK * (10.0 if w.model.research else 1.0) / (usual * tick_cost(w)), 1.0)
-    # Past what ticks can afford, stiffening takes away the plasticity.
-    relaxation = max(RELAXATION * math.sqrt(heap.load_ratio), 8.0 * DAMPING)
-    stiffest = most * max(2.0 * DAMPING * most / relaxation, 1.0)
-    stiffening = clamp(max(w.state.progress.stiffening, heap.min_stiffening), 1.0, stiffest)
-    afforded = min(stiffening, most)
-    take_ticks(w, span, plan_ticks(w, span, math.floor(usual * afforded), afforded, relaxation * stiffening / afforded))
+    usual, cost = usual_ticks(w, smallest), tick_cost(w)
+    if ask_for_span(w, min(usual * progress.stiffening / STEADY_TICKS, MOST_PIECES) * progress.span):
+        return NOTHING
+    # A macro step that is cut short wastes less if it is done again.
+    most = max(TICK_WORK * (10.0 if w.model.research else 2.0 if progress.span < 1.0 else 1.0) / (usual * cost), 1.0)
+    stiffening = progress.stiffening if progress.stiffening > 0.0 else eager_ticks(w, FIRST_TICKS, cost) / usual
+    stiffening = clamp(max(stiffening, heap.min_stiffening), 1.0, most)
+    take_ticks(w, span, plan_ticks(w, span, math.floor(usual * stiffening)), cost)
     if w.io.status != Status.DONE:
         return NOTHING
     sinking = parallel_for(w, collect_task, 0, heap.batch_count, HEAVY)
-    # An impact had better sink than spring back.
-    if sinking > 1.0 and stiffening >= most and heap.load_ratio > CRUSHING:
-        sinking = max(sinking * OVERLAP / DEEPEST, AIM)
     least = 1.0 - min(span, 1.0) * (RESEARCH_SOFTENING if w.model.research else SANDBOX_SOFTENING)
     change = 1.0 if SHALLOW <= sinking <= DEEP else clamp(math.sqrt(sinking / AIM), least, 4.0)
-    w.state.progress.stiffening = clamp(stiffening * change, 1.0, stiffest)
+    eager = eager_ticks(w, CHEAP_TICKS, cost) / usual if any_sinks(w) else 1.0
+    progress.stiffening = clamp(max(stiffening * change, eager), 1.0, most)
     outside = parallel_for(w, store_task, 0, movers, MEDIUM)
     if outside >= len(w.state.bodies):
         fail(w, Status.DIVERGED, int(outside) - len(w.state.bodies), NOTHING)
-    stop_rebounds(w)
     log_impacts(w, time_at(w, span))
-    if sinking > 1.0 and 2.0 * stiffening < most:
+    if sinking > 1.0 and 1.3 * stiffening < most:
         heap.min_stiffening = stiffening * max(change, 2.0)
         return max(int(outside), GROUND)
     return int(max(outside, NOTHING))
 
 
 @small
+def any_sinks(w: World) -> bool:
+    sinks = False
+    for i in range(w.heap.batch_count):
+        sinks = sinks or w.heap.batches[i].sinks
+    return sinks
+
+
+@small
+def usual_ticks(w: World, smallest: float) -> int:
+    """In a substep, before any stiffening. They are the same whatever sleeps, so that sleep changes nothing."""
+    cost, needed = (
+        40 + w.scratch.heaped_pairs,
+        w.model.substep * math.sqrt(length(w.model.gravity) / (TICK_FALL * smallest)),
+    )
+    for i in range(w.scratch.island_count):
+        island = w.scratch.islands[i]
+        cost += PLAIN_COST * (1 + island.end_constraint - island.first_constraint) if island.coupled else 0
+    return math.ceil(clamp(max(needed, 0 if w.model.research else FREE_WORK // cost), MIN_TICKS, MAX_TICKS))
+
+
+@small
+def eager_ticks(w: World, cheap: float, cost: int) -> float:
+    """Bodies sink only while their forces change, so it pays to take more ticks then."""
+    return 0.0 if w.model.research else SINKING_TICKS + cheap * WIDTH * w.heap.batch_count / cost
+
+
+@small
 def tick_cost(w: World) -> int:
-    cost = 32 + 8 * w.heap.batch_count + len(w.model.movers) // 4
+    cost = 32 + WIDTH * w.heap.batch_count + len(w.model.movers) // 4
     for i in range(w.scratch.island_count):
         island = w.scratch.islands[i]
         constraints = 1 + island.end_constraint - island.first_constraint if is_ticked(w, island) else 0
@@ -110,35 +138,31 @@ def tick_cost(w: World) -> int:
 
 
 @small
-def plan_ticks(w: World, span: float, rate: int, stiffening: float, relaxation: float) -> int:
-    """Set the tick's length, and the springs: their angular frequency is `rate` in a substep. Returns the count.
-
-    An overlap is pushed out over a time that no stiffening shortens. But a contact forgets its impulse within at most
-    `relaxation` ticks, as in plasticity: a heavy body would otherwise spring back off light ones.
-    """
+def plan_ticks(w: World, span: float, rate: int) -> int:
+    """Set the tick's length, for at least `rate` of them in a substep. Returns the count."""
     wanted = float(rate)
     for i in range(w.scratch.island_count):
         if is_ticked(w, w.scratch.islands[i]) and w.scratch.islands[i].plain:
             wanted = max(wanted, 0.5 * ticks_wanted(w, w.scratch.islands[i]))
     ticks = math.ceil(span * wanted - 1e-9) if span * wanted > 1.0 else 1
-    phase, w.heap.tick = span * rate / ticks, w.heap.duration / ticks
-    resistance = 2.0 * DAMPING * stiffening + phase
-    w.heap.bias_rate, w.heap.leak = phase / resistance, 1.0 / (1.0 + phase * min(resistance, relaxation + phase))
-    w.io.effort += ticks * tick_cost(w)
+    w.heap.tick, w.heap.leak = (
+        w.heap.duration / ticks,
+        1.0 / (MIN_RELAXATION + RELAXATION * math.sqrt(w.heap.load_ratio)),
+    )
+    w.heap.bias = min(MAX_BIAS, RECOVERY * span / ticks)
     return ticks
 
 
 @kernel
-def take_ticks(w: World, span: float, ticks: int) -> None:
+def take_ticks(w: World, span: float, ticks: int, cost: int) -> None:
     """Each tick starts from all that the last one gave a body, in two halves: before it moves, and after."""
     islands, count, pairs = w.scratch.islands, w.scratch.island_count, len(w.model.movers) // 2 + 1
-    bounces = parallel_for(w, fill_task, 0, w.heap.batch_count, HEAVY) > 0.0
+    bounces = iterate(w, fill_task) > 0.0
     w.heap.columns = 0
     for i in range(w.heap.batch_count):
         for k in range(WIDTH if w.heap.batches[i].columns else 0):
             w.heap.columns += w.heap.batches[i].columns >> k & 1
     parallel_for(w, accelerate_task, 0, len(w.model.movers), LIGHT)
-    iterate(w, warm_start_task)
     for i in range(count):
         if is_ticked(w, islands[i]):
             open_coupled(w, islands[i])
@@ -147,18 +171,21 @@ def take_ticks(w: World, span: float, ticks: int) -> None:
         if bounces:
             bounce(w)
         parallel_for(w, begin_task, 0, pairs, LIGHT)
-        iterate(w, solve_task)
+        iterate(w, drift_task)
         for i in range(count):
             if is_ticked(w, islands[i]):
                 step_half(w, islands[i], True, begin, middle, end)
         if w.io.status != Status.DONE:
             break
         parallel_for(w, shift_task, 0, pairs, LIGHT)
-        iterate(w, relax_task)
+        iterate(w, kick_task)
         for i in range(count):
             if is_ticked(w, islands[i]):
                 step_half(w, islands[i], False, begin, middle, end)
         parallel_for(w, end_task, 0, pairs, LIGHT)
+    w.io.effort += ticks * cost
+    if w.io.status == Status.DONE:
+        push_out(w)
     for i in range(count):
         if is_ticked(w, islands[i]) and islands[i].plain:
             close_ticks(w, islands[i])
@@ -186,7 +213,9 @@ def load_task(w: World, task: TaskContext) -> float:
         grain.position, grain.rotor, grain.colours, grain.overflow, grain.presses = now.position, now.rotor, 0, 0, 0
         grain.margin, grain.is_new = heap_margin(w, index), body.type >= BodyType.FREE and not body.state.seasoned
         grain.embedded = body.state.embedded
-        grain.work, grain.reach = 0.0, max(w.heap.duration * taxicab(now.velocity) - tolerance_of(w, body, grain), 0.0)
+        grain.reach = max(w.heap.duration * taxicab(now.velocity) - tolerance_of(w, body, grain), 0.0)
+        grain.travel = w.heap.duration * (taxicab(now.velocity) + body.max_extent * abs(now.spin))
+        grain.gain, grain.force, grain.moment = 0.0, 0j, 0.0
         # Adding zero makes -0 into 0, as the first iteration to write it back would.
         put(w.heap.speeds[i + 1], now.velocity + 0j, now.spin + 0.0)
         put(w.heap.shifts[i + 1], 0j, 0.0)
@@ -195,6 +224,7 @@ def load_task(w: World, task: TaskContext) -> float:
             load_weight(w, body, grain, 0j, 0.0, 0.0, 0.0)
         elif body.type == BodyType.DRIVEN:
             grain.linear, grain.angular = body.acceleration, body.angular_acceleration
+            grain.gain = 0.0 if now.velocity == 0j and now.spin == 0.0 else -math.inf  # it is a source
         else:
             grain.inv_mass, grain.inv_inertia = 1.0 / body.mass, 1.0 / body.inertia if body.inertia > 0.0 else 0.0
             grain.linear, grain.angular, scratch.load, scratch.load_torque = 0j, 0.0, 0j, 0.0
@@ -223,10 +253,12 @@ def tumbling_task(w: World, task: TaskContext) -> float:
 
 @kernel
 def accelerate_task(w: World, task: TaskContext) -> float:
-    """Start the gains from the loads."""
+    """Start the gains from the loads and the contacts' last forces."""
     for i in range(task.first, task.end):
         grain = w.heap.grains[w.model.movers[i]]
-        put(w.heap.gains[i + 1], scaled(grain.linear, w.heap.tick) + 0j, w.heap.tick * grain.angular + 0.0)
+        linear = grain.linear + scaled(grain.force, grain.inv_mass)
+        angular = grain.angular + grain.moment * grain.inv_inertia
+        put(w.heap.gains[i + 1], scaled(linear, w.heap.tick) + 0j, w.heap.tick * angular + 0.0)
     return 0.0
 
 
@@ -269,7 +301,7 @@ def store_task(w: World, task: TaskContext) -> float:
         if grain.inv_mass > 0.0 and is_stepped(w, index):
             stray = move_grain(w, body, grain) if body.type == BodyType.GRAIN else stray_of(w, index)
             if w.model.sleep_threshold > 0.0:
-                count_rest(body, w.heap.duration, SETTLED if grain.colours != 0 else w.model.sleep_threshold)
+                count_settling(w, body, grain)
             is_finite = math.isfinite(taxicab(body.now.position) + taxicab(body.now.velocity))
             news = max(news, finish_body(w, index, stray) if is_finite else index + len(w.state.bodies))
     return news
@@ -297,8 +329,8 @@ def move_grain(w: World, body: Body, grain: Grain) -> float:
     else:
         gained = (dot(velocity, velocity) - dot(now.velocity, now.velocity)) / 2.0 - dot(grain.linear, shift)
         turned = (spin * spin - now.spin * now.spin) / 2.0 - grain.angular * turn
-        settling = settling_work(w) + 1e-6 * dot(velocity, velocity)
-        grain.work = body.mass * (gained - settling) + body.inertia * turned
+        square = body.mass * dot(now.velocity, now.velocity) + body.inertia * now.spin * now.spin
+        grain.gain = body.mass * gained + body.inertia * turned - unnoticed(w, body.mass, square)
     rotor, stray = now.rotor * rotor_of(turn), stray_from(w, body, now, shift, turn)
     now.position, now.angle, now.velocity, now.spin = now.position + shift, now.angle + turn, velocity, spin
     now.rotor = scaled(rotor, 1.5 - 0.5 * dot(rotor, rotor))

@@ -54,7 +54,7 @@ def survey(w: World) -> None:
     for i in range(len(w.model.cables)):
         heap.all_delicate = heap.all_delicate or w.model.cables[i].wraps
     for i in range(len(w.state.bodies)):
-        body, grain, w.scratch.per_body[i].root = w.state.bodies[i], heap.grains[i], i
+        body, grain, w.scratch.roots[i] = w.state.bodies[i], heap.grains[i], i
         grain.position, grain.rotor, grain.min_extent = body.now.position, body.now.rotor, math.inf
         grain.unjointed, grain.per_press, heap.crowds[i].count = body.unjointed, 1 / 6 if body.unjointed else 2 / 3, i
     for i in range(w.model.joint_constraints):

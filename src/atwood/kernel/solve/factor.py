@@ -57,14 +57,14 @@ def add_row(w: World, row: Row) -> None:
                 block = fill(w.scratch.blocks[find_block(w, node.first_block, lower.node)])
                 for r in range(3):
                     for c in range(3):
-                        block.entries[3 * r + c] += row.penalty * lower.entries[r] * jacobian.entries[c]
+                        block.entries[4 * r + c] += row.penalty * lower.entries[r] * jacobian.entries[c]
 
 
 @small
 def fill(block: Block) -> Block:
     if not block.filled:
         block.filled = True
-        for k in range(9):
+        for k in range(12):
             block.entries[k] = 0.0
     return block
 
@@ -90,42 +90,42 @@ def eliminate_node(w: World, node: Node) -> None:
             continue
         e = w.scratch.blocks[i].entries
         for r in range(3):
-            e[3 * r + 1] -= e[3 * r] * (d[3] * node.pivots[0])
-            e[3 * r + 2] -= e[3 * r] * (d[6] * node.pivots[0]) + e[3 * r + 1] * (d[7] * node.pivots[1])
+            e[4 * r + 1] -= e[4 * r] * (d[3] * node.pivots[0])
+            e[4 * r + 2] -= e[4 * r] * (d[6] * node.pivots[0]) + e[4 * r + 1] * (d[7] * node.pivots[1])
     for i in range(node.first_block, node.end_block):
         upper = w.scratch.blocks[i]
         if not upper.filled:
             continue
-        column, rows = (
-            w.scratch.nodes[upper.node],
-            (scaled_row(node, upper, 0), scaled_row(node, upper, 1), scaled_row(node, upper, 2)),
-        )
+        column, m = w.scratch.nodes[upper.node], w.scratch.multipliers
+        for r in range(3):
+            for k in range(3):
+                m[4 * k + r] = upper.entries[4 * r + k] * node.pivots[k]
         for r in range(3):
             for c in range(r + 1):
-                column.diagonal[3 * r + c] -= product(upper, r, rows[c])
+                column.diagonal[3 * r + c] -= product(w, upper, r, c)
         found = column.first_block
         for j in range(i + 1, node.end_block):
             lower = w.scratch.blocks[j]
             if lower.filled:
                 found = find_block(w, found, lower.node)
-                e = fill(w.scratch.blocks[found]).entries
-                for r in range(3):
-                    x, y, z = product(lower, r, rows[0]), product(lower, r, rows[1]), product(lower, r, rows[2])
-                    e[3 * r], e[3 * r + 1], e[3 * r + 2] = e[3 * r] - x, e[3 * r + 1] - y, e[3 * r + 2] - z
+                subtract_product(w, fill(w.scratch.blocks[found]), lower)
     w.io.effort += 1 + (node.end_block - node.first_block) * (node.end_block - node.first_block) // 2
 
 
 @small
-def scaled_row(node: Node, block: Block, r: int) -> tuple[float, float, float]:
-    """A row of L."""
-    e, p = block.entries, node.pivots
-    return e[3 * r] * p[0], e[3 * r + 1] * p[1], e[3 * r + 2] * p[2]
+def product(w: World, block: Block, r: int, c: int) -> float:
+    """An entry of a block times the multipliers, which are a block of L transposed."""
+    e, m = block.entries, w.scratch.multipliers
+    return e[4 * r] * m[c] + e[4 * r + 1] * m[4 + c] + e[4 * r + 2] * m[8 + c]
 
 
 @small
-def product(block: Block, r: int, row: tuple[float, float, float]) -> float:
-    e = block.entries
-    return e[3 * r] * row[0] + e[3 * r + 1] * row[1] + e[3 * r + 2] * row[2]
+def subtract_product(w: World, target: Block, block: Block) -> None:
+    for r in range(3):
+        e = target.entries
+        x, y = e[4 * r] - product(w, block, r, 0), e[4 * r + 1] - product(w, block, r, 1)
+        z, spare = e[4 * r + 2] - product(w, block, r, 2), e[4 * r + 3] - product(w, block, r, 3)
+        e[4 * r], e[4 * r + 1], e[4 * r + 2], e[4 * r + 3] = x, y, z, spare
 
 
 @kernel
@@ -143,7 +143,7 @@ def substitute(w: World, island: Island) -> None:
                 continue
             e, lower = w.scratch.blocks[j].entries, w.scratch.nodes[w.scratch.blocks[j].node].step
             for r in range(3):
-                lower[r] -= e[3 * r] * x + e[3 * r + 1] * y + e[3 * r + 2] * z
+                lower[r] -= e[4 * r] * x + e[4 * r + 1] * y + e[4 * r + 2] * z
     for back in range(island.end_node - island.first_node):
         node = w.scratch.nodes[island.end_node - 1 - back]
         s, d, p = node.step, node.diagonal, node.pivots
@@ -153,7 +153,7 @@ def substitute(w: World, island: Island) -> None:
                 continue
             e, lower = w.scratch.blocks[j].entries, w.scratch.nodes[w.scratch.blocks[j].node].step
             for r in range(3):
-                x, y, z = x + e[3 * r] * lower[r], y + e[3 * r + 1] * lower[r], z + e[3 * r + 2] * lower[r]
+                x, y, z = x + e[4 * r] * lower[r], y + e[4 * r + 1] * lower[r], z + e[4 * r + 2] * lower[r]
         s[2] -= z * p[2]
         s[1] -= (y + d[7] * s[2]) * p[1]
         s[0] -= (x + d[3] * s[1] + d[6] * s[2]) * p[0]

@@ -8,10 +8,12 @@ from typing import Any, get_args, get_origin
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global, signature
 from numba.extending import (
     infer_getattr,
     lower_builtin,
+    lower_cast,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
@@ -42,7 +44,12 @@ class Span(types.Type):  # type: ignore[misc]
 
     def __init__(self, item: Any, label: str) -> None:
         self.item, self.label = item, label
-        super().__init__(f"Table[{label}]")
+        super().__init__(f"Table[{label or item.__name__}]")
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        """A table of records may be passed to a function, as their fields have labels of their own."""
+        is_parameter = isinstance(other, Span) and not other.label
+        return Conversion.safe if is_parameter and other.item is self.item and is_record(self.item) else None
 
 
 @register_model(Reference)
@@ -191,4 +198,5 @@ lower_getattr_generic(Reference)(get_field)
 lower_setattr_generic(Reference)(set_field)
 lower_builtin(operator.getitem, Span, types.Integer)(get_item)
 lower_builtin(operator.setitem, Span, types.Integer, types.Any)(set_item)
+lower_cast(Span, Span)(lambda context, builder, source, target, value: value)
 lower_builtin(len, Span)(lambda context, builder, call, values: builder.extract_value(values[0], 1))
