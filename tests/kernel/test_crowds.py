@@ -100,7 +100,9 @@ def test_a_heavy_box_that_lands_on_light_ones_stays_down_and_leaves_no_deep_dent
     stack = {f"b{i}": box(0.6, 0.3, complex(2, 0.15 + 0.3 * i), mass=1, friction=0.6) for i in range(3)}
     dropped = {"it": box(0.6, 0.3, 2 + 2j, mass=load, friction=0.6)}
     simulation = start(scene_of(dropped | stack | trough(4, friction=0.6), mode="sandbox"))
-    energies = energies_of(simulation, 120)
+    energies = energies_of(simulation, 30)
+    assert simulation.poses()[0, 1] < 1.07  # it has landed at 4 m/s, just before
+    energies = np.r_[energies, energies_of(simulation, 90)]
     assert rise_of(energies) < 1e-6 * np.ptp(energies)
     assert simulation.poses()[0, 1] == pytest.approx(1.05, abs=4 * 0.01 * 0.3)
 

@@ -46,7 +46,7 @@ def is_ticked(w: World, island: Island) -> bool:
 
 @kernel
 def open_coupled(w: World, island: Island) -> None:
-    """Make an island ready for the ticks. Its bodies' gains are to be whole accelerations, and not the contacts' part."""
+    """Make an island ready for the ticks. Its bodies' gains are whole accelerations, not the contacts' part."""
     mass, ticks = 0.0, island.ticks
     for i in range(island.first_node, island.end_node):
         body, grain = w.state.bodies[w.scratch.nodes[i].body], w.heap.grains[w.scratch.nodes[i].body]

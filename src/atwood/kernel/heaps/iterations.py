@@ -132,9 +132,8 @@ def lone_change(w: World, v: Moves, batch: Batch, points: Points, is_kick: bool)
         if batch.bounces:  # what is about to bounce must keep its speed
             per_tick = where_positive(load(batch.restitution), spread(1e6) * per_tick, per_tick)
         return -mass * (rate + per_tick * larger(gap, zero)), mass
-    leak = where_positive(gap, zero, spread(w.heap.leak))
     bias = spread(w.heap.bias) * larger(excess_of(w, batch, points, gap, impulse_of(rows)), zero)
-    return -mass * (rate + per_tick * (larger(gap, zero) - bias)) - leak * load(rows.extra), mass
+    return -mass * (rate + per_tick * (larger(gap, zero) - bias)), mass
 
 
 @small

@@ -139,7 +139,7 @@ def close_ticks(w: World, island: Island) -> None:
     ticks.energy -= ticks.stored
     kinetic, least = project_energy(w, island), ticks.mass * (SETTLED * island.size) ** 2
     gain = 0.5 * kinetic - ticks.energy + max(ticks.stopped, 0.0)
-    w.heap.grains[w.scratch.members[island.first_member]].gain += -math.inf if ticks.is_driven else gain
+    w.heap.grains[w.scratch.members[island.first_member]].gain += gain
     pace = max(math.sqrt(elastic / (kinetic + least)), 0.5 * turning)  # the first by Rayleigh's quotient
     fewest = RELAXING * ticks_wanted(w, island) if kinetic > AT_REST * least else 1.0
     interval = 1.0 / max(min(w.model.substep * pace / TICK_PHASE, most_ticks(island)), closing, fewest, 1.0)

@@ -19,7 +19,7 @@ from atwood.kernel.solve.factor import factor, substitute
 from atwood.kernel.vectors import dot, rotor_of, taxicab
 from atwood.kernel.world import TaskContext, World
 
-SWEPT_WORK, SWEEP_COST = 4000, 200  # in contacts: what a small heap can spend on more sweeps, and the least for one
+SWEPT_WORK, SWEEP_COST = 3500, 200  # in contacts: what the sweeps may take, and the least for one
 SWUNG = 0.05  # rad
 SLACK = 0.25  # of the slop: a lesser excess is left to the ticks
 LEAST_PUSH, MOST_PUSH = 1e-4, 0.05  # of an island's body in a sweep, in sizes: it moves along its joints' tangents
@@ -31,7 +31,7 @@ def push_out(w: World) -> None:
     w.heap.is_pushed = parallel_for(w, curve_task, 0, w.heap.batch_count, HEAVY) > 0.0
     for stage in range(2 if w.heap.is_pushed else 0):  # what is fixed has the last word
         w.heap.only_grounded = stage == 1
-        for _ in range(1 + SWEPT_WORK // work):
+        for _ in range(stage + SWEPT_WORK // work):
             if iterate(w, push_task) <= 0.0:
                 break
             for i in range(w.scratch.island_count):

@@ -64,7 +64,8 @@ class Grain(Record):
     per_press: Single  # and how many ways each splits its mass (batches.py)
     colours: int  # a bit for each that it has
     overflow: int  # how many more it has than there are bits
-    gain: float  # of energy in the substep, without a source. An island's is at its first member
+    gain: float  # of energy in the substep, without a source. An island's is at its first member,
+    energies: Singles  # as is its energy at some of the ticks, up to a constant
     force: Vec  # of its contacts at the start of the substep,
     moment: float  # and their moment
     travel: float  # of its outline in the substep, at the speed that it starts with
@@ -101,7 +102,10 @@ class Crowd(Record):
     overdrawn: bool
     awake: bool
     gain: float  # of energy (gains.py)
+    energies: Singles
+    owed: float  # that gain, or what it has sprung back with if that is more
     support: Support
+    is_driven: bool  # by a motor
     mass: float
     kinetic: float
     rise: float  # of its potential energy
@@ -243,7 +247,7 @@ class Heap(Record):
     bias: float  # the share of an excess overlap that a tick pushes out
     is_pushed: bool  # some overlap was pushed out after the ticks
     only_grounded: bool  # the sweep in progress pushes only out of what is fixed
-    leak: float  # the share of a contact's extra impulse that it gives up in a tick
+    checks: int  # how often the bodies' energies have been noted in the substep
     min_stiffening: float  # learnt from an attempt at this substep that sank too deep
     colour_ends: Table[int]  # each colour's latest batch, and then where it ends in `order`
     colours: int

@@ -19,6 +19,7 @@ from atwood.kernel.heaps.coupling import (
     step_half,
 )
 from atwood.kernel.heaps.forces import fluid_load, log_impacts
+from atwood.kernel.heaps.gains import note_energies
 from atwood.kernel.heaps.iterations import drift_task, iterate, kick_task
 from atwood.kernel.heaps.joints import close_ticks, ticks_wanted
 from atwood.kernel.heaps.overlaps import push_out
@@ -34,9 +35,6 @@ from atwood.kernel.report import ask_for_span, fail, time_at
 from atwood.kernel.vectors import Vec, clamp, dot, length, rotor_of, scaled, taxicab
 from atwood.kernel.world import Status, TaskContext, World
 
-# Ticks in which a contact forgets its extra impulse: the least; and over the root of the load ratio, which is about a
-# radian of that load's vibration. A heavy body would otherwise spring back off light ones within a substep.
-MIN_RELAXATION, RELAXATION = 200.0, 1.4
 # The most stiffening that a substep takes back. Were it to follow a load's vibration, it would keep that going.
 RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.15
 DEEP, SHALLOW, AIM = 0.8, 0.4, 0.6  # of the overlap that is allowed: ticks change outside the first two
@@ -55,7 +53,7 @@ MOMENT = 1e-3  # of a macro step: the heap waits through less, as its mean force
 def step_heap(w: World, span: float) -> int:
     """Advance the heap by `span` substeps. Returns a body for which it must all be done again, or NOTHING."""
     heap, progress, movers = w.heap, w.state.progress, len(w.model.movers)
-    heap.duration, heap.batch_count = span * w.model.substep, 0
+    heap.duration, heap.batch_count, heap.checks = span * w.model.substep, 0, 0
     smallest = -parallel_for(w, load_task, 0, movers, MEDIUM)
     for i in range(len(w.model.immersions)):  # their formulas share one tape, and so one thread
         body = w.state.bodies[w.model.immersions[i].body]
@@ -78,8 +76,10 @@ def step_heap(w: World, span: float) -> int:
     usual, cost = usual_ticks(w, smallest), tick_cost(w)
     if ask_for_span(w, min(usual * progress.stiffening / STEADY_TICKS, MOST_PIECES) * progress.span):
         return NOTHING
-    # A macro step that is cut short wastes less if it is done again.
-    most = max(TICK_WORK * (10.0 if w.model.research else 2.0 if progress.span < 1.0 else 1.0) / (usual * cost), 1.0)
+    budget = TICK_WORK * (10.0 if w.model.research else 1.0)
+    if progress.span < 1.0 and not w.model.research:  # little is then wasted if it is done again
+        budget *= 1.0 + 1.5 * WIDTH * heap.batch_count / cost
+    most = max(budget / (usual * cost), 1.0)
     stiffening = progress.stiffening if progress.stiffening > 0.0 else eager_ticks(w, FIRST_TICKS, cost) / usual
     stiffening = clamp(max(stiffening, heap.min_stiffening), 1.0, most)
     take_ticks(w, span, plan_ticks(w, span, math.floor(usual * stiffening)), cost)
@@ -145,10 +145,7 @@ def plan_ticks(w: World, span: float, rate: int) -> int:
         if is_ticked(w, w.scratch.islands[i]) and w.scratch.islands[i].plain:
             wanted = max(wanted, 0.5 * ticks_wanted(w, w.scratch.islands[i]))
     ticks = math.ceil(span * wanted - 1e-9) if span * wanted > 1.0 else 1
-    w.heap.tick, w.heap.leak = (
-        w.heap.duration / ticks,
-        1.0 / (MIN_RELAXATION + RELAXATION * math.sqrt(w.heap.load_ratio)),
-    )
+    w.heap.tick = w.heap.duration / ticks
     w.heap.bias = min(MAX_BIAS, RECOVERY * span / ticks)
     return ticks
 
@@ -166,6 +163,7 @@ def take_ticks(w: World, span: float, ticks: int, cost: int) -> None:
     for i in range(count):
         if is_ticked(w, islands[i]):
             open_coupled(w, islands[i])
+    checks = min(ticks // 2, WIDTH)
     for number in range(ticks):
         begin, middle, end = span * (number / ticks), span * ((number + 0.5) / ticks), span * ((number + 1) / ticks)
         if bounces:
@@ -183,6 +181,8 @@ def take_ticks(w: World, span: float, ticks: int, cost: int) -> None:
             if is_ticked(w, islands[i]):
                 step_half(w, islands[i], False, begin, middle, end)
         parallel_for(w, end_task, 0, pairs, LIGHT)
+        if checks > 1 and (number + 1) * checks >= (w.heap.checks + 1) * ticks:
+            note_energies(w)
     w.io.effort += ticks * cost
     if w.io.status == Status.DONE:
         push_out(w)
