@@ -18,7 +18,7 @@ from atwood.kernel.heaps.membership import crowding, has_heap_room, sort_crowds
 from atwood.kernel.heaps.step import finish_body, mover_at, step_heap, stray_of
 from atwood.kernel.heaps.survey import survey
 from atwood.kernel.islands import find_islands
-from atwood.kernel.ledger.heap import book_heap
+from atwood.kernel.ledger.heap import book_heap, book_rebounds
 from atwood.kernel.limits import MAX_REDOS, ROUND_OFF
 from atwood.kernel.parallel import MEDIUM, parallel_for
 from atwood.kernel.paths import drive_all, first_driven
@@ -82,11 +82,11 @@ def step_all(w: World, span: float) -> int:
     flood_all(w, False)
     if w.state.progress.heaped > 0:
         w.state.progress.unmeasured += 1
-        if w.io.status == Status.DONE:
-            remove_gains(w)
         if len(w.state.accounts) > 0:
             book_heap(w)
             w.scratch.all_asleep = False
+        if w.io.status == Status.DONE:
+            book_rebounds(w, remove_gains(w))
     return max(outside, widen_margins(w, span))
 
 

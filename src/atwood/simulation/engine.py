@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from atwood.base.errors import SimulationError
 from atwood.kernel import entries
+from atwood.kernel.declare import WIDTH
+from atwood.kernel.heaps.batches import BITS
 from atwood.kernel.records import NOTHING, BodyType, Op
 from atwood.kernel.solve.ladder import LADDER
 from atwood.kernel.summaries.actions import switch_off_unwanted
@@ -77,11 +79,16 @@ class Engine:
             "branches": 2 * shapes,
             "enclosures": len(self.tape.instructions),
         }
+        if model.document.world.mode == "sandbox":  # each table that has to grow costs a step many times its own time
+            pairs = 2 * min(len(memory["movers"]), shapes) + 16
+            lengths |= dict.fromkeys(("soft_contacts", "other_soft_contacts", "candidates", "found"), pairs)
+            lengths |= dict.fromkeys(("batches", "order", "colour_ends"), pairs // WIDTH + 2 * BITS)
         for name, length in lengths.items():
             if length:
                 memory[name] = np.zeros(length, ITEMS[name])
         # Each is written before it is read, and most never are: clearing them would take longer than a short run.
         memory["impulses"] = np.empty(MOST_IMPULSES + 1, ITEMS["impulses"])
+        memory["impulses"][:1] = 0  # the system may take a tenth of a millisecond over the first page, so not in a step
         self.memory.model["gravity"], self.memory.model["impact_duration"] = model.gravity, model.impact_duration
         for name in ("gravitational_constant", "coulomb_constant", "electric_field", "magnetic_field"):
             self.memory.model[name] = getattr(model.lowered, name)

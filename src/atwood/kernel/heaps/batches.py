@@ -6,14 +6,14 @@ from atwood.kernel.heaps.iterations import batch_at, impulse_of, update_gaps
 from atwood.kernel.heaps.records import CONTACT_BYTES, Batch, Grain, Points, Rows, SoftContact, SoftPoint
 from atwood.kernel.heaps.soft_contacts import normal_of, soft_contact_at
 from atwood.kernel.lanes import Lanes, greatest, larger, load, prefetch, smaller, spread, store, where_positive
-from atwood.kernel.limits import SETTLED
+from atwood.kernel.limits import AT_REST, SETTLED
 from atwood.kernel.records import NOTHING
 from atwood.kernel.vectors import Vec, cross, dot, length, scaled
 from atwood.kernel.world import TaskContext, World
 
 BITS = 62
 SLOP = 2e-3  # of the size
-NOTICED = 0.02  # of that: the least growth of an overlap in a substep that is sinking
+NOTICED = 0.1  # of that: the least growth of an overlap in a substep that is sinking
 RECOVERY = 0.5  # of the way that its bodies travel: what a dent shrinks by
 LEVEL = 0.05  # the steepest slope of a contact in a tower
 
@@ -360,6 +360,10 @@ def sinking(w: World, batch: Batch, points: Points) -> Lanes:
 def collect(contact: SoftContact, batch: Batch, k: int, per_tick: float, per_time: float) -> float:
     """Returns the force that it has borne throughout."""
     before = contact.first.force + contact.second.force
+    change = abs(batch.first.rows.extra[k]) + abs(batch.sliding.extra[k])
+    change += abs(batch.second.rows.extra[k]) if contact.count == 2 else 0.0
+    change += abs(batch.rolling.extra[k]) if contact.surface.rolling_resistance > 0.0 else 0.0
+    per_tick = per_tick if per_tick * change > AT_REST * before else 0.0
     collect_point(contact.first, batch.first.rows, k, per_tick, per_time)
     contact.second.mean_force = contact.mean_resistance = 0.0
     contact.sunk = max(-batch.first.present_gap[k], 0.0)

@@ -20,6 +20,7 @@ from atwood.kernel.lanes import Lanes, greatest, larger, load, root, smaller, sp
 from atwood.kernel.world import TaskContext, World
 
 MIN_SWEEPS, SWEPT_BATCHES = 6, 256  # a small heap can afford more sweeps than the least
+ROUNDED = 1.001  # ticks: one that meets at the very end of a tick would be stopped there, before it could bounce
 HELD = 8.0  # ticks' worth of the force that a contact bears: a lesser impulse does not lift it off
 
 
@@ -41,7 +42,7 @@ def impact_of(w: World, batch: Batch, points: Points, v: Moves, shifts: Moves) -
     speed = root(larger(rate * rate - spread(2.0) * fall * gap, zero))
     time = spread(2.0) * gap / (speed - rate)
     excess = load(rows.mass) * (smaller(speed, -rate) - load(batch.gentle)) - spread(HELD) * impulse_of(rows)
-    hits = where_positive(excess, smaller(spread(w.heap.tick) - time, load(batch.restitution)), zero)
+    hits = where_positive(excess, smaller(spread(ROUNDED * w.heap.tick) - time, load(batch.restitution)), zero)
     return where_positive(hits, speed, zero), where_positive(hits, time, spread(w.heap.tick))
 
 

@@ -24,6 +24,7 @@ from atwood.kernel.vectors import Vec, clamp, direction, dot, left, length, roto
 from atwood.kernel.world import TaskContext, World
 
 UNSEEN = 0.01  # of a cluster's energy of motion: a lesser rebound within a macro step is left
+BETWEEN = 1.25  # times the rebound that is seen, as its lowest point lies between two of the ticks that are noted
 STOPPED = 0.5  # a cluster that gives up more of its speed cannot pay for pushing its overlaps out
 
 
@@ -53,9 +54,11 @@ def note_task(w: World, task: TaskContext) -> float:
 
 
 @kernel
-def remove_gains(w: World) -> None:
+def remove_gains(w: World) -> float:
+    """Returns the energy that it has taken."""
     if not find_gains(w):
-        return
+        return 0.0
+    taken = 0.0
     find_supports(w)
     for i in range(len(w.model.movers)):
         index = w.model.movers[i]
@@ -64,7 +67,7 @@ def remove_gains(w: World) -> None:
     for i in range(len(w.model.movers)):  # a root comes before the rest of its cluster
         index = w.model.movers[i]
         if root_of(w, index) == index and w.heap.crowds[index].owed > 0.0:
-            plan_removal(w, w.heap.crowds[index])
+            taken += plan_removal(w, w.heap.crowds[index])
         if is_gaining(w, index) and not is_driven(w, index):
             take_back(w, index)
     for i in range(w.heap.batch_count):
@@ -73,6 +76,7 @@ def remove_gains(w: World) -> None:
             a, b = crowd_at(w, batch.a[k], batch.b[k]), crowd_at(w, batch.b[k], batch.a[k])
             if max(a.owed, b.owed) > 0.0:
                 unload(w, soft_contact_at(w, batch.soft_contacts[k]), a if a.owed > b.owed else b)
+    return taken
 
 
 @small
@@ -156,7 +160,7 @@ def open_account(w: World, crowd: Crowd) -> float:
     for k in range(w.heap.checks):
         lowest = min(lowest, crowd.energies[k])
     is_seen = last - lowest > UNSEEN * abs(last) + unnoticed(w, crowd.mass, 0.0) and crowd.gain > -math.inf
-    crowd.owed = max(crowd.gain, last - lowest if is_seen else 0.0)
+    crowd.owed = max(crowd.gain, BETWEEN * (last - lowest) if is_seen else 0.0)
     if crowd.owed > 0.0:
         crowd.mass, crowd.kinetic, crowd.rise, crowd.support, crowd.is_driven = 0.0, 0.0, 0.0, Support.NONE, False
         crowd.momentum = crowd.impulse = crowd.weight = 0j
@@ -208,8 +212,11 @@ def frame_of(crowd: Crowd) -> Vec:
 
 
 @small
-def plan_removal(w: World, crowd: Crowd) -> None:
-    """Its contacts keep their impulse, less the momentum that is taken back, but enough to bear its weight."""
+def plan_removal(w: World, crowd: Crowd) -> float:
+    """Returns the energy to be taken.
+
+    Its contacts keep their impulse, less the momentum that is taken back, but enough to bear its weight.
+    """
     frame, along, impulse = frame_of(crowd), direction(crowd.impulse), length(crowd.impulse)
     kinetic = max(crowd.kinetic - 0.5 * crowd.mass * dot(frame, frame), 0.0)
     rise = crowd.rise + w.heap.duration * dot(crowd.weight, frame)
@@ -217,6 +224,7 @@ def plan_removal(w: World, crowd: Crowd) -> None:
     crowd.setback = clamp((crowd.gain - kinetic) / rise, 0.0, 1.0) if rise > 0.0 and not crowd.is_driven else 0.0
     needed = max(impulse - crowd.slowing * dot(crowd.momentum, along), -w.heap.duration * dot(crowd.weight, along), 0.0)
     crowd.needed = needed / impulse if crowd.support != Support.NONE and needed < impulse else 1.0
+    return min(crowd.owed, kinetic) + crowd.setback * rise
 
 
 @small

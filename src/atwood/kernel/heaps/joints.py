@@ -28,7 +28,7 @@ from atwood.kernel.world import Status, World, constraint_at, member
 WIDEST = 0.02  # of its size: the gap that ticks may leave, for the projection to close
 UNMOVED = 1e-4  # of its size: an island that has moved less keeps its factor for the substep
 RELAXING = 0.9  # the least share of its ticks that an island keeps from one substep to the next,
-AT_REST = 1e-8  # unless it has less than this share of the energy of a settled motion
+IDLE = 1e-8  # unless it has less than this share of the energy of a settled motion
 
 
 @kernel
@@ -141,7 +141,7 @@ def close_ticks(w: World, island: Island) -> None:
     gain = 0.5 * kinetic - ticks.energy + max(ticks.stopped, 0.0)
     w.heap.grains[w.scratch.members[island.first_member]].gain += gain
     pace = max(math.sqrt(elastic / (kinetic + least)), 0.5 * turning)  # the first by Rayleigh's quotient
-    fewest = RELAXING * ticks_wanted(w, island) if kinetic > AT_REST * least else 1.0
+    fewest = RELAXING * ticks_wanted(w, island) if kinetic > IDLE * least else 1.0
     interval = 1.0 / max(min(w.model.substep * pace / TICK_PHASE, most_ticks(island)), closing, fewest, 1.0)
     for i in range(island.first_node, island.end_node):
         node, body = w.scratch.nodes[i], w.state.bodies[w.scratch.nodes[i].body]

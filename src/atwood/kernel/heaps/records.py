@@ -36,6 +36,7 @@ class SoftContact(Record):
     normal: Vec  # from b to a
     origin: Vec  # b's pose in a's axes when the points were found
     rotor: Vec
+    clearance: float  # without points: how far apart the shapes then were, at least
     first: SoftPoint
     second: SoftPoint
     friction: float

@@ -11,7 +11,7 @@ from atwood.kernel.sleep import count_rest, fall_asleep, has_rested, may_sleep
 from atwood.kernel.union_find import join_roots, root_of
 from atwood.kernel.world import World
 
-STILL, PATIENCE = 1e-6, 3.0  # of its size in a second; and how many times longer a faster body must rest
+STILL, PATIENCE = 1e-8, 3.0  # of its size in a second; and how many times longer a faster body must rest
 
 
 @small

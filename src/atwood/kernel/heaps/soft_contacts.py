@@ -83,7 +83,8 @@ def renew_task(w: World, task: TaskContext) -> float:
             old += 1
         contact, a, b = next_contact_at(w, pair.soft_contact), w.model.shapes[pair.a], w.model.shapes[pair.b]
         last = soft_contact_at(w, old) if old < olds else contact
-        known = old < olds and last.a == pair.a and last.b == pair.b and last.count > 0
+        was_near = old < olds and last.a == pair.a and last.b == pair.b
+        known = was_near and last.count > 0
         if known and w.state.progress.parity:
             w.heap.soft_contacts[pair.soft_contact] = last
         elif known:
@@ -93,6 +94,11 @@ def renew_task(w: World, task: TaskContext) -> float:
             contact.first.force = contact.second.force = contact.friction = contact.resistance = contact.depth = 0.0
             contact.first.mean_force = contact.second.mean_force = contact.mean_friction = contact.mean_resistance = 0.0
             contact.slips = contact.passes = False
+            contact.origin, contact.rotor, contact.clearance = (
+                last.origin,
+                last.rotor,
+                last.clearance if was_near else 0.0,
+            )
         pair.body_a, pair.body_b, pair.presses = a.body, b.body, contact.first.force + contact.second.force > 0.0
         origin = contact.origin
         pair.meets = fit(w, task, pair, contact, a, b)
@@ -219,9 +225,12 @@ def fit(w: World, task: TaskContext, pair: Pair, contact: SoftContact, a: Shape,
         return True
     margin = margin_of(w, a, b, travel)
     reach = a.max_extent + a.radius + b.max_extent + b.radius + margin
-    if dot(origin, origin) > reach * reach and not (a.plane or b.plane or a.curved or b.curved):
+    is_solid = a.hollow + b.hollow == 0.0 and not (a.plane or b.plane or a.curved or b.curved)
+    gap = contact.clearance - taxicab(origin - contact.origin) - b.max_extent * taxicab(rotor - contact.rotor)
+    if is_solid and (gap > margin or dot(origin, origin) > reach * reach):
         return False
     meets = find_points(w, task, contact, a, b, margin)
+    contact.clearance = task.probe.separation if is_solid and task.probe.separation > margin else 0.0
     if is_piece(a) or is_piece(b):
         is_near = meets and task.probe.separation < length(travel) / SWEEPS
         pair.meeting = 1.0 / SWEEPS if length(travel) > NEARBY * size and not is_near else 0.0
@@ -282,6 +291,7 @@ def find_points(w: World, task: TaskContext, contact: SoftContact, a: Shape, b: 
     """Run the narrow phase, and write the contact's normal and points. False: there are none."""
     trial, manifold, here, there = task.trial, task.probe, w.heap.grains[a.body], w.heap.grains[b.body]
     contact.origin, contact.rotor = into(here.rotor, there.position - here.position), into(here.rotor, there.rotor)
+    contact.clearance = 0.0
     trial.a, trial.b, trial.size, trial.touching = contact.a, contact.b, min(a.size, b.size), True
     trial.axis.reference, trial.axis.normal = contact.reference, contact.normal
     collide_within(w, trial, manifold, margin)

@@ -28,23 +28,23 @@ from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, Grain
 from atwood.kernel.heaps.sleep import count_settling, find_sleepers, is_stepped
 from atwood.kernel.heaps.soft_contacts import renew_soft_contacts
 from atwood.kernel.lanes import load_pair, prefetch, spread, store_pair
-from atwood.kernel.limits import FORESIGHT, MAX_TICKS, MIN_TICKS, TICK_FALL, TICK_WORK
+from atwood.kernel.limits import AT_REST, FORESIGHT, MAX_TICKS, MIN_TICKS, TICK_FALL, TICK_WORK
 from atwood.kernel.parallel import HEAVY, LIGHT, MEDIUM, parallel_for
 from atwood.kernel.records import GROUND, NOTHING, Body, BodyType, Motion
 from atwood.kernel.report import ask_for_span, fail, time_at
 from atwood.kernel.vectors import Vec, clamp, dot, length, rotor_of, scaled, taxicab
 from atwood.kernel.world import Status, TaskContext, World
 
-# The most stiffening that a substep takes back. Were it to follow a load's vibration, it would keep that going.
-RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.15
-DEEP, SHALLOW, AIM = 0.8, 0.4, 0.6  # of the overlap that is allowed: ticks change outside the first two
+# The most stiffening that a substep takes back, as one impact is often followed by another.
+RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.3
+DEEP, SHALLOW, AIM = 0.85, 0.55, 0.7  # of the overlap that is allowed: ticks change outside the first two
 MAX_BIAS, RECOVERY = 0.06, 0.5  # of an excess overlap: the most that is pushed out in a tick, and in a substep
 # In sandbox mode: the ticks while anything sinks; and those that are added as far as they cost no joints, then and when
 # the heap first takes up its load.
 SINKING_TICKS, CHEAP_TICKS, FIRST_TICKS = 3.5, 3.0, 16.0
 STEADY_TICKS = 256  # a load that needs more may squeeze a body far from its Jacobians, so the macro step is cut
 MOST_PIECES = 16  # that such a load or a tumbling body may cut a substep into
-FREE_WORK = 400  # contacts times ticks, which take less time than the rest of any substep
+FREE_WORK, MOST_FREE_TICKS = 280, 16  # contacts times ticks that take less time than the rest of any substep
 PLAIN_COST, EXACT_COST = 10, 200  # of a constraint in a tick, in contacts
 MOMENT = 1e-3  # of a macro step: the heap waits through less, as its mean forces would grow without bound
 
@@ -112,13 +112,15 @@ def any_sinks(w: World) -> bool:
 def usual_ticks(w: World, smallest: float) -> int:
     """In a substep, before any stiffening. They are the same whatever sleeps, so that sleep changes nothing."""
     cost, needed = (
-        40 + w.scratch.heaped_pairs,
+        WIDTH + w.scratch.heaped_pairs,
         w.model.substep * math.sqrt(length(w.model.gravity) / (TICK_FALL * smallest)),
     )
     for i in range(w.scratch.island_count):
         island = w.scratch.islands[i]
         cost += PLAIN_COST * (1 + island.end_constraint - island.first_constraint) if island.coupled else 0
-    return math.ceil(clamp(max(needed, 0 if w.model.research else FREE_WORK // cost), MIN_TICKS, MAX_TICKS))
+    return math.ceil(
+        clamp(max(needed, 0 if w.model.research else min(FREE_WORK // cost, MOST_FREE_TICKS)), MIN_TICKS, MAX_TICKS)
+    )
 
 
 @small
@@ -140,7 +142,7 @@ def tick_cost(w: World) -> int:
 @small
 def plan_ticks(w: World, span: float, rate: int) -> int:
     """Set the tick's length, for at least `rate` of them in a substep. Returns the count."""
-    wanted = float(rate)
+    wanted = float(rate if w.heap.batch_count > 0 else 1)
     for i in range(w.scratch.island_count):
         if is_ticked(w, w.scratch.islands[i]) and w.scratch.islands[i].plain:
             wanted = max(wanted, 0.5 * ticks_wanted(w, w.scratch.islands[i]))
@@ -326,6 +328,8 @@ def move_grain(w: World, body: Body, grain: Grain) -> float:
     if grain.colours == 0:
         velocity, spin = now.velocity + scaled(grain.linear, time), now.spin + time * grain.angular
         shift, turn = scaled(now.velocity + velocity, 0.5 * time), 0.5 * time * (now.spin + spin)
+    elif max(taxicab(velocity) + body.size * abs(spin), taxicab(now.velocity)) < AT_REST * body.size:
+        shift, turn, velocity, spin = 0j, 0.0, 0j, 0.0
     else:
         gained = (dot(velocity, velocity) - dot(now.velocity, now.velocity)) / 2.0 - dot(grain.linear, shift)
         turned = (spin * spin - now.spin * now.spin) / 2.0 - grain.angular * turn

@@ -33,6 +33,14 @@ def book_heap(w: World) -> None:
 
 
 @small
+def book_rebounds(w: World, energy: float) -> None:
+    """What is taken from a cluster that would spring back is lost in its impact."""
+    for number in range(len(w.state.accounts)):
+        if w.state.accounts[number].kind == AccountKind.IMPACTS:
+            w.state.accounts[number].booked -= energy
+
+
+@small
 def rate_of_contact(w: World, account: Account, contact: SoftContact) -> float:
     kind, a, b = account.kind, contact.body_a, contact.body_b
     if kind >= AccountKind.IMPULSE_X:
