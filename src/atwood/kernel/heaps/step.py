@@ -1,8 +1,4 @@
-"""One substep of the heap, in ticks. The contacts' Jacobians stay as they were at its start.
-
-Contacts are rigid, but a tick's two iterations pass a load only so far, so bodies sink while their forces grow. That
-overlap falls as the square of the ticks. Their number follows the deepest one, within a budget of work.
-"""
+"""One substep of the heap, in ticks. The contacts' Jacobians stay as they were at its start."""
 
 import math
 
@@ -21,31 +17,23 @@ from atwood.kernel.heaps.coupling import (
 from atwood.kernel.heaps.forces import fluid_load, log_impacts
 from atwood.kernel.heaps.gains import note_energies
 from atwood.kernel.heaps.iterations import drift_task, iterate, kick_task
-from atwood.kernel.heaps.joints import close_ticks, ticks_wanted
+from atwood.kernel.heaps.joints import close_ticks
 from atwood.kernel.heaps.overlaps import push_out
+from atwood.kernel.heaps.pace import learn_pace, pace_of, plan_ticks
 from atwood.kernel.heaps.projection import unnoticed
 from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, Grain
 from atwood.kernel.heaps.sleep import count_settling, find_sleepers, is_stepped
 from atwood.kernel.heaps.soft_contacts import renew_soft_contacts
 from atwood.kernel.lanes import load_pair, prefetch, spread, store_pair
-from atwood.kernel.limits import AT_REST, FORESIGHT, MAX_TICKS, MIN_TICKS, TICK_FALL, TICK_WORK
+from atwood.kernel.limits import AT_REST, FORESIGHT
 from atwood.kernel.parallel import HEAVY, LIGHT, MEDIUM, parallel_for
 from atwood.kernel.records import GROUND, NOTHING, Body, BodyType, Motion
 from atwood.kernel.report import ask_for_span, fail, time_at
-from atwood.kernel.vectors import Vec, clamp, dot, length, rotor_of, scaled, taxicab
+from atwood.kernel.vectors import Vec, clamp, dot, rotor_of, scaled, taxicab
 from atwood.kernel.world import Status, TaskContext, World
 
-# The most stiffening that a substep takes back, as one impact is often followed by another.
-RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.3
-DEEP, SHALLOW, AIM = 0.85, 0.55, 0.7  # of the overlap that is allowed: ticks change outside the first two
-MAX_BIAS, RECOVERY = 0.06, 0.5  # of an excess overlap: the most that is pushed out in a tick, and in a substep
-# In sandbox mode: the ticks while anything sinks; and those that are added as far as they cost no joints, then and when
-# the heap first takes up its load.
-SINKING_TICKS, CHEAP_TICKS, FIRST_TICKS = 3.5, 3.0, 16.0
 STEADY_TICKS = 256  # a load that needs more may squeeze a body far from its Jacobians, so the macro step is cut
 MOST_PIECES = 16  # that such a load or a tumbling body may cut a substep into
-FREE_WORK, MOST_FREE_TICKS = 280, 16  # contacts times ticks that take less time than the rest of any substep
-PLAIN_COST, EXACT_COST = 10, 200  # of a constraint in a tick, in contacts
 MOMENT = 1e-3  # of a macro step: the heap waits through less, as its mean forces would grow without bound
 
 
@@ -65,95 +53,28 @@ def step_heap(w: World, span: float) -> int:
     if w.model.sleep_threshold > 0.0 and find_sleepers(w, span):
         return NOTHING
     w.scratch.all_asleep = False
-    if span < MOMENT * min(w.state.progress.span, 1.0):
+    if span < MOMENT * min(progress.span, 1.0):
         return NOTHING
     if not colour_contacts(w):
         w.io.status = Status.FULL
-    if w.io.status != Status.DONE or ask_for_span(
-        w, min(parallel_for(w, tumbling_task, 0, movers, MEDIUM), MOST_PIECES * w.state.progress.span)
-    ):
         return NOTHING
-    usual, cost = usual_ticks(w, smallest), tick_cost(w)
-    if ask_for_span(w, min(usual * progress.stiffening / STEADY_TICKS, MOST_PIECES) * progress.span):
+    pace = pace_of(w, smallest)
+    excess = max(parallel_for(w, tumbling_task, 0, movers, MEDIUM), progress.span * pace.last / STEADY_TICKS)
+    if w.io.status != Status.DONE or ask_for_span(w, min(excess, MOST_PIECES * progress.span)):
         return NOTHING
-    budget = TICK_WORK * (10.0 if w.model.research else 1.0)
-    if progress.span < 1.0 and not w.model.research:  # little is then wasted if it is done again
-        budget *= 1.0 + 1.5 * WIDTH * heap.batch_count / cost
-    most = max(budget / (usual * cost), 1.0)
-    stiffening = progress.stiffening if progress.stiffening > 0.0 else eager_ticks(w, FIRST_TICKS, cost) / usual
-    stiffening = clamp(max(stiffening, heap.min_stiffening), 1.0, most)
-    take_ticks(w, span, plan_ticks(w, span, math.floor(usual * stiffening)), cost)
+    take_ticks(w, span, plan_ticks(w, span, pace))
     if w.io.status != Status.DONE:
         return NOTHING
-    sinking = parallel_for(w, collect_task, 0, heap.batch_count, HEAVY)
-    least = 1.0 - min(span, 1.0) * (RESEARCH_SOFTENING if w.model.research else SANDBOX_SOFTENING)
-    change = 1.0 if SHALLOW <= sinking <= DEEP else clamp(math.sqrt(sinking / AIM), least, 4.0)
-    eager = eager_ticks(w, CHEAP_TICKS, cost) / usual if any_sinks(w) else 1.0
-    progress.stiffening = clamp(max(stiffening * change, eager), 1.0, most)
+    is_too_deep = learn_pace(w, span, pace, parallel_for(w, collect_task, 0, heap.batch_count, HEAVY))
     outside = parallel_for(w, store_task, 0, movers, MEDIUM)
     if outside >= len(w.state.bodies):
         fail(w, Status.DIVERGED, int(outside) - len(w.state.bodies), NOTHING)
     log_impacts(w, time_at(w, span))
-    if sinking > 1.0 and 1.3 * stiffening < most:
-        heap.min_stiffening = stiffening * max(change, 2.0)
-        return max(int(outside), GROUND)
-    return int(max(outside, NOTHING))
-
-
-@small
-def any_sinks(w: World) -> bool:
-    sinks = False
-    for i in range(w.heap.batch_count):
-        sinks = sinks or w.heap.batches[i].sinks
-    return sinks
-
-
-@small
-def usual_ticks(w: World, smallest: float) -> int:
-    """In a substep, before any stiffening. They are the same whatever sleeps, so that sleep changes nothing."""
-    cost, needed = (
-        WIDTH + w.scratch.heaped_pairs,
-        w.model.substep * math.sqrt(length(w.model.gravity) / (TICK_FALL * smallest)),
-    )
-    for i in range(w.scratch.island_count):
-        island = w.scratch.islands[i]
-        cost += PLAIN_COST * (1 + island.end_constraint - island.first_constraint) if island.coupled else 0
-    return math.ceil(
-        clamp(max(needed, 0 if w.model.research else min(FREE_WORK // cost, MOST_FREE_TICKS)), MIN_TICKS, MAX_TICKS)
-    )
-
-
-@small
-def eager_ticks(w: World, cheap: float, cost: int) -> float:
-    """Bodies sink only while their forces change, so it pays to take more ticks then."""
-    return 0.0 if w.model.research else SINKING_TICKS + cheap * WIDTH * w.heap.batch_count / cost
-
-
-@small
-def tick_cost(w: World) -> int:
-    cost = 32 + WIDTH * w.heap.batch_count + len(w.model.movers) // 4
-    for i in range(w.scratch.island_count):
-        island = w.scratch.islands[i]
-        constraints = 1 + island.end_constraint - island.first_constraint if is_ticked(w, island) else 0
-        cost += constraints * (PLAIN_COST if island.plain else EXACT_COST)
-    return cost
-
-
-@small
-def plan_ticks(w: World, span: float, rate: int) -> int:
-    """Set the tick's length, for at least `rate` of them in a substep. Returns the count."""
-    wanted = float(rate if w.heap.batch_count > 0 else 1)
-    for i in range(w.scratch.island_count):
-        if is_ticked(w, w.scratch.islands[i]) and w.scratch.islands[i].plain:
-            wanted = max(wanted, 0.5 * ticks_wanted(w, w.scratch.islands[i]))
-    ticks = math.ceil(span * wanted - 1e-9) if span * wanted > 1.0 else 1
-    w.heap.tick = w.heap.duration / ticks
-    w.heap.bias = min(MAX_BIAS, RECOVERY * span / ticks)
-    return ticks
+    return int(max(outside, GROUND if is_too_deep else NOTHING))
 
 
 @kernel
-def take_ticks(w: World, span: float, ticks: int, cost: int) -> None:
+def take_ticks(w: World, span: float, ticks: int) -> None:
     """Each tick starts from all that the last one gave a body, in two halves: before it moves, and after."""
     islands, count, pairs = w.scratch.islands, w.scratch.island_count, len(w.model.movers) // 2 + 1
     bounces = iterate(w, fill_task) > 0.0
@@ -185,7 +106,6 @@ def take_ticks(w: World, span: float, ticks: int, cost: int) -> None:
         parallel_for(w, end_task, 0, pairs, LIGHT)
         if checks > 1 and (number + 1) * checks >= (w.heap.checks + 1) * ticks:
             note_energies(w)
-    w.io.effort += ticks * cost
     if w.io.status == Status.DONE:
         push_out(w)
     for i in range(count):
