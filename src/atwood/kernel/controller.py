@@ -25,6 +25,7 @@ from atwood.kernel.limits import (
     MIN_LANDINGS,
     RESEARCH_WORK,
     ROUND_OFF,
+    SANDBOX_FINE,
     SANDBOX_WORK,
     SHORTEST_TIME,
     SPARE_STEPS,
@@ -40,7 +41,6 @@ from atwood.kernel.vectors import clamp
 from atwood.kernel.world import Status, World, member
 
 FEW = 8  # contacts, which research mode can always afford
-CURVED_ROWS = 8  # what a contact with a curve costs, in rows
 DISTANT = 0.1  # of the size
 DISTANT_WORK = 1.0  # what such a contact counts for in the macro step's budget, in each interval that is cut short
 AIM = 0.4  # of the tolerance
@@ -99,8 +99,8 @@ def weigh_work(w: World, island: Island) -> None:
     if w.model.research:
         weight = close - FEW
     elif close + curved + on_ropes > 0 or not (island.has_ropes or island.has_meshes or island.first_cable != NOTHING):
-        rows = 3 * (close + on_ropes) + CURVED_ROWS * curved + island.end_joint - island.first_constraint
-        weight = max(rows - 3 * FEW, rows // 2 if close + curved > 0 else 0)
+        rows = 3 * (close + on_ropes) + island.end_joint - island.first_constraint
+        weight = max(rows - 3 * FEW, 1 if curved > 0 else rows // 2 if close > 0 else 0)
     else:
         weight = 0
     for i in range(island.first_member, first_driven(island) if weight > 0 else 0):
@@ -132,7 +132,8 @@ def plan_interval(w: World, island: Island) -> None:
     count = -(-left / control.usual * (1.0 - 1e-9) // 1.0)  # a float, as it may exceed any integer
     control.end = min(control.done + left / count if count > 1.0 else control.span, control.bound)
     # A step across an event errs as the square of its length, hence the root. By default the share is 6e-5.
-    control.resolution = 6.0 * math.sqrt(min(w.model.tolerance, FINE)) * min(control.usual, control.span)
+    fine = min(w.model.tolerance, FINE if w.model.research else SANDBOX_FINE)
+    control.resolution = 6.0 * math.sqrt(fine) * min(control.usual, control.span)
     control.resolution *= CABLE_COARSENESS if island.has_capstans else 1.0
 
 

@@ -30,7 +30,7 @@ SOFTNESS = 1e-7  # a row's compliance within one pass, times the heaviest body's
 MIN_SOFTNESS = 1e-13  # the same times the row's effective mass: below this the factor loses the masses
 MIN_PIVOT = 1e-6  # of a massless body's nominal mass: it stands in the factor, but not in the equations
 
-FINE = 1e-10  # events are located at least as closely as this tolerance asks
+FINE, SANDBOX_FINE = 1e-10, 1e-7  # events are located at least as closely as this tolerance asks
 # Of the extrapolation's tableau: orders 10 and 6. Events are sought along one step, which must stay near the path.
 MAX_ROWS, ROWS_AMONG_EVENTS = 5, 3
 SHORT = 1e-3  # of the usual interval
