@@ -10,7 +10,7 @@ from atwood.schema.spelling import ANY_CASE
 
 
 class Force(Joint):
-    """A force on `a`, such as a hand's or a thruster's. The opposite force acts on `b`, at the point drawn there."""
+    """A force on `a`, such as a hand's or a thruster's. Its opposite acts on the point of `b` that starts at `at`."""
 
     kind: Literal["force"] = "force"
     force: Annotated[Pair, Quantity("Its x and y components.", "N", reads="measures")]
