@@ -371,3 +371,9 @@ def test_a_ball_of_a_micron_comes_to_rest():
     ball = Body(shape=Circle(radius=1e-6), position=(0, 11e-6), mass=1e-14, restitution=0.5)
     y, speed = last(build(floor=Body(shape=Plane()), ball=ball), 0.02, "ball.y", "ball.speed")
     assert (y, speed) == pytest.approx((1e-6, 0), abs=1e-13)
+
+
+def test_a_small_vibration_far_from_the_origin_is_followed():
+    pull = atwood.Force(a="b", force=("-1 N/m * (b.x - 100 km)", 0))
+    scene = build(atwood.World(gravity=(0, 0)), b=atwood.Body(mass=1, position=(1e5, 0), velocity=(0.01, 0)), pull=pull)
+    assert atwood.simulate(scene, 20, 20, "b.vx")["b.vx"][-1] == pytest.approx(0.01 * math.cos(20), abs=1e-8)

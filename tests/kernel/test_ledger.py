@@ -195,3 +195,8 @@ def test_a_boat_and_a_ball_that_fall_into_a_pool_only_lose_energy(seed):
     ledger(data, 1.5)
     energy = atwood.simulate(atwood.Scene.from_dict(data), 1.5, 0.005, "world.energy")["world.energy"]
     assert np.diff(energy).max() < 1e-8 * np.ptp(energy)
+
+
+def test_the_impulse_from_the_world_counts_a_belt():
+    run = atwood.simulate(atwood.load(EXAMPLES / "conveyor.json"), 1, 1, ["impulse_x(parcel, world)", "parcel.px"])
+    assert run["impulse_x(parcel, world)"][-1] == pytest.approx(6 * 0.8 * math.cos(math.radians(12)), rel=1e-8)

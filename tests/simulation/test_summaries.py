@@ -275,3 +275,17 @@ def test_an_equality_holds_at_its_crossing(condition, exact):
 
 def test_the_period_of_a_motion_stays_when_it_has_died_away():
     assert at_end(oscillator(10, 2), 20, "period(bob.x)") == pytest.approx(math.tau / math.sqrt(99), rel=1e-6)
+
+
+@pytest.mark.parametrize("condition", ["ball.y <= 0.1 m", "world.lost_to_impacts > 0"])
+def test_a_run_stops_at_a_bounce(condition):
+    run = atwood.simulate(bouncing(), 2, 2, "ball.y", stop=condition)
+    assert run["t"][-1] == pytest.approx(math.sqrt(2 / G), rel=1e-8)
+
+
+def test_a_hinge_that_friction_holds_is_not_turning():
+    hinge = {"kind": "pin", "a": "door", "at": [0, 0], "friction_torque": 1}
+    twist = {"kind": "torque", "a": "door", "torque": "1 N*m/s * t"}
+    door = {"shape": {"kind": "circle", "radius": 0.1}, "mass": 1}
+    scene = scene_of({"door": door}, {"hinge": hinge, "twist": twist}, world={"gravity": [0, 0]})
+    assert at_end(scene, 2, "when(door.spin > 0)") == pytest.approx(1, abs=1e-5)

@@ -10,7 +10,7 @@ import math
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF, SHORTEST_TIME, TINY
 from atwood.kernel.paths import first_driven
-from atwood.kernel.records import Body
+from atwood.kernel.records import NOTHING, Body
 from atwood.kernel.scratch import Island, Trial
 from atwood.kernel.vectors import Vec, scaled, taxicab
 from atwood.kernel.world import World, member
@@ -65,6 +65,8 @@ def measure_motion(w: World, island: Island) -> None:
     clock = ROUND_OFF * abs(island.time) + SHORTEST_TIME if island.timed else 0.0
     island.trial.scale, island.trial.speed = scale, speed
     island.trial.phase = min(change / scale + math.sqrt(bend / scale), 1.0) if scale > 0.0 else 0.0
+    if island.end_row == island.first_constraint_row and island.first_cable == NOTHING:
+        place *= island.trial.phase * island.trial.phase  # with no gap to close, it acts only through a stiffness
     island.trial.rounding = ROUND_OFF * speed + (ROUND_OFF * place + bend * clock) / island.h
 
 

@@ -9,11 +9,11 @@ import math
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.islands import island_of
 from atwood.kernel.ledger.records import AccountKind, Total
-from atwood.kernel.limits import FINEST_PRECISION, PRECISION, ROUND_OFF, TOUCH
+from atwood.kernel.limits import FINEST_PRECISION, PRECISION, RESTING, ROUND_OFF, TOUCH
 from atwood.kernel.paths import first_driven
 from atwood.kernel.ranges import is_branch
 from atwood.kernel.records import NOTHING, Body, BodyType, Instruction, Law, Op
-from atwood.kernel.summaries.records import RESOLUTION, Sizes
+from atwood.kernel.summaries.records import RESOLUTION, Sizes, SummaryKind
 from atwood.kernel.tape import compute
 from atwood.kernel.vectors import clamp, taxicab
 from atwood.kernel.world import World
@@ -58,6 +58,7 @@ def measure_sizes(w: World, island: int) -> Sizes:
             sizes.length = max(sizes.length, taxicab(body.now.position) + extent_of(body))
             gained = memory * own * (min(body.state.interval, 1.0) if body.state.interval > 0.0 else 1.0)
             speed += memory * taxicab(w.model.gravity) + min(gained, math.sqrt(own * sizes.length))
+            speed += RESTING * extent_of(body) / precision_of(w) if part.eventful and not whole else 0.0
             sizes.speed = max(sizes.speed, speed)
             sizes.acceleration, sizes.mass = max(sizes.acceleration, acceleration), max(sizes.mass, body.mass)
             sizes.force = max(sizes.force, body.mass * acceleration)
@@ -66,6 +67,9 @@ def measure_sizes(w: World, island: int) -> Sizes:
         if (spring.law == Law.SPRING or spring.law == Law.COMPLIANT) and sizes.mass > 0.0:
             force = spring.stiffness * sizes.length * ROUND_OFF / precision_of(w) + 0.01 * spring.damping * sizes.speed
             sizes.force, sizes.acceleration = max(sizes.force, force), max(sizes.acceleration, force / sizes.mass)
+        elif spring.law <= Law.VELOCITY and sizes.mass > 0.0:  # what holds a body still has a residual too
+            sizes.force = max(sizes.force, abs(spring.state.force))
+            sizes.speed = max(sizes.speed, w.model.substep * abs(spring.state.force) / sizes.mass)
     return sizes
 
 
@@ -81,6 +85,8 @@ def noise_of(w: World, step: Instruction, value: float, at_impact: bool) -> floa
         return ROUNDING * abs(value) + 0.01 * precision * (
             w.state.variables[step.a].high - w.state.variables[step.a].low
         )
+    if op == Op.SUMMARY and SummaryKind.DRIFT <= w.watch.summaries[step.a].kind <= SummaryKind.JUMPS:
+        return ROUNDING * abs(value) + noise_of_total(w, Total.ENERGY, measure_sizes(w, NOTHING))
     if Op.SUMMARY <= op <= Op.ACCOUNT:
         return ROUNDING * abs(value)
     if Op.X <= op <= Op.FRICTION_FORCE:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from atwood.base.units import parse_unit
 from atwood.kernel.limits import STUCK, TOUCH
-from atwood.kernel.records import BodyType
+from atwood.kernel.records import BodyType, ContactProperty
 from atwood.scene.document import FINEST_TOLERANCE
 from atwood.scene.model import Model
 from atwood.scene.scene import Scene
@@ -54,7 +54,8 @@ def scale_of(engine: Engine, unit: str) -> float:
 def least_error(engine: Engine, unit: str, peak: float) -> float:
     """What two runs can share: round-off, and the thresholds of touching and of slipping once those have mattered."""
     surfaces, share = engine.memory["shapes"]["surface"], BOUNCED if engine.progress["impacts"] else SHARED
-    if engine.progress["events"] and (surfaces["kinetic_friction"] < surfaces["friction"]).any():
+    is_paired = (engine.memory["overrides"]["trait"] == ContactProperty.KINETIC_FRICTION).any()
+    if engine.progress["events"] and (is_paired or (surfaces["kinetic_friction"] < surfaces["friction"]).any()):
         share = BROKE_LOOSE
     return share * max(peak, scale_of(engine, unit))
 

@@ -102,7 +102,7 @@ class Simulation:
         self._engine.step(count)
         self._listen()
 
-    def stop_at(self, time: float, *, stop: str | None = None) -> bool:
+    def stop_at(self, time: float, stop: str | None = None) -> bool:
         """Go on to a time in seconds that need not end a step. Later steps count from there.
 
         With `stop`, go only to the first moment when that condition holds. Returns whether it did.

@@ -5,7 +5,7 @@ from atwood.kernel.heaps.forces import wrench_of
 from atwood.kernel.heaps.records import SoftContact
 from atwood.kernel.heaps.soft_contacts import soft_contact_at
 from atwood.kernel.ledger.records import Account, AccountKind
-from atwood.kernel.ledger.work import weight_of
+from atwood.kernel.ledger.work import sense_of, weight_of
 from atwood.kernel.records import BodyType
 from atwood.kernel.vectors import Vec, dot, scaled
 from atwood.kernel.world import World
@@ -46,7 +46,7 @@ def rate_of_contact(w: World, account: Account, contact: SoftContact) -> float:
     if kind >= AccountKind.IMPULSE_X:
         force = wrench_of(w, contact, True, True)[0]
         part = force.real if kind == AccountKind.IMPULSE_X else force.imag
-        return part if (a, b) == (account.a, account.b) else -part if (b, a) == (account.a, account.b) else 0.0
+        return part * sense_of(account, a, b)
     force, on_a, on_b = wrench_of(w, contact, kind != AccountKind.FRICTION, kind != AccountKind.IMPACTS)
     counts = kind == AccountKind.FRICTION or kind == AccountKind.IMPACTS
     first, second = weight_of(w, account, a, counts), weight_of(w, account, b, counts)

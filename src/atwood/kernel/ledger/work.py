@@ -13,7 +13,7 @@ from atwood.kernel.fluids.contents import carried_mass
 from atwood.kernel.fluids.forces import added_mass, known_load
 from atwood.kernel.fluids.records import Immersion
 from atwood.kernel.ledger.records import Account, AccountKind
-from atwood.kernel.records import NOTHING, Body, BodyType, Constraint, Law
+from atwood.kernel.records import GROUND, NOTHING, Body, BodyType, Constraint, Law
 from atwood.kernel.vectors import Vec, cross, dot, left, scaled
 from atwood.kernel.world import World
 
@@ -52,6 +52,14 @@ def counts(account: Account, index: int, constraint: Constraint, in_impact: bool
     return kind == AccountKind.IMPACTS if in_impact else kind == AccountKind.FRICTION and slips
 
 
+@small
+def sense_of(account: Account, a: int, b: int) -> float:
+    """How a force on `a` from `b` counts for an impulse. The ground stands for every source."""
+    if a == account.a and (b == account.b or account.b == GROUND):
+        return 1.0
+    return -1.0 if b == account.a and (a == account.b or account.b == GROUND) else 0.0
+
+
 @kernel
 def work_of_constraint(w: World, account: Account, index: int, in_impact: bool) -> float:
     """Its part in an account."""
@@ -67,8 +75,7 @@ def work_of_constraint(w: World, account: Account, index: int, in_impact: bool) 
     jacobian, a, b = jacobian_of(w, coordinate), w.state.bodies[coordinate.a], w.state.bodies[coordinate.b]
     if account.kind >= AccountKind.IMPULSE_X:
         force = amount * (jacobian.along.real if account.kind == AccountKind.IMPULSE_X else jacobian.along.imag)
-        ends = (coordinate.a, coordinate.b)
-        return force if ends == (account.a, account.b) else -force if ends == (account.b, account.a) else 0.0
+        return force * sense_of(account, coordinate.a, coordinate.b)
     on_a = work_on(a, jacobian.along, jacobian.lever_a, in_impact)
     on_b = work_on(b, -jacobian.along, jacobian.lever_b, in_impact)
     if account.kind == AccountKind.DAMPERS:

@@ -54,8 +54,9 @@ def work_out(w: World, summary: Summary, row: int) -> None:
         first, second = row + cell_of(w, summary, step.a), row + cell_of(w, summary, step.b)
         third = row + cell_of(w, summary, step.c)
         a, b, c = points[first], points[second], points[third]
-        window = (WINDOW if step.op >= Op.EQ else 1.0) * (points[first + 1] + points[second + 1])
-        if Op.LT <= step.op <= Op.NE and abs(a - b) <= window:
+        may_touch = step.op in (Op.LE, Op.GE) and is_near_impact(w, place_of(w, row))
+        window = WINDOW if may_touch or step.op in (Op.EQ, Op.NE) else 1.0
+        if Op.LT <= step.op <= Op.NE and abs(a - b) <= window * (points[first + 1] + points[second + 1]):
             a = b
         elif step.op == Op.SIGN and abs(a) <= points[first + 1]:
             a = 0.0
