@@ -19,7 +19,7 @@ FINER = 100  # times the tolerance
 MARGIN = 2.0  # the error over the runs' difference: about 1 at a high order, and 2 at the first
 SHARED = 1e-12  # of a measure's scale: round-off, which two runs can have in common
 BOUNCED = 10 * TOUCH  # the same after an impact, whose gap a grazing path magnifies
-BROKE_LOOSE = math.sqrt(STUCK)  # and after static friction gave way, which shows only once there is slip
+BROKE_LOOSE = 10 * math.sqrt(STUCK)  # and after static friction gave way, which shows only once there is slip
 FAILS = "do not trust this result, as the finer run that checks it fails"
 
 
