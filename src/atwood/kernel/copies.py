@@ -2,7 +2,7 @@
 
 from atwood.kernel.collide.contacts import constraint_index
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.heaps.records import AHEAD, BODY_BYTES
+from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, CACHED_BODIES
 from atwood.kernel.lanes import prefetch
 from atwood.kernel.ledger.heavy_cables import note_cables
 from atwood.kernel.parallel import MEDIUM, parallel_for
@@ -26,8 +26,9 @@ def save_state(w: World) -> None:
 def save_task(w: World, task: TaskContext) -> float:
     for i in range(task.first, task.end):
         index, ahead = w.model.movers[i], w.model.movers[min(i + AHEAD, task.end - 1)]
-        prefetch(w.state.bodies[ahead], BODY_BYTES)
-        prefetch(w.saved.bodies[ahead], BODY_BYTES)
+        if len(w.model.movers) > CACHED_BODIES:
+            prefetch(w.state.bodies[ahead], BODY_BYTES)
+            prefetch(w.saved.bodies[ahead], BODY_BYTES)
         copy_body(w.state, w.saved, index)
         w.scratch.per_body[index].min_margin, w.scratch.per_body[index].overdrawn = 0.0, False
     return 0.0

@@ -225,6 +225,7 @@ class Scratch(Record):
     nodes: Table[Node]
     blocks: Table[Block]
     block_count: int
+    places: Table[int]  # of each node's block, in the column that is being updated
     multipliers: Twelve  # of the block that is being eliminated
     rows: Table[Row]
     jacobians: Table[JacobianBlock]

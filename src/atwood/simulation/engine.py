@@ -71,7 +71,9 @@ class Engine:
         self._upload_tape(0, 0)
         bodies, shapes = len(arrays["bodies"]), len(arrays["shapes"])
         memory["movers"] = np.flatnonzero(arrays["bodies"]["type"] != BodyType.FIXED)
-        lengths = dict.fromkeys(("per_body", "roots", "islands", "nodes", "buckets", "crowds", "grains"), bodies)
+        lengths = dict.fromkeys(
+            ("per_body", "roots", "places", "islands", "nodes", "buckets", "crowds", "grains"), bodies
+        )
         lengths |= dict.fromkeys(("speeds", "marks", "gains", "shifts"), len(memory["movers"]) + 2)
         lengths |= {
             "bounds": shapes,

@@ -3,7 +3,16 @@
 from atwood.kernel.collide.overrides import rolling_radius
 from atwood.kernel.declare import WIDTH, kernel, small
 from atwood.kernel.heaps.iterations import batch_at, impulse_of, update_gaps
-from atwood.kernel.heaps.records import CONTACT_BYTES, Batch, Grain, Points, Rows, SoftContact, SoftPoint
+from atwood.kernel.heaps.records import (
+    CACHED_BATCHES,
+    CONTACT_BYTES,
+    Batch,
+    Grain,
+    Points,
+    Rows,
+    SoftContact,
+    SoftPoint,
+)
 from atwood.kernel.heaps.soft_contacts import normal_of, soft_contact_at
 from atwood.kernel.lanes import Lanes, greatest, larger, load, prefetch, smaller, spread, store, where_positive
 from atwood.kernel.limits import AT_REST, SETTLED
@@ -62,7 +71,7 @@ def fill_task(w: World, task: TaskContext) -> float:
 def batch_ahead(w: World, place: int, end: int) -> Batch:
     """As `batch_at`, and prefetches the next one's contacts too."""
     batch = w.heap.batches[w.heap.order[min(place + 1, end - 1)]]
-    for k in range(batch.count):
+    for k in range(batch.count if w.heap.batch_count > CACHED_BATCHES else 0):
         prefetch(soft_contact_at(w, batch.soft_contacts[k]), CONTACT_BYTES)
     return batch_at(w, place, end)
 

@@ -12,10 +12,11 @@ import math
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.energy import kinetic_energy
+from atwood.kernel.heaps.batches import batch_ahead
 from atwood.kernel.heaps.coupling import linear_of
 from atwood.kernel.heaps.projection import is_grounded, unnoticed
 from atwood.kernel.heaps.records import Crowd, SoftContact, Support
-from atwood.kernel.heaps.soft_contacts import least_gap, soft_contact_at
+from atwood.kernel.heaps.soft_contacts import soft_contact_at
 from atwood.kernel.lanes import load, store
 from atwood.kernel.parallel import LIGHT, parallel_for
 from atwood.kernel.records import BodyType
@@ -71,11 +72,13 @@ def remove_gains(w: World) -> float:
         if is_gaining(w, index) and not is_driven(w, index):
             take_back(w, index)
     for i in range(w.heap.batch_count):
-        batch = w.heap.batches[i]
+        batch = batch_ahead(w, i, w.heap.batch_count)
         for k in range(batch.count):
-            a, b = crowd_at(w, batch.a[k], batch.b[k]), crowd_at(w, batch.b[k], batch.a[k])
-            if max(a.owed, b.owed) > 0.0:
-                unload(w, soft_contact_at(w, batch.soft_contacts[k]), a if a.owed > b.owed else b)
+            crowd, other = crowd_at(w, batch.a[k], batch.b[k]), crowd_at(w, batch.b[k], batch.a[k])
+            if max(crowd.owed, other.owed) > 0.0:
+                contact = soft_contact_at(w, batch.soft_contacts[k])
+                gap = min(batch.first.gap[k], batch.second.gap[k]) if contact.count == 2 else batch.first.gap[k]
+                unload(contact, max(-gap, 0.0), crowd if crowd.owed > other.owed else other)
     return taken
 
 
@@ -237,13 +240,12 @@ def take_back(w: World, index: int) -> None:
 
 
 @small
-def unload(w: World, contact: SoftContact, crowd: Crowd) -> None:
+def unload(contact: SoftContact, first_overlap: float, crowd: Crowd) -> None:
     """As far as its cluster was stopped, a contact keeps its overlap as a dent, and takes the force that holds it.
 
     The force that it ended with belongs to a motion now undone. So it goes halfway to its mean, without any bounce.
     """
-    if crowd.setback > 0.0:
-        contact.sunk += crowd.setback * (max(-least_gap(w, contact) - contact.depth, 0.0) - contact.sunk)
+    contact.sunk += crowd.setback * (first_overlap - contact.sunk)
     contact.dent = max(contact.dent, contact.sunk) if crowd.slowing > STOPPED and crowd.gain > 0.0 else contact.dent
     first, second, share = contact.first, contact.second, 0.5 * crowd.slowing * crowd.needed
     mean, old = first.mean_force + second.mean_force, 1.0 - crowd.slowing + share

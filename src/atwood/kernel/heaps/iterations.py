@@ -7,7 +7,7 @@ kick's those that they end with. A gap is closed no faster than within the tick,
 from typing import NamedTuple
 
 from atwood.kernel.declare import Job, Table, kernel, small
-from atwood.kernel.heaps.records import BATCH_BYTES, Batch, Points, Rows
+from atwood.kernel.heaps.records import BATCH_BYTES, CACHED_BATCHES, Batch, Points, Rows
 from atwood.kernel.lanes import (
     Lanes,
     Quad,
@@ -49,7 +49,8 @@ def iterate(w: World, job: Job) -> float:
 
 @small
 def batch_at(w: World, place: int, end: int) -> Batch:
-    prefetch(w.heap.batches[w.heap.order[min(place + 2, end - 1)]], BATCH_BYTES)
+    if w.heap.batch_count > CACHED_BATCHES:
+        prefetch(w.heap.batches[w.heap.order[min(place + 2, end - 1)]], BATCH_BYTES)
     return w.heap.batches[w.heap.order[place]]
 
 

@@ -21,6 +21,8 @@ from atwood.kernel.world import TaskContext, World
 
 SWEPT_WORK, SWEEP_COST = 3500, 200  # in contacts: what the sweeps may take, and the least for one
 SWUNG = 0.05  # rad
+# In slops: the most that a sweep pushes. More would drive a body into shapes that it has no contact with.
+LONGEST, LONGEST_GROUNDED = 10.0, 40.0
 SLACK = 0.25  # of the slop: a lesser excess is left to the ticks
 LEAST_PUSH, MOST_PUSH = 1e-4, 0.05  # of an island's body in a sweep, in sizes: it moves along its joints' tangents
 
@@ -97,7 +99,9 @@ def push_task(w: World, task: TaskContext) -> float:
             continue
         x, y, most = load(batch.normal_x), load(batch.normal_y), 1.0
         mass = where_positive(excess, load(batch.first.rows.mass), zero)
-        first = mass * first
+        longest = spread(LONGEST_GROUNDED if w.heap.only_grounded else LONGEST) * load(batch.slop)
+        share = where_positive(excess - longest, longest / excess, spread(1.0))
+        first, second = mass * share * first, share * second
         if batch.paired:
             other, coupling = where_positive(excess, load(batch.second.rows.mass), zero), load(batch.coupling)
             first, second = press_pair(first, other * second, mass * coupling, other * coupling, zero, zero)

@@ -11,6 +11,7 @@ from atwood.kernel.declare import WIDTH, small
 from atwood.kernel.heaps.coupling import is_ticked
 from atwood.kernel.heaps.joints import ticks_wanted
 from atwood.kernel.limits import MAX_TICKS, MIN_TICKS, TICK_FALL, TICK_WORK
+from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island
 from atwood.kernel.vectors import clamp, length
 from atwood.kernel.world import World
@@ -18,9 +19,10 @@ from atwood.kernel.world import World
 DEEP, SHALLOW, AIM = 0.85, 0.55, 0.7  # of the overlap that is allowed: ticks change outside the first two
 # The most stiffening that a substep takes back, as one impact is often followed by another.
 RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.3
-# In sandbox mode: the ticks while anything sinks; and those that are added as far as they cost no joints, then and when
-# the heap first takes up its load.
-SINKING_TICKS, CHEAP_TICKS, FIRST_TICKS = 3.5, 3.0, 16.0
+# In sandbox mode: the ticks while anything sinks; and those that are added as far as they cost no joints, then and
+# while the heap first takes up its load.
+SINKING_TICKS, CHEAP_TICKS, FIRST_TICKS = 3.5, 2.0, 16.0
+LOADING = 0.25  # s from the start, in which a drawn pile that was too large to be solved exactly takes up its load
 FREE_WORK, MOST_FREE_TICKS = 280, 16  # contacts times ticks that take less time than the rest of any substep
 PLAIN_COST, EXACT_COST = 10, 200  # of a constraint in a tick, in contacts
 MAX_BIAS, RECOVERY = 0.06, 0.5  # of an excess overlap: the most that is pushed out in a tick, and in a substep
@@ -89,7 +91,8 @@ def learn_pace(w: World, span: float, pace: Pace, sinking: float) -> bool:
     change = 1.0 if SHALLOW <= sinking <= DEEP else clamp(math.sqrt(sinking / AIM), least, 4.0)
     for i in range(0 if w.model.research else w.heap.batch_count):
         sinks = sinks or w.heap.batches[i].sinks
-    eager = (SINKING_TICKS + CHEAP_TICKS * pace.share) / pace.usual if sinks else 1.0
+    cheap = FIRST_TICKS if time_at(w, 0.0) < LOADING else CHEAP_TICKS
+    eager = (SINKING_TICKS + cheap * pace.share) / pace.usual if sinks else 1.0
     w.state.progress.stiffening = clamp(max(pace.stiffening * change, eager), 1.0, pace.most)
     if sinking > 1.0 and 1.3 * pace.stiffening < pace.most:
         w.heap.min_stiffening = pace.stiffening * max(change, 2.0)

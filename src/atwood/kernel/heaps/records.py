@@ -10,6 +10,7 @@ from atwood.kernel.vectors import Vec
 # What is worth prefetching: a body's motion and state, a contact, and a batch without its rolling and bouncing.
 BODY_BYTES, CONTACT_BYTES, BATCH_BYTES = 448, 320, 1440
 AHEAD = 8  # bodies
+CACHED_BODIES, CACHED_BATCHES = 256, 96  # so few stay in the cache, and prefetching them would only cost time
 
 
 class SoftPoint(Record):

@@ -21,7 +21,7 @@ from atwood.kernel.heaps.joints import close_ticks
 from atwood.kernel.heaps.overlaps import push_out
 from atwood.kernel.heaps.pace import learn_pace, pace_of, plan_ticks
 from atwood.kernel.heaps.projection import unnoticed
-from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, Grain
+from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, CACHED_BODIES, Grain
 from atwood.kernel.heaps.sleep import count_settling, find_sleepers, is_stepped
 from atwood.kernel.heaps.soft_contacts import renew_soft_contacts
 from atwood.kernel.lanes import load_pair, prefetch, spread, store_pair
@@ -115,7 +115,8 @@ def take_ticks(w: World, span: float, ticks: int) -> None:
 
 @small
 def mover_at(w: World, place: int, end: int) -> Body:
-    prefetch(w.state.bodies[w.model.movers[min(place + AHEAD, end - 1)]], BODY_BYTES)
+    if len(w.model.movers) > CACHED_BODIES:
+        prefetch(w.state.bodies[w.model.movers[min(place + AHEAD, end - 1)]], BODY_BYTES)
     return w.state.bodies[w.model.movers[place]]
 
 

@@ -103,12 +103,12 @@ def eliminate_node(w: World, node: Node) -> None:
         for r in range(3):
             for c in range(r + 1):
                 column.diagonal[3 * r + c] -= product(w, upper, r, c)
-        found = column.first_block
+        for j in range(column.first_block, column.end_block if i + 1 < node.end_block else 0):
+            w.scratch.places[w.scratch.blocks[j].node] = j
         for j in range(i + 1, node.end_block):
             lower = w.scratch.blocks[j]
             if lower.filled:
-                found = find_block(w, found, lower.node)
-                subtract_product(w, fill(w.scratch.blocks[found]), lower)
+                subtract_product(w, fill(w.scratch.blocks[w.scratch.places[lower.node]]), lower)
     w.io.effort += 1 + (node.end_block - node.first_block) * (node.end_block - node.first_block) // 2
 
 
