@@ -59,7 +59,7 @@ def remove_gains(w: World) -> float:
     """Returns the energy that it has taken."""
     if not find_gains(w):
         return 0.0
-    taken = 0.0
+    taken, set_back = 0.0, 0
     find_supports(w)
     for i in range(len(w.model.movers)):
         index = w.model.movers[i]
@@ -71,6 +71,9 @@ def remove_gains(w: World) -> float:
             taken += plan_removal(w, w.heap.crowds[index])
         if is_gaining(w, index) and not is_driven(w, index):
             take_back(w, index)
+            set_back += crowd_of(w, index).setback > 0.0
+    if 2 * set_back > len(w.model.movers) and w.heap.batch_count > 0:
+        w.state.progress.stiffening = max(w.state.progress.stiffening, w.heap.loading)
     for i in range(w.heap.batch_count):
         batch = batch_ahead(w, i, w.heap.batch_count)
         for k in range(batch.count):

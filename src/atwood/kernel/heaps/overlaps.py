@@ -22,7 +22,7 @@ from atwood.kernel.world import TaskContext, World
 SWEPT_WORK, SWEEP_COST = 3500, 200  # in contacts: what the sweeps may take, and the least for one
 SWUNG = 0.05  # rad
 # In slops: the most that a sweep pushes. More would drive a body into shapes that it has no contact with.
-LONGEST, LONGEST_GROUNDED = 10.0, 40.0
+LONGEST, LONGEST_GROUNDED = 12.5, 40.0
 SLACK = 0.25  # of the slop: a lesser excess is left to the ticks
 LEAST_PUSH, MOST_PUSH = 1e-4, 0.05  # of an island's body in a sweep, in sizes: it moves along its joints' tangents
 

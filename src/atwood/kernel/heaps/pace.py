@@ -24,15 +24,15 @@ RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.3
 SINKING_TICKS, CHEAP_TICKS, FIRST_TICKS = 3.5, 2.0, 16.0
 LOADING = 0.25  # s from the start, in which a drawn pile that was too large to be solved exactly takes up its load
 FREE_WORK, MOST_FREE_TICKS = 280, 16  # contacts times ticks that take less time than the rest of any substep
+STANDING_TICKS, DEEP_PILE = 3, 3500  # with fewer a tall pile sways over; and the pairs for which it needs another
 PLAIN_COST, EXACT_COST = 10, 200  # of a constraint in a tick, in contacts
 MAX_BIAS, RECOVERY = 0.06, 0.5  # of an excess overlap: the most that is pushed out in a tick, and in a substep
 
 
-class Pace(NamedTuple):
+class TickPlan(NamedTuple):
     """Ticks are counted in a whole substep. Stiffening is their number over the usual one."""
 
     usual: int
-    last: float  # the ticks that the last macro step planned
     stiffening: float
     most: float  # stiffening that the budget allows
     cost: int  # of a tick, in contacts
@@ -40,19 +40,19 @@ class Pace(NamedTuple):
 
 
 @small
-def pace_of(w: World, smallest: float) -> Pace:
+def pace_of(w: World, smallest: float) -> TickPlan:
     progress, cost = w.state.progress, 32 + WIDTH * w.heap.batch_count + len(w.model.movers) // 4
     for i in range(w.scratch.island_count):
         island = w.scratch.islands[i]
         cost += rows_of(island) * (PLAIN_COST if island.plain else EXACT_COST) if is_ticked(w, island) else 0
     usual, share = usual_ticks(w, smallest), WIDTH * w.heap.batch_count / cost
     # A macro step that is cut short wastes less if it is done again, so it may spend more.
-    budget = TICK_WORK * (10.0 if w.model.research else 1.0 + 1.5 * share if progress.span < 1.0 else 1.0)
+    budget = TICK_WORK * (10.0 if w.model.research else 1.0 + 5.0 * share if progress.span < 1.0 else 1.0)
     most, planned = max(budget / (usual * cost), 1.0), progress.stiffening
     if planned == 0.0 and not w.model.research:
         planned = (SINKING_TICKS + FIRST_TICKS * share) / usual
     stiffening = clamp(max(planned, w.heap.min_stiffening), 1.0, most)
-    return Pace(usual, usual * progress.stiffening, stiffening, most, cost, share)
+    return TickPlan(usual, stiffening, most, cost, share)
 
 
 @small
@@ -67,12 +67,13 @@ def usual_ticks(w: World, smallest: float) -> int:
     for i in range(w.scratch.island_count):
         cost += PLAIN_COST * rows_of(w.scratch.islands[i]) if w.scratch.islands[i].coupled else 0
     needed = w.model.substep * math.sqrt(length(w.model.gravity) / (TICK_FALL * smallest))
-    free = 0 if w.model.research else min(FREE_WORK // cost, MOST_FREE_TICKS)
-    return math.ceil(clamp(max(needed, free), MIN_TICKS, MAX_TICKS))
+    standing = STANDING_TICKS + min(w.scratch.heaped_pairs // DEEP_PILE, 4)
+    least = max(min(FREE_WORK // cost, MOST_FREE_TICKS), standing)
+    return math.ceil(clamp(max(needed, 0 if w.model.research else least), MIN_TICKS, MAX_TICKS))
 
 
 @small
-def plan_ticks(w: World, span: float, pace: Pace) -> int:
+def plan_ticks(w: World, span: float, pace: TickPlan) -> int:
     """Set the tick's length, and return the count in this macro step."""
     wanted = float(math.floor(pace.usual * pace.stiffening) if w.heap.batch_count > 0 else 1)
     for i in range(w.scratch.island_count):
@@ -85,15 +86,15 @@ def plan_ticks(w: World, span: float, pace: Pace) -> int:
 
 
 @small
-def learn_pace(w: World, span: float, pace: Pace, sinking: float) -> bool:
+def learn_pace(w: World, span: float, pace: TickPlan, sinking: float) -> bool:
     """Plan the next macro step, from the deepest overlap over what is allowed. True: this one must be done again."""
     least, sinks = 1.0 - min(span, 1.0) * (RESEARCH_SOFTENING if w.model.research else SANDBOX_SOFTENING), False
     change = 1.0 if SHALLOW <= sinking <= DEEP else clamp(math.sqrt(sinking / AIM), least, 4.0)
     for i in range(0 if w.model.research else w.heap.batch_count):
         sinks = sinks or w.heap.batches[i].sinks
-    cheap = FIRST_TICKS if time_at(w, 0.0) < LOADING else CHEAP_TICKS
-    eager = (SINKING_TICKS + cheap * pace.share) / pace.usual if sinks else 1.0
-    w.state.progress.stiffening = clamp(max(pace.stiffening * change, eager), 1.0, pace.most)
+    w.heap.loading = 1.0 if w.model.research else (SINKING_TICKS + FIRST_TICKS * pace.share) / pace.usual
+    eager = w.heap.loading if time_at(w, 0.0) < LOADING else (SINKING_TICKS + CHEAP_TICKS * pace.share) / pace.usual
+    w.state.progress.stiffening = clamp(max(pace.stiffening * change, eager if sinks else 1.0), 1.0, pace.most)
     if sinking > 1.0 and 1.3 * pace.stiffening < pace.most:
         w.heap.min_stiffening = pace.stiffening * max(change, 2.0)
         return True

@@ -250,6 +250,7 @@ class Heap(Record):
     is_pushed: bool  # some overlap was pushed out after the ticks
     only_grounded: bool  # the sweep in progress pushes only out of what is fixed
     checks: int  # how often the bodies' energies have been noted in the substep
+    loading: float  # the stiffening with which a pile that is being set back soon finds its balance
     min_stiffening: float  # learnt from an attempt at this substep that sank too deep
     colour_ends: Table[int]  # each colour's latest batch, and then where it ends in `order`
     colours: int

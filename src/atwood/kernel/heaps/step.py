@@ -25,7 +25,7 @@ from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, CACHED_BODIES, Grain
 from atwood.kernel.heaps.sleep import count_settling, find_sleepers, is_stepped
 from atwood.kernel.heaps.soft_contacts import renew_soft_contacts
 from atwood.kernel.lanes import load_pair, prefetch, spread, store_pair
-from atwood.kernel.limits import AT_REST, FORESIGHT
+from atwood.kernel.limits import AT_REST, CRUSHING, FORESIGHT
 from atwood.kernel.parallel import HEAVY, LIGHT, MEDIUM, parallel_for
 from atwood.kernel.records import GROUND, NOTHING, Body, BodyType, Motion
 from atwood.kernel.report import ask_for_span, fail, time_at
@@ -59,7 +59,9 @@ def step_heap(w: World, span: float) -> int:
         w.io.status = Status.FULL
         return NOTHING
     pace = pace_of(w, smallest)
-    excess = max(parallel_for(w, tumbling_task, 0, movers, MEDIUM), progress.span * pace.last / STEADY_TICKS)
+    excess = max(
+        parallel_for(w, tumbling_task, 0, movers, MEDIUM), progress.span * pace.usual * pace.stiffening / STEADY_TICKS
+    )
     if w.io.status != Status.DONE or ask_for_span(w, min(excess, MOST_PIECES * progress.span)):
         return NOTHING
     take_ticks(w, span, plan_ticks(w, span, pace))
@@ -123,7 +125,7 @@ def mover_at(w: World, place: int, end: int) -> Body:
 @small
 def tolerance_of(w: World, body: Body, grain: Grain) -> float:
     """How far a body may go unforeseen, and neither pass through anything nor sink too deep."""
-    return 0.4 * FORESIGHT * body.size if w.model.research else grain.min_extent
+    return 0.4 * FORESIGHT * body.size if w.model.research or w.heap.load_ratio > CRUSHING else grain.min_extent
 
 
 @kernel
