@@ -271,3 +271,53 @@ def test_a_pool_of_air_swamps_nothing():
     simulation = start(scene({"boat": barge(1, 0.3, 0.01, 100)}, water=pond(0.1), air=air))
     simulation.step(30)
     assert simulation.measure("water.displaced") == pytest.approx(0.1, rel=1e-3)
+
+
+def hoisted(pull, depth, **fields):
+    """A bucket of 2 kg that holds 17.11 kg, in water without drag."""
+    bucket = barge(0.3, 0.3, 0.005, 2, position=[0, -depth], thickness=0.2) | fields
+    return scene(
+        {"bucket": bucket},
+        hoist={"kind": "force", "a": "bucket", "at": [0, 0.2 - depth], "force": [0, pull]},
+        well=pond(0, coefficient=0, wave_damping=0),
+    )
+
+
+def test_a_swamped_bucket_has_the_inertia_of_a_closed_one_that_is_full():
+    outside, inside = 1000 * 0.2 * 0.3 * 0.3, 1000 * 0.2 * 0.29 * 0.295
+    simulation = start(hoisted(50, 2))
+    simulation.step(20)
+    assert simulation.measure("bucket.ay") == pytest.approx((50 + G * (outside - inside - 2)) / (2 + inside + outside))
+    assert simulation.free_body("bucket").net_force == pytest.approx([0, 2 * simulation.measure("bucket.ay")], abs=1e-7)
+
+
+SWINGING, PLUNGING = {"angle": 0.5, "spin": 3}, {"velocity": [0.5, -3], "mass": 20, "spin": 1}
+
+
+@pytest.mark.parametrize(
+    ("pull", "depth", "fields", "added_mass"),
+    [
+        (220, 0.8, {}, True),
+        (220, 0.8, {}, False),
+        (220, 0.8, SWINGING, True),
+        (0, 0.2, PLUNGING, True),
+        (0, 0.2, PLUNGING, False),
+    ],
+)
+def test_a_bucket_gains_no_energy_as_its_rim_crosses_the_surface(pull, depth, fields, added_mass):
+    data = hoisted(pull, depth, **fields)
+    data["elements"]["well"]["added_mass"] = added_mass
+    names = ["world.energy - world.work", "world.dissipated", "bucket.y"]
+    run = atwood.simulate(atwood.Scene.from_dict(data), 0.5, 0.005, names)
+    balance = run[names[0]]
+    assert (run["bucket.y"][0] + 0.3) * (run["bucket.y"][-1] + 0.3) < 0
+    assert np.diff(balance).max() < 1e-4
+    assert np.ptp(balance + run["world.dissipated"]) < 1e-5 * max(np.ptp(balance), 10)
+
+
+@pytest.mark.parametrize("gap", [1e-5, 1e-4])
+def test_the_pieces_of_a_compound_hull_meet_across_a_hair(gap):
+    walls = [{"shape": {"kind": "box", "width": 0.01, "height": 0.4}, "position": [x, 0.21 + gap]} for x in (-0.6, 0.6)]
+    floor = {"shape": {"kind": "box", "width": 1.21, "height": 0.01}, "position": [0, 0.005]}
+    boat = {"shape": {"kind": "compound", "pieces": [floor, *walls]}, "mass": 100, "thickness": 1}
+    assert start(scene({"boat": boat}, water=pond(0.2))).measure("water.displaced") == pytest.approx(0.242, rel=1e-4)

@@ -15,6 +15,7 @@ from atwood.kernel.coordinates import value
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.contents import shift_contents
 from atwood.kernel.fluids.flooding import flood, flood_all, has_crossed_surface
+from atwood.kernel.fluids.swamping import shift_trapped
 from atwood.kernel.gear_meshes import is_mesh, needs_remeshing, remesh, update_meshes
 from atwood.kernel.ledger.heavy_cables import book_cable
 from atwood.kernel.limits import TOUCH
@@ -32,6 +33,7 @@ def creep(w: World, island: Island) -> None:
     """For the drift just taken: shift the liquid that bodies carry, and pass elastic cable over the wheels."""
     for i in range(island.first_member, first_driven(island) if island.has_fluids else 0):
         shift_contents(member(w, i).state.contents, island.h)
+        shift_trapped(member(w, i).state.contents, island.h)
     index = island.first_cable
     while index != NOTHING:
         cable = w.model.cables[index]
@@ -88,7 +90,7 @@ def update_machines(w: World, island: Island) -> bool:
     """Make the changes that `have_machines_changed` has found. Returns whether an impact must follow."""
     index, velocity_jump = island.first_cable, island.has_meshes and update_meshes(w, island)
     for i in range(island.first_member, first_driven(island) if island.has_fluids else 0):
-        flood(w, member(w, i), island.h)
+        velocity_jump = flood(w, member(w, i), island.h, True) or velocity_jump
     while index != NOTHING:
         cable = w.model.cables[index]
         if is_whole(w, cable):

@@ -37,6 +37,10 @@ class Contents(Record):
     centre_rate: Vec
     gravity_rate: Vec
     level_rate: float
+    trapped: float  # the mass that its swamped hollows add,
+    room: float  # which tends to this
+    room_rate: float
+    slosh_rate: float  # at this rate
 
 
 class SolverState(Record):

@@ -4,11 +4,12 @@ import cmath
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from atwood.geometry.edges import Loop, moments, sides
 from atwood.geometry.hollows import basins, loops_of
-from atwood.geometry.regions import traced_union
-from atwood.kernel.limits import HAIR
+from atwood.geometry.regions import traced_union, union
+from atwood.kernel.limits import HAIR, MAX_HAIR
 from atwood.lowering.constraints import Constraint
 from atwood.lowering.parts import Hull, Part, Pose
 
@@ -57,6 +58,19 @@ def hair_cracks(loops: Sequence[Loop]) -> Iterator[complex]:
                 yield point
 
 
+def patch_over(crack: complex) -> Loop:
+    return sides([crack + 2 * HAIR * corner for corner in (1, 1j, -1, -1j)])
+
+
+def caulked(part: Part) -> Hull:
+    """A body's hull, in which pieces that come within a hair of each other meet."""
+    loops = loops_of(part.hull.edges) if part.size * MAX_HAIR >= HAIR else []
+    outer = [loop for loop in loops if moments(loop).area > 0] if len(loops) > 1 else []
+    if not (patches := [patch_over(crack) for crack in hair_cracks(outer)]):
+        return part.hull
+    return replace(part.hull, edges=[edge for loop in union([part.hull.edges, *patches]) for edge in loop])
+
+
 def hull_of(group: Sequence[tuple[Part, Pose]]) -> tuple[Part, Hull] | None:
     """The lowest of the plates as drawn, which takes the lift of the hollows, and the outline of all in its axes."""
     plates = [(part, pose) for part, pose in group if part.hull.thickness and part.hull.edges]
@@ -72,8 +86,7 @@ def hull_of(group: Sequence[tuple[Part, Pose]]) -> tuple[Part, Hull] | None:
     indices = [part.index for part, _ in plates]
     if cracks := list(hair_cracks(loops)):
         indices += [indices[owners[point]] for point in cracks]
-        patches = [sides([point + 2 * HAIR * corner for corner in (1, 1j, -1, -1j)]) for point in cracks]
-        loops, owners = traced_union(figures + patches)
+        loops, owners = traced_union(figures + [patch_over(crack) for crack in cracks])
     edges = [edge for loop in loops for edge in loop]
     whole, indices = moments(edges), [indices[owners[edge.start]] for edge in edges]
     hull = Hull(edges, whole.centre, whole.area * thickness, thickness, plates=indices)

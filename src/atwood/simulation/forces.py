@@ -130,7 +130,7 @@ def fluid_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
         flow, owner = engine.memory["immersions"][index], engine.model.lowered.immersions[index].owner
         drag, waves, hull = flow["drag"], flow["waves"], flow["hull"]
         arm, lever = body["now"]["rotor"] * hull["centre"], body["now"]["rotor"] * contents["centre"]
-        added = 0.0 if flow["enclosed"] else flow["added_density"] * flow["volume"]
+        added = 0.0 if flow["enclosed"] else flow["added_density"] * flow["volume"] + flow["trapped"]
         carries = hull["capacity"] > 0 and flow["pool_number"] == contents["pool"] and not flow["off"]
         carried = carries * flow["density"] * hull["thickness"] * contents["area"]
         lift = -flow["density"] * flow["volume"] * flow["gravity"]

@@ -32,10 +32,20 @@ class Puddle(NamedTuple):
 
 
 @small
+def is_source(w: World, immersion: Immersion) -> bool:
+    """Whether the liquid in its body's hollows is from its pool."""
+    return w.state.bodies[immersion.body].state.contents.pool == immersion.pool_number and immersion.hull.capacity > 0.0
+
+
+@small
 def carried_mass(w: World, immersion: Immersion) -> float:
-    contents = w.state.bodies[immersion.body].state.contents
-    is_own = contents.pool == immersion.pool_number and immersion.hull.capacity > 0.0 and not immersion.off
-    return immersion.density * immersion.hull.thickness * contents.area if is_own else 0.0
+    area = w.state.bodies[immersion.body].state.contents.area
+    return immersion.density * immersion.hull.thickness * area if is_source(w, immersion) and not immersion.off else 0.0
+
+
+@small
+def slosh_rate(w: World, immersion: Immersion) -> float:
+    return math.sqrt(length(w.model.gravity) / immersion.reach) / SLOSH
 
 
 @small
@@ -120,7 +130,7 @@ def follow_gravity(w: World, immersion: Immersion, felt: Vec, duration: float) -
     """Let the gravity by which its contents are level follow one that they feel for a time, which may be infinite."""
     contents, gravity = w.state.bodies[immersion.body].state.contents, length(w.model.gravity)
     if length(felt) > WEIGHTLESS * gravity:
-        share = -math.expm1(-duration * math.sqrt(gravity / immersion.reach) / SLOSH)
+        share = -math.expm1(-duration * slosh_rate(w, immersion))
         contents.gravity += scaled(felt - contents.gravity, share)
 
 

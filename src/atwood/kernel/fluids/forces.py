@@ -1,7 +1,7 @@
 """The forces of a fluid on a body. Each drag opposes the velocity of the point that it acts at, so none adds energy."""
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import carried_mass
+from atwood.kernel.fluids.contents import carried_mass, is_source
 from atwood.kernel.fluids.outlines import reach_of
 from atwood.kernel.fluids.plates import share_pressure
 from atwood.kernel.fluids.records import Immersion
@@ -13,7 +13,7 @@ from atwood.kernel.world import World
 
 @small
 def added_mass(immersion: Immersion) -> float:
-    return 0.0 if immersion.enclosed else immersion.added_density * immersion.volume
+    return 0.0 if immersion.enclosed else immersion.added_density * immersion.volume + immersion.trapped
 
 
 @small
@@ -65,6 +65,8 @@ def compute_fluid_forces(w: World, immersion: Immersion) -> None:
     # Added mass that it gains must be brought up to speed (von Kármán). What it sheds keeps its own.
     sinking = -(immersion.waterline * body.now.velocity.imag + immersion.waterline_moment * spin)
     gain = immersion.added_density * max(sinking, 0.0) if added_mass(immersion) > 0.0 else 0.0
+    if is_source(w, immersion) and not (immersion.off or immersion.enclosed):
+        gain += body.state.contents.slosh_rate * max(body.state.contents.room - immersion.trapped, 0.0)
     immersion.slam = scaled(velocity_at(body, arm), -gain)
     immersion.resistance = (
         fraction * (immersion.linear + 2.0 * quadratic * speed) + 4.0 * abs(lift) + heave + 2.0 * gain

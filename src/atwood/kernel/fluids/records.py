@@ -89,6 +89,7 @@ class Immersion(Record):
     afloat: float  # 1 while it breaks the surface, falling to 0 one size below
     # What it was last found to apply.
     volume: float  # displaced
+    trapped: float  # the mass that swamped hollows add
     enclosed: bool  # from what another body carries, which moves with that
     gravity: Vec  # that the liquid feels
     current: Vec  # and its velocity

@@ -1,7 +1,7 @@
 """The liquid that a body displaces from a pool, or from what another body carries."""
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import carried_mass, levelling, puddle_at
+from atwood.kernel.fluids.contents import carried_mass, is_source, levelling, puddle_at
 from atwood.kernel.fluids.hollows import hollows_within, is_in_hollow
 from atwood.kernel.fluids.outlines import ball_within, outline_within, reach_of, waterline_at
 from atwood.kernel.fluids.records import Immersion
@@ -18,6 +18,8 @@ def submerge(w: World, immersion: Immersion) -> None:
     """Set the immersion's `volume` at the present poses. A body that lies in another's dry hollow displaces nothing."""
     immersion.volume, immersion.gravity, immersion.current = 0.0, w.model.gravity, 0j
     immersion.enclosed = measure_in_contents(w, immersion)
+    traps = is_source(w, immersion) and not immersion.off
+    immersion.trapped = w.state.bodies[immersion.body].state.contents.trapped if traps else 0.0
     if not immersion.enclosed:
         measure_under(w, immersion)
     if immersion.under > 0.0 and not immersion.off and (immersion.enclosed or not is_cargo(w, immersion)):

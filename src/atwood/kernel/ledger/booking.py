@@ -1,13 +1,25 @@
 """Books what happens in no time: an impact's work and impulses, and the energy of a spring that is switched."""
 
-from atwood.kernel.declare import kernel
+from atwood.kernel.declare import kernel, small
 from atwood.kernel.energy import spring_energy
-from atwood.kernel.ledger.records import AccountKind
+from atwood.kernel.ledger.records import Account, AccountKind
 from atwood.kernel.ledger.work import work_of_constraint, work_of_fluid, work_of_heavy_cable
 from atwood.kernel.paths import first_driven
 from atwood.kernel.records import NOTHING, Constraint
 from atwood.kernel.scratch import Island
 from atwood.kernel.world import World, member
+
+
+@small
+def has_immersion(account: Account, index: int) -> bool:
+    return account.kind == AccountKind.FLUIDS or account.first_immersion <= index < account.end_immersion
+
+
+@small
+def book_fluid(w: World, index: int, work: float) -> None:
+    """The work that an immersion has done in an instant."""
+    for i in range(len(w.state.accounts)):
+        w.state.accounts[i].booked += work if has_immersion(w.state.accounts[i], index) else 0.0
 
 
 @kernel
@@ -20,7 +32,7 @@ def book_impact(w: World, island: Island) -> None:
         for i in range(island.first_member, first_driven(island)):
             index = member(w, i).immersion
             while index != NOTHING:
-                if account.kind == AccountKind.FLUIDS or account.first_immersion <= index < account.end_immersion:
+                if has_immersion(account, index):
                     account.booked += work_of_fluid(w, w.model.immersions[index], True)
                 index = w.model.immersions[index].next
         index = island.first_cable

@@ -10,7 +10,7 @@ from atwood.kinds.element import Element
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.expressions import ZERO, Expr
 from atwood.lowering.fluids import can_be_dry, frontal_drag, paddle_moment, skin_moment
-from atwood.lowering.hulls import has_basins, welded_hulls
+from atwood.lowering.hulls import caulked, has_basins, welded_hulls
 from atwood.lowering.parts import Part
 from atwood.lowering.waterlines import dry_hollows
 from atwood.schema.fields import About, Measure, Number, Quantity
@@ -84,9 +84,10 @@ class Pool(Element):
         first = len(lowered.immersions) + len(parts)
         plates = {part.index: first + number for number, (_, _, group, _) in enumerate(hulls) for part in group}
         for part in parts:
-            is_vessel = part.index not in plates and has_basins(part.hull) and can_be_dry(part, low, high)
+            hull = caulked(part)
+            is_vessel = part.index not in plates and has_basins(hull) and can_be_dry(part, low, high)
             settings = liquid | self._resistance(part) | {"vessel": plates.get(part.index, NOTHING)}
-            immersions.append(builder.immerse(part, settings, part.hull if is_vessel else None))
+            immersions.append(builder.immerse(part, settings, hull if is_vessel else None))
         for keel, hull, _, can_break in hulls:  # the plates have their own drag
             hollows = {"welded": True, "glued": can_break, "added_density": float(self.density) * self.added_mass}
             immersions.append(builder.immerse(keel, liquid | hollows | {"vessel": plates[keel.index]}, hull))
