@@ -200,3 +200,14 @@ def test_a_boat_and_a_ball_that_fall_into_a_pool_only_lose_energy(seed):
 def test_the_impulse_from_the_world_counts_a_belt():
     run = atwood.simulate(atwood.load(EXAMPLES / "conveyor.json"), 1, 1, ["impulse_x(parcel, world)", "parcel.px"])
     assert run["impulse_x(parcel, world)"][-1] == pytest.approx(6 * 0.8 * math.cos(math.radians(12)), rel=1e-8)
+
+
+@pytest.mark.parametrize("start", [0.25, 0.25 + 1e-7, 0.3137])
+def test_a_drive_whose_speed_has_a_kink_gives_no_impact(start):
+    motion = {
+        "x": "0.3 m * (1 - cos(5 rad/s * t))",
+        "y": f"1 m + 0.3 m * sin(pi / 2 * min(max(t / 1 s - {start}, 0), 1))^2",
+    }
+    bodies = {"hand": {"motion": motion}, "bob": {"mass": 10}}
+    found = ledger({"bodies": bodies, "elements": {"rod": {"kind": "rod", "a": "bob", "b": "hand"}}}, 1.5)
+    assert abs(found["world.lost_to_impacts"]) < 1e-8

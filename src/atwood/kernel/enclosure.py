@@ -27,6 +27,7 @@ from atwood.kernel.world import World, constraint_at, member
 
 INSIDE = 0.41421356237309515  # of the interval: an irrational share, so that no sine is in step with all three moments
 CURVING = 2.5  # times the parabola's, which is enough to hold any convex function
+JUMP = 1e-3  # of a speed's smooth change in the interval: a switch that makes less is only a kink
 START, INNER, END = 0, 1, 2
 
 
@@ -56,7 +57,7 @@ def bound_rates(w: World, island: Island) -> float:
     index, unseen, rounding = island.first_variable, 0.0, island.trial.rounding
     while index != NOTHING:
         variable = w.state.variables[index]
-        spread = enclose(w, island, variable.formula, False, 1.0)
+        spread = enclose(w, island, variable.formula, math.inf, 1.0)
         scale = range_of_variable(variable) + spread * w.model.substep
         allowed = min(w.model.tolerance, FINE) * scale + island.h * variable.noise + ROUND_OFF * abs(variable.value)
         unseen, index = max(unseen, island.h * spread / (allowed + TINY)), variable.next
@@ -68,30 +69,49 @@ def bound_rates(w: World, island: Island) -> float:
 def bound_formulas(w: World, island: Island) -> float:
     """The greatest speed that any formula may have given or taken unseen."""
     read_formulas(w, island)
-    unseen, control = 0.0, island.control
+    unseen, control, least = 0.0, island.control, least_jump(w, island)
     fraction = island.h / (min(control.usual, control.span) * w.model.substep)  # a wrong speed matters while it lasts
     for i in range(island.first_constraint, island.end_joint):
         constraint = constraint_at(w, i)
         if constraint.varies and constraint.law == Law.VELOCITY and not constraint.state.broken:
-            unseen = max(unseen, fraction * enclose(w, island, constraint.formula, constraint.limit == math.inf, 1.0))
+            jump = least if constraint.limit == math.inf else math.inf
+            unseen = max(unseen, fraction * enclose(w, island, constraint.formula, jump, 1.0))
             limit_phase(w, island, constraint.formula + 1, 1.0)
             if constraint.follows:
-                unseen = max(unseen, fraction * enclose(w, island, constraint.formula - 1, True, 1.0 / island.h))
+                unseen = max(unseen, fraction * enclose(w, island, constraint.formula - 1, least, 1.0 / island.h))
             if constraint.bound != NOTHING:
-                unseen = max(unseen, enclose(w, island, constraint.bound, False, island.h * response(w, constraint)))
+                unseen = max(unseen, enclose(w, island, constraint.bound, math.inf, island.h * response(w, constraint)))
                 limit_phase(w, island, constraint.bound, response(w, constraint))
         elif constraint.varies and not constraint.state.broken:
-            unseen = max(unseen, enclose(w, island, constraint.formula, False, island.h * response(w, constraint)))
+            unseen = max(unseen, enclose(w, island, constraint.formula, math.inf, island.h * response(w, constraint)))
             limit_phase(w, island, constraint.formula, response(w, constraint))
     for i in range(first_driven(island), island.end_member):
         body = member(w, i)
         for k in range(3):
             first, lever = w.model.drivers[body.driver].formula + 3 * k, body.size if k == 2 else 1.0
-            unseen = max(unseen, fraction * enclose(w, island, first, True, lever / island.h))
-            unseen = max(unseen, fraction * enclose(w, island, first + 1, True, lever))
+            unseen = max(unseen, fraction * enclose(w, island, first, least, lever / island.h))
+            unseen = max(unseen, fraction * enclose(w, island, first + 1, least, lever))
             limit_phase(w, island, first + 2, lever)
     island.trial.longest = island.trial.longest if unseen == 0.0 else math.inf  # a jump curves at any length
     return unseen
+
+
+@kernel
+def least_jump(w: World, island: Island) -> float:
+    """The least jump in a speed that is taken as an impact.
+
+    That impact gives the speeds of the interval's end all at once, so it must not be mostly their smooth change.
+    """
+    most = 0.0
+    for i in range(first_driven(island), island.end_member):
+        body = member(w, i)
+        most = max(most, taxicab(body.acceleration) + body.size * abs(body.angular_acceleration))
+    for i in range(island.first_constraint, island.end_joint):
+        constraint = constraint_at(w, i)
+        if constraint.varies and constraint.law == Law.VELOCITY and w.model.formulas[constraint.formula].timed:
+            rate = abs(run(w, constraint.formula + 1))
+            most = rate if most < rate < math.inf and not constraint.state.broken else most
+    return JUMP * island.h * most
 
 
 @kernel
@@ -225,10 +245,11 @@ def gross_of(op: Op, node: Enclosure, a: Enclosure, b: Enclosure, c: Enclosure) 
 
 
 @kernel
-def enclose(w: World, island: Island, index: int, is_speed: bool, lever: float) -> float:
+def enclose(w: World, island: Island, index: int, jump: float, lever: float) -> float:
     """How far a formula may stray from what its readings show, times the `lever` that makes it a speed.
 
-    Sets the trial's `by_state` and `speed_jumps`, and adds the formula's round-off to its `rounding`.
+    Sets the trial's `by_state`, and its `speed_jumps` if a switch may change that speed by more than `jump`. Adds the
+    formula's round-off to its `rounding`.
     """
     formula, by_state, switches = w.model.formulas[index], False, False
     if not formula.nonlinear:
@@ -261,6 +282,9 @@ def enclose(w: World, island: Island, index: int, is_speed: bool, lever: float) 
             node.low, node.high = span.low, span.high
     spread, trial = w.scratch.enclosures[formula.end - 1].high - w.scratch.enclosures[formula.end - 1].low, island.trial
     if spread > 0.0:
-        trial.by_state, trial.speed_jumps = trial.by_state or by_state, trial.speed_jumps or (switches and is_speed)
+        trial.by_state, trial.speed_jumps = (
+            trial.by_state or by_state,
+            trial.speed_jumps or (switches and lever * spread > jump),
+        )
     trial.rounding = max(trial.rounding, ROUND_OFF * lever * min(w.scratch.enclosures[formula.end - 1].gross, ENDLESS))
     return lever * spread
