@@ -5,8 +5,11 @@ import math
 from atwood.kernel.collide.contacts import constraint_count
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import find_forces
+from atwood.kernel.ledger.records import AccountKind
+from atwood.kernel.noise import STALE, measure_sizes
 from atwood.kernel.reactions import tally
 from atwood.kernel.records import NOTHING, Formula, Instruction, Op
+from atwood.kernel.summaries.records import SummaryKind
 from atwood.kernel.tape import compute, evaluate, look_up, operate, run
 from atwood.kernel.world import World
 
@@ -81,12 +84,25 @@ def is_indeterminate(w: World, formula: Formula, least: float) -> bool:
             other.differs = inherits(w, step, other.value)
             other.value = other.value if other.differs else step.value
         elif step.op == Op.SUMMARY:
-            other.differs = w.scratch.alternatives[w.model.formulas[w.watch.summaries[step.a].formula].end - 1].differs
-        elif step.op >= Op.AX and step.op != Op.FLOW:
+            summary = w.watch.summaries[step.a]
+            root = w.model.formulas[summary.formula].end - 1
+            other.differs, operand = w.scratch.alternatives[root].differs, w.model.tape[root].b
+            if other.differs and summary.kind == SummaryKind.INTEGRAL:  # changes that cancel in the operands do here
+                other.value += w.scratch.alternatives[operand].value - w.model.tape[operand].value
+        elif step.op >= Op.AX:
             value = look_up(w, step)
-            other.differs = abs(value - step.value) > (0.0 if step.op <= Op.ANGULAR_ACCELERATION else least)
+            other.differs = abs(value - step.value) > least_of(w, step, least)
             other.value = value if other.differs else step.value
     return w.scratch.alternatives[formula.end - 1].differs
+
+
+@small
+def least_of(w: World, step: Instruction, least: float) -> float:
+    """The least change of a leaf that counts, given that of a force."""
+    if step.op == Op.FLOW and w.state.accounts[step.a].kind < AccountKind.IMPULSE_X:
+        w.watch.sizes.island = STALE
+        return least * measure_sizes(w, NOTHING).speed
+    return 0.0 if step.op <= Op.ANGULAR_ACCELERATION else least
 
 
 @small
