@@ -121,3 +121,13 @@ def test_a_rope_that_has_parted_lands_on_the_body_that_it_was_tied_to(ends):
     simulation.step(240)
     assert simulation.measure("line.broken") == 5
     assert simulation.measure("slab.normal_force") == pytest.approx(0.9 * G, rel=1e-6)
+
+
+def test_a_block_rests_on_its_table_once_their_weld_is_switched_off():
+    bodies = {
+        "table": {"shape": {"kind": "box", "width": 4, "height": 0.1}, "fixed": True, "position": [0, -0.05]},
+        "block": {"shape": {"kind": "box", "width": 0.2, "height": 0.1}, "mass": 2, "position": [0, 0.05]},
+    }
+    magnet = {"kind": "weld", "a": "block", "b": "table", "at": [0, 0], "active_when": "t < 0.1 s || t > 0.3 s"}
+    scene = atwood.Scene.from_dict({"format": 1, "bodies": bodies, "elements": {"magnet": magnet}})
+    assert atwood.simulate(scene, 0.5, 0.05, "block.y")["block.y"] == pytest.approx(0.05, abs=1e-8)

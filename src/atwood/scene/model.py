@@ -265,7 +265,7 @@ class Model:
             raise FieldError("b", reason)
         builder = ElementBuilder(self.lowered, name, ends, saved_pieces=len(state.pieces) if state else 0)
         builder.zero = self.assembly.zeros.get(name, 0.0)
-        builder.releases = element.release_when is not None
+        builder.releases = element.release_when is not None or element.active_when is not None
         return Mounted(element, builder, element.lower(builder))
 
     def _look_up(self, name: str) -> Expr:
