@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from random_machines import scene_of, wheel
 from random_scenes import start, xy
+from scipy.optimize import brentq
 
 import atwood
 
@@ -117,3 +118,31 @@ def test_a_smaller_tolerance_refines_a_rope_so_that_check_bounds_its_error():
     run = atwood.simulate(scene, 0.5, 0.01, "weight.y", check=True)
     error = abs(run["weight.y"] + 1 + 9.81 / 4000 * (1 - np.cos(math.sqrt(4000) * run["t"])))
     assert error.max() < run.errors["weight.y"].max() < 4 * error.max()
+
+
+def test_a_loose_pulley_hangs_in_a_rope_as_in_a_smooth_one():
+    radius, gap, length = 0.055, 0.4, 1.5
+    line = {"kind": "rope", "a": "beam", "at_a": [-gap / 2, 0], "at_b": [gap / 2, 0], "length": length, "damping": 9}
+    bodies = {"beam": {"fixed": True}, "pulley": wheel(0.05, -0.62j, mass=5)}
+    simulation = start(scene_of(bodies, {"line": line | {"diameter": 0.01, "mass_per_length": 0.01}}))
+    assert length / pieces(simulation) / radius <= 0.25
+    simulation.step(150)
+
+    def span(lean):
+        return (gap / 2 - radius * math.cos(lean)) / math.sin(lean)
+
+    lean = brentq(lambda lean: span(lean) + radius * (math.pi / 2 - lean) - length / 2, 0.01, 1)
+    depth = span(lean) * math.cos(lean) - radius * math.sin(lean)
+    assert -simulation.measure("lowest(pulley.y)") == pytest.approx(depth, abs=5e-4)
+
+
+@pytest.mark.parametrize(("side", "fields"), [("a", {}), ("b", {"break_tension": 1e4})])
+def test_a_rope_winds_round_the_post_that_it_is_tied_to(side, fields):
+    """The ball keeps its speed along an involute, so the square of the free length falls steadily."""
+    radius, other = 0.105, "b" if side == "a" else "a"
+    bodies = {"post": wheel(0.1, 0j, fixed=True), "ball": {"mass": 1, "position": [1, radius], "velocity": [0, -3]}}
+    line = {"kind": "rope", side: "post", f"at_{side}": [0, radius], other: "ball", "diameter": 0.01, "damping": 0}
+    simulation = start(scene_of(bodies, {"line": line | {"mass_per_length": 0.002} | fields}, gravity=[0, 0]))
+    simulation.step(240)
+    free = math.sqrt(1 - 2 * radius * 3)
+    assert simulation.measure("hypot(ball.x, ball.y)") == pytest.approx(math.hypot(free, radius), rel=0.01)

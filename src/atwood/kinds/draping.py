@@ -45,6 +45,14 @@ def bends_in_reach(line: Points, ties: Sequence[complex], radius: float, parts: 
                     yield bend
 
 
+def bends_under(line: Points, radius: float, gravity: complex, parts: Iterable[Part]) -> Iterator[float]:
+    """The radius of a rope's bend on each round body that lies in it, or would fall into it."""
+    for part in parts if gravity else ():
+        seen = (line - part.pose.centre) / gravity  # the real axis points down from its centre
+        if part.circular and ((seen.imag[:-1] * seen.imag[1:] <= 0) & (seen.real[1:] > 0)).any():
+            yield part.outline.radius + radius
+
+
 def smooth_count(length: float, radius: float, wrap: float) -> int:
     """How many links run smoothly round a bend.
 

@@ -1,6 +1,6 @@
 import cmath
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
@@ -17,7 +17,7 @@ from atwood.kinds.element import TOTALS, Span, draw_mount
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.constraints import Coordinate
 from atwood.lowering.expressions import ZERO, Expr
-from atwood.lowering.parts import End, Hull, Pose, Solid, Surface
+from atwood.lowering.parts import End, Hull, Part, Pose, Solid, Surface
 from atwood.lowering.routes import TYPED
 from atwood.schema.fields import About, Measure, Number, Pair, Point, Quantity, listed, vector, whole
 from atwood.schema.problems import FieldError, within
@@ -41,8 +41,9 @@ class Losses(NamedTuple):
 class Rope(Span):
     """A chain of short rigid links with mass, which sags, swings, drapes and collides.
 
-    It never collides with itself, a rope that it starts across, or `a` and `b` while it is tied to them. Any element
-    with a point may name a rope as its body, to be tied to it.
+    It never collides with itself, or with a rope that it starts across. It passes through `a` and `b` while it is tied
+    to them, except that it winds round a post or a drum whose rim it is tied to. Any element with a point may name a
+    rope as its body, to be tied to it.
     """
 
     kind: Literal["rope"] = "rope"
@@ -118,7 +119,8 @@ class Rope(Span):
 
     def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
         self._check(builder)
-        links = self._count_links(builder)
+        drums = list(self._drums(builder))
+        links = self._count_links(builder, drums)
         points, shrink = self._points(builder, links)
         if self.through and self.links is None and links > USUAL_LINKS:
             points = draping.circumscribed(points)
@@ -136,7 +138,7 @@ class Rope(Span):
             if index < len(chain):
                 x, y = joints[-1].constraints[:2]
                 b.part.settings |= {"segment.joint_x": x.index, "segment.joint_y": y.index}
-        self._pass_through_ends(builder, [joint.constraints[0].index for joint in joints])
+        self._pass_through_ends(builder, [joint.constraints[0].index for joint in joints], drums)
         force, end = joints[0].force(), chain[-1].part.point(halves[-1])
         return {
             "tension": force.length(),
@@ -163,16 +165,44 @@ class Rope(Span):
             Symbol(builder.b.anchor(on_b), "weld" if self.clamp_b else "knot"),
         ]
 
-    def _pass_through_ends(self, builder: ElementBuilder, joints: list[int]) -> None:
-        """A link passes through the body at an end for as long as the joints between them hold."""
-        if self.break_tension is None:
-            builder.lowered.exclusions |= {(end.part.index, builder.parts[0].index) for end in (builder.a, builder.b)}
-            return
-        starts = [*joints, builder.constraints[-1].index + 1]
-        for link, after in zip(builder.parts, starts[1:], strict=False):
-            for end, between in ((builder.a, range(starts[0], after)), (builder.b, range(after, starts[-1]))):
-                if end.part.collides:
-                    builder.lowered.tethers.append((end.part.index, link.index, between))
+    def _radius(self, length: float) -> float:
+        return float(self.diameter or length / 200) / 2
+
+    def _outline(self, builder: ElementBuilder) -> tuple[draping.Points, float]:
+        """Its line as drawn, before its links are chosen, and the length of that."""
+        on_a, on_b = self.ends(builder)
+        line = [on_a, *map(vector, self.through), on_b] if self.through else self._points(builder, USUAL_LINKS)[0]
+        return np.array(line), math.fsum(abs(q - p) for p, q in pairwise(line))
+
+    def _drums(self, builder: ElementBuilder) -> Iterator[Part]:
+        """The round bodies at its ends that it starts outside. A loose one is a bob, unless it is wound up."""
+        for part in (builder.a.part, builder.b.part):
+            if self.collides and part.collides and part.circular:
+                line, length = self._outline(builder)
+                radius, centre = self._radius(length), part.pose.point(part.outline.points[0])
+                is_wound = any(wrap > math.pi / 2 for _, wrap in draping.wraps(line, radius, [part]))
+                is_outside = draping.distances(np.array([centre]), line).min() >= part.outline.radius - radius > 0
+                if is_outside and (not part.free or part.name in builder.lowered.pinned or is_wound):
+                    yield part
+
+    def _pass_through_ends(self, builder: ElementBuilder, joints: list[int], drums: list[Part]) -> None:
+        """A link passes through the body at an end for as long as the joints between them hold.
+
+        At a drum, only the links of the knot do: those that it takes to get from the rim to the rope's own radius.
+        """
+        links, starts, lowered = builder.parts, [*joints, builder.constraints[-1].index + 1], builder.lowered
+        for end, at, is_a in zip((builder.a, builder.b), self.ends(builder), (True, False), strict=True):
+            part, count = end.part, len(links)
+            if part in drums:
+                inside = abs(at - part.pose.point(part.outline.points[0]))
+                knot = math.sqrt(max((part.outline.radius + links[0].outline.radius) ** 2 - inside**2, 0.0))
+                count = min(int(knot / (2 * links[0].outline.max_extent)) + 1, count)
+            elif self.break_tension is None:
+                lowered.exclusions.add((part.index, links[0].index))
+                continue
+            for i in (range(count) if is_a else range(len(links) - count, len(links))) if part.collides else ():
+                between = range(starts[0], starts[i + 1]) if is_a else range(starts[i + 1], starts[-1])
+                lowered.tethers.append((part.index, links[i].index, between))
 
     def _check(self, builder: ElementBuilder) -> None:
         if self.through and self.length is not None:
@@ -183,32 +213,29 @@ class Rope(Span):
             if getattr(self, field) and not self.bending_stiffness:
                 raise FieldError(field, 'a limp rope cannot be clamped; give it a "bending_stiffness"')
 
-    def _count_links(self, builder: ElementBuilder) -> int:
+    def _count_links(self, builder: ElementBuilder, drums: list[Part]) -> int:
         """As given; or those that it has, if it is under way; or enough for the tightest bend that it may meet."""
         if self.links is not None:
             with within("links"):
                 return whole(self.links)
         if builder.saved_pieces or not self.collides:
             return min(max(builder.saved_pieces or USUAL_LINKS, 2), MOST_LINKS)
-        on_a, on_b = self.ends(builder)
-        line = [on_a, *map(vector, self.through), on_b] if self.through else self._points(builder, USUAL_LINKS)[0]
-        length, parts = math.fsum(abs(q - p) for p, q in pairwise(line)), builder.lowered.parts
+        (on_a, on_b), (line, length), parts = self.ends(builder), self._outline(builder), builder.lowered.parts
         if len(parts) > CROWDED:
             return USUAL_LINKS
-        others = [
+        others = drums + [
             part
             for part in parts
             if part.collides and not part.owner and part is not builder.a.part and part is not builder.b.part
         ]
         pegs = [part for part in others if not part.free or (part.circular and part.name in builder.lowered.pinned)]
         ends = ((on_a, builder.a.part), *([] if self.free_end else [(on_b, builder.b.part)]))
-        ties, radius = (
-            [at for at, part in ends if part.type == BodyType.FIXED],
-            float(self.diameter or length / 200) / 2,
-        )
-        bend = min(draping.bends_in_reach(np.array(line), ties, radius, pegs), default=math.inf)
+        ties, radius = [at for at, part in ends if part.type == BodyType.FIXED], self._radius(length)
+        loose = [] if self.free_end else [part for part in others if part.free]
+        slung = draping.bends_under(line, radius, builder.lowered.gravity, loose)
+        bend = min([*draping.bends_in_reach(line, ties, radius, pegs), *slung], default=math.inf)
         least = min(max(math.ceil(length / (draping.BEND * bend)), USUAL_LINKS), MOST_IN_CASE)
-        if wraps := list(draping.wraps(np.array(line), radius, others if self.through else pegs)):
+        if wraps := list(draping.wraps(line, radius, others if self.through else pegs)):
             return min(max(draping.smooth_count(length, *min(wraps)), least), MOST_CHOSEN)
         return least
 
@@ -257,7 +284,7 @@ class Rope(Span):
         return points, 1.0
 
     def _slack(self, builder: ElementBuilder, on_a: complex, on_b: complex, length: float, links: int) -> list[complex]:
-        gravity, radius = builder.lowered.gravity, float(self.diameter or length / 200) / 2
+        gravity, radius = builder.lowered.gravity, self._radius(length)
         points = hanging.catenary(on_a, on_b, length, links, gravity / abs(gravity) if gravity else -1j)
         planes = (part for part in builder.lowered.parts if part.collides and part.outline.plane and self.collides)
         for floor in (part.pose for part in planes if part not in (builder.a.part, builder.b.part)):
@@ -270,7 +297,7 @@ class Rope(Span):
     def _segments(self, builder: ElementBuilder, points: list[complex], shrink: float, drag: float) -> list[End]:
         lengths = [shrink * abs(q - p) for p, q in pairwise(points)]
         total, density, friction = math.fsum(lengths), float(self.mass_per_length), float(self.friction)
-        radius = float(self.diameter or total / 200) / 2
+        radius = self._radius(total)
         start = velocity_at(builder.a, points[0])
         gain = 0j if self.free_end else velocity_at(builder.b, points[-1]) - start
         chain, angle = [], 0.0
