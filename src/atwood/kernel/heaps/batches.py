@@ -13,17 +13,18 @@ from atwood.kernel.heaps.records import (
     SoftContact,
     SoftPoint,
 )
-from atwood.kernel.heaps.soft_contacts import normal_of, soft_contact_at
+from atwood.kernel.heaps.soft_contacts import normal_of, soft_contact_at, travel_of
 from atwood.kernel.lanes import Lanes, greatest, larger, load, prefetch, smaller, spread, store, where_positive
 from atwood.kernel.limits import AT_REST, SETTLED
 from atwood.kernel.records import NOTHING
-from atwood.kernel.vectors import Vec, cross, dot, length, scaled
+from atwood.kernel.vectors import Vec, cross, dot, length, scaled, taxicab
 from atwood.kernel.world import TaskContext, World
 
 BITS = 62
 SLOP = 2e-3  # of the size
 NOTICED = 0.1  # of that: the least growth of an overlap in a substep that is sinking
-RECOVERY = 0.5  # of the way that its bodies travel: what a dent shrinks by
+# What a dent shrinks by, of the way that its bodies travel against each other. It costs what such a friction would.
+RECOVERY = 0.1
 LEVEL = 0.05  # the steepest slope of a contact in a tower
 
 
@@ -167,7 +168,9 @@ def fill_lane(w: World, contact: SoftContact, batch: Batch, k: int) -> None:
     batch.allowed[k], batch.gentle[k] = contact.allowed, SETTLED * contact.size
     batch.sharing[k] = shared_inv_mass(here) + shared_inv_mass(there)
     if contact.dent > 0.0:
-        contact.dent = max(min(contact.dent, contact.sunk) - RECOVERY * (here.travel + there.travel), 0.0)
+        turn = w.heap.duration * abs(w.heap.speeds[here.slot].turn - w.heap.speeds[there.slot].turn)
+        travel = taxicab(travel_of(w, here, there)) + turn * contact.size
+        contact.dent = max(min(contact.dent, contact.sunk) - RECOVERY * travel, 0.0)
     batch.dent[k], batch.slop[k] = contact.dent, SLOP * contact.size
     arm_a, arm_b = fill_point(w, contact, contact.first, batch.first, k, normal)
     force = contact.first.force

@@ -1,7 +1,7 @@
 """Pushes out the overlaps that the ticks have let in. It moves bodies, and gives them no speed.
 
 Whatever sinks in loses energy as it does, which pays for its lift. An overlap that could not be paid for (gains.py) is
-a *dent*. It shrinks only as its bodies travel, so nothing stirs in a pile at rest.
+a *dent*. It shrinks only as its bodies move against each other, so nothing stirs in a pile at rest.
 """
 
 from atwood.kernel.declare import kernel, small

@@ -70,7 +70,6 @@ class Grain(Record):
     energies: Singles  # as is its energy at some of the ticks, up to a constant
     force: Vec  # of its contacts at the start of the substep,
     moment: float  # and their moment
-    travel: float  # of its outline in the substep, at the speed that it starts with
     margin: float  # how far it may stray from the path that its velocity gives it,
     reach: float  # and how far it may move in all, less what would do no harm
     min_extent: float  # half the thickness of its thinnest shape

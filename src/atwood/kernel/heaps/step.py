@@ -139,7 +139,6 @@ def load_task(w: World, task: TaskContext) -> float:
         grain.margin, grain.is_new = heap_margin(w, index), body.type >= BodyType.FREE and not body.state.seasoned
         grain.embedded = body.state.embedded
         grain.reach = max(w.heap.duration * taxicab(now.velocity) - tolerance_of(w, body, grain), 0.0)
-        grain.travel = w.heap.duration * (taxicab(now.velocity) + body.max_extent * abs(now.spin))
         grain.gain, grain.force, grain.moment = 0.0, 0j, 0.0
         # Adding zero makes -0 into 0, as the first iteration to write it back would.
         put(w.heap.speeds[i + 1], now.velocity + 0j, now.spin + 0.0)
