@@ -211,3 +211,15 @@ def test_a_drive_whose_speed_has_a_kink_gives_no_impact(start):
     bodies = {"hand": {"motion": motion}, "bob": {"mass": 10}}
     found = ledger({"bodies": bodies, "elements": {"rod": {"kind": "rod", "a": "bob", "b": "hand"}}}, 1.5)
     assert abs(found["world.lost_to_impacts"]) < 1e-8
+
+
+def test_a_force_does_its_work_through_the_waves_of_a_string():
+    string = {"kind": "rope", "a": "end", "at_b": [1, 0], "through": [[0.2, 0.01]], "mass_per_length": 0.002}
+    elements = {
+        "string": string | {"damping": 0},
+        "guide": {"kind": "slider", "a": "end", "axis": [1, 0]},
+        "pull": {"kind": "force", "a": "end", "force": [-50, 0]},
+    }
+    data = {"format": 1, "world": {"gravity": [0, 0]}, "bodies": {"end": {"mass": 1}}, "elements": elements}
+    run = atwood.simulate(atwood.Scene.from_dict(data), 0.03, 0.03, ["pull.work", "end.x"])
+    assert run["pull.work"][-1] == pytest.approx(-50 * run["end.x"][-1], rel=1e-2)

@@ -52,6 +52,7 @@ from atwood.kernel.servos import refuse_jumps
 from atwood.kernel.slots import follow_slots
 from atwood.kernel.stability import bound_skipped, estimate_error, has_dependent_rows, keep_loads
 from atwood.kernel.summaries.instants import note_instant
+from atwood.kernel.summaries.records import InstantKind
 from atwood.kernel.unilateral import refresh_stops
 from atwood.kernel.variables import has_variables
 from atwood.kernel.vectors import length
@@ -206,7 +207,9 @@ def commit(w: World, island: Island) -> None:
         scale_down(w, island)
     control.landings -= island.trial.landed
     if w.watch.records_instants and is_instant(w, island):
-        note_instant(w, control.done, control.end, False)
+        note_instant(w, control.done, control.end, InstantKind.CHANGE)
+    elif island.has_ropes and w.model.research and control.end < control.span:
+        note_instant(w, control.done, control.end, InstantKind.ROPE)
     follow_slots(w, island)
     velocity_jump = update_machines(w, island)
     if island.trial.breaks:

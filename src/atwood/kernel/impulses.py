@@ -12,7 +12,7 @@ from atwood.kernel.records import CONTACT_CONSTRAINTS, GROUND, NOTHING, Constrai
 from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island
 from atwood.kernel.summaries.instants import note_instant
-from atwood.kernel.summaries.records import BRACKET
+from atwood.kernel.summaries.records import BRACKET, InstantKind
 from atwood.kernel.vectors import scaled, taxicab
 from atwood.kernel.world import World, constraint_at
 
@@ -22,7 +22,7 @@ def log_impulses(w: World, island: Island) -> None:
     """Add an entry to `impulses` for each constraint that took part in the impact, and book its work."""
     book_impact(w, island)
     place = (island.time - time_at(w, 0.0)) / w.model.substep
-    note_instant(w, place - BRACKET, place + BRACKET, True)
+    note_instant(w, place - BRACKET, place + BRACKET, InstantKind.IMPACT)
     largest = 0.0
     for i in range(island.first_constraint, island.end_constraint):
         largest = max(largest, abs(constraint_at(w, i).impulse))

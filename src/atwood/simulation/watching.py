@@ -30,6 +30,7 @@ def lay_out(memory: Memory, tape: Tape) -> None:
         return
     summaries, observers = memory.resize("summaries", len(tape.summaries)), memory.resize("observers", 2)
     observers["width"], observers["reads_forces"], observers["ends_steps"] = HEADER, False, False
+    observers["integrates"] = False
     steering = sum(each.steers for _, each, _ in tape.summaries.values())
     observers["first"], observers["end"] = (0, steering), (steering, len(summaries))
     for index, summary, formula in tape.summaries.values():
@@ -43,6 +44,7 @@ def lay_out(memory: Memory, tape: Tape) -> None:
             record["now"]["holds"] = record["now"]["extent"] = summary.kind == SummaryKind.SWITCH
         observer["width"] += 2 * (end - first)
         observer["reads_forces"] |= record["reads_forces"]
+        observer["integrates"] |= summary.kind == SummaryKind.INTEGRAL
         observer["ends_steps"] |= summary.kind >= SummaryKind.STOP
     observers["first_cell"], observers["kept"]["count"][MEASURING] = (0, ROWS * observers["width"][0]), 0
     memory.resize("points", ROWS * int(observers["width"].sum()))

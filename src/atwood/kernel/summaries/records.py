@@ -75,6 +75,7 @@ class Observer(Record):
     first_cell: int  # in `points`
     width: int  # of a row
     reads_forces: bool
+    integrates: bool
     ends_steps: bool  # it has a stop, a trigger or a switch
     ring: Ring
     kept: Ring  # at the start of the macro step
@@ -116,12 +117,18 @@ class Sizes(Record):
     force: float
 
 
+class InstantKind(IntEnum):
+    IMPACT = 0
+    CHANGE = 1  # of a contact, or of a formula
+    ROPE = 2  # any of its intervals: they follow its waves, which an integral's other points would alias
+
+
 class Instant(Record):
     """Two places between which forces may jump or turn sharply, as the controller has found."""
 
     begin: float
     end: float
-    is_impact: bool
+    kind: InstantKind
 
 
 class Watch(Record):

@@ -120,12 +120,13 @@ def scan(w: World, observer: Observer, end: float) -> float:
         low, high = place_of(w, point(observer, 0)), place_of(w, point(observer, 1))
         failed = w.watch.points[point(observer, 1) + FAILED] != 0.0
         need = Need.LOCATION if failed else accumulate(w, observer)
-        place = first_unread(w, low, high)
+        place = first_unread(w, observer, low, high)
+        locates = need == Need.LOCATION or place != NOTHING
         if place == NOTHING and not failed and high - low > BRACKET:
             place = corner_between(w, observer)
             observer.ring.debt -= CORNER if place != NOTHING else 0.0
         if (need != Need.NOTHING or place != NOTHING) and high - low > resolution and observer.ahead < AHEAD:
-            if pay(w, observer, need == Need.LOCATION):
+            if pay(w, observer, locates):
                 push(w, observer, place if place != NOTHING else low + SPLIT * (high - low))
                 if failed or not has_fault(w):
                     continue
