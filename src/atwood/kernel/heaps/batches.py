@@ -364,7 +364,8 @@ def sinking(w: World, batch: Batch, points: Points) -> Lanes:
     gap, per_allowed = load(points.present_gap), spread(1.0) / load(batch.allowed)
     growth = growth_of(points) * per_allowed
     pressure: Lanes = spread(0.5 * w.heap.tick) * impulse_of(points.rows) * load(points.inv_mass) * per_allowed
-    slow = where_positive(growth - spread(1e-4), smaller(-gap * per_allowed, spread(1.0)), spread(0.0))
+    fresh = -gap if w.model.research else -gap - load(batch.dent)  # sandbox mode spends no ticks on a dent
+    slow = where_positive(growth - spread(1e-4), smaller(fresh * per_allowed, spread(1.0)), spread(0.0))
     return larger(where_positive(growth - spread(0.2), -gap * per_allowed, slow), smaller(pressure, spread(1.0)))
 
 
