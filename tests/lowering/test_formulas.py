@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import atwood
 from atwood import Body, Motion, Scene, Simulation
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.lusine.builtins import BUILTINS
 from atwood.lusine.evaluate import evaluate
 from atwood.lusine.front import Type, check_expression

@@ -12,7 +12,7 @@ from atwood.analysis.small_motions import SmallMotions
 from atwood.analysis.statics import DEPENDENT, free_bodies
 from atwood.analysis.work import Progress, Work, between, finish
 from atwood.base.errors import InputError
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.lowering.expressions import Expr, expr
 from atwood.scene.model import Model
 from atwood.scene.parameters import Settings

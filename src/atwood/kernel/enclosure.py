@@ -13,11 +13,12 @@ from atwood.kernel.coordinates import jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.crossing import may_skip_pool
 from atwood.kernel.gravitation import unseen_encounter
+from atwood.kernel.instructions import Op
 from atwood.kernel.interpolants import first_corner, on_piece, piece_at, stray_of
 from atwood.kernel.limits import FINE, ROUND_OFF, SLOW, TINY
 from atwood.kernel.paths import drive_island, first_driven, interpolate
 from atwood.kernel.ranges import ENDLESS, Range, difference, hull, image, is_branch, is_resolved, is_smooth
-from atwood.kernel.records import NOTHING, BodyType, Constraint, Law, Op
+from atwood.kernel.records import NOTHING, BodyType, Constraint, Law
 from atwood.kernel.scratch import Enclosure, Island
 from atwood.kernel.stability import usual_phase
 from atwood.kernel.tape import run

@@ -3,8 +3,8 @@
 import math
 
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.instructions import Beyond, Interpolant
 from atwood.kernel.limits import ROUND_OFF
-from atwood.kernel.records import Beyond, Interpolant
 from atwood.kernel.world import World
 
 SLACK = 64.0 * ROUND_OFF  # of its ends: so far outside a table is only round-off

@@ -8,8 +8,9 @@ from atwood.kernel.collide.contacts import constraint_count, constraint_index
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.rows import ROWS_IN_FLUID, added_rows
 from atwood.kernel.heaps.survey import is_plain
+from atwood.kernel.instructions import Formula
 from atwood.kernel.limits import MAX_ROWS, MIN_PIVOT
-from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, Body, BodyType, Constraint, Formula, Law, Reads
+from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, Body, BodyType, Constraint, Law, Reads
 from atwood.kernel.scratch import Island, Node
 from atwood.kernel.solve.mixing import SLOTS
 from atwood.kernel.solve.pattern import order_nodes

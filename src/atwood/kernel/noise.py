@@ -7,12 +7,13 @@ noise is not followed.
 import math
 
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.instructions import Instruction, Op
 from atwood.kernel.islands import island_of
 from atwood.kernel.ledger.records import AccountKind, Total
 from atwood.kernel.limits import FINEST_PRECISION, PRECISION, RESTING, ROUND_OFF, TOUCH
 from atwood.kernel.paths import first_driven
 from atwood.kernel.ranges import is_branch
-from atwood.kernel.records import NOTHING, Body, BodyType, Instruction, Law, Op
+from atwood.kernel.records import NOTHING, Body, BodyType, Law
 from atwood.kernel.summaries.records import RESOLUTION, Sizes, SummaryKind
 from atwood.kernel.tape import compute
 from atwood.kernel.vectors import clamp, taxicab

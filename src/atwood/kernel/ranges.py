@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.kernel.tape import operate
 from atwood.kernel.vectors import clamp
 

@@ -9,12 +9,13 @@ import math
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import solve_forces
+from atwood.kernel.instructions import Op, Variable
 from atwood.kernel.jacobians import duration_of, is_implicit
 from atwood.kernel.limits import FINE, TINY
 from atwood.kernel.noise import ROUNDING, noise_of_formula
 from atwood.kernel.paths import drive_island, first_driven, move
 from atwood.kernel.reactions import tally_island
-from atwood.kernel.records import NOTHING, Op, Variable
+from atwood.kernel.records import NOTHING
 from atwood.kernel.scratch import Island
 from atwood.kernel.tape import evaluate, run
 from atwood.kernel.variables import BRIEFEST, range_of_variable

@@ -7,8 +7,9 @@ it its copies, and needs a line in `copy_tables` (copies.py).
 
 from atwood.kernel.cables.records import Waypoint
 from atwood.kernel.declare import Record, Table
+from atwood.kernel.instructions import Variable
 from atwood.kernel.ledger.records import Account
-from atwood.kernel.records import Body, Constraint, Contact, Variable
+from atwood.kernel.records import Body, Constraint, Contact
 
 
 class Lapse(Record):

@@ -6,9 +6,10 @@ from atwood.kernel.cables.geometry import path_length
 from atwood.kernel.declare import entry, kernel, small
 from atwood.kernel.energy import total_of
 from atwood.kernel.fluids.records import Immersion
+from atwood.kernel.instructions import Instruction, Op
 from atwood.kernel.interpolants import read_table
 from atwood.kernel.ledger.flows import flow_of
-from atwood.kernel.records import NOTHING, Body, Constraint, Instruction, Op
+from atwood.kernel.records import NOTHING, Body, Constraint
 from atwood.kernel.report import fail
 from atwood.kernel.vectors import length
 from atwood.kernel.world import Status, World

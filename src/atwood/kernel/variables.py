@@ -3,9 +3,10 @@
 import math
 
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.instructions import Variable
 from atwood.kernel.limits import TINY
 from atwood.kernel.noise import ROUNDING
-from atwood.kernel.records import NOTHING, Variable
+from atwood.kernel.records import NOTHING
 from atwood.kernel.scratch import Island
 from atwood.kernel.tape import run
 from atwood.kernel.world import World

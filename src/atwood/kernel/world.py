@@ -7,19 +7,16 @@ from atwood.kernel.cables.records import Cable
 from atwood.kernel.declare import Job, Record, Table, Twelve, small
 from atwood.kernel.fluids.records import Arc, Immersion
 from atwood.kernel.heaps.records import Heap
+from atwood.kernel.instructions import Breakpoint, Formula, Instruction, Interpolant
 from atwood.kernel.records import (
     Attractor,
     Body,
     Bond,
-    Breakpoint,
     Constraint,
     Contact,
     CurvePiece,
     Driver,
-    Formula,
     Impulse,
-    Instruction,
-    Interpolant,
     Override,
     Section,
     Shape,

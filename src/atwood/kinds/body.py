@@ -8,8 +8,9 @@ from pydantic import StrictBool
 
 from atwood.base.errors import InputError
 from atwood.figure.marks import Arrow, Label, Mark, Symbol
+from atwood.kernel.instructions import Op
 from atwood.kernel.limits import STILL
-from atwood.kernel.records import BodyType, Op
+from atwood.kernel.records import BodyType
 from atwood.kinds import AnyShape
 from atwood.kinds.material import Friction, KineticFriction, Restitution, RollingResistance, Stuff, stuff_named
 from atwood.kinds.shape import ROLES, Geometry

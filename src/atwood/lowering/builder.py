@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from atwood.kernel.records import BodyType, CoordinateKind, Law, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import BodyType, CoordinateKind, Law
 from atwood.lowering.constraints import Constraint, Coordinate
 from atwood.lowering.expressions import ZERO, Expr, Vector
 from atwood.lowering.fluids import Immersion

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from atwood.kernel.records import CoordinateKind, Law, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import CoordinateKind, Law
 from atwood.lowering.expressions import Expr, Vector, apply
 from atwood.lowering.parts import Part
 

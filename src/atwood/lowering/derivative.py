@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.lowering.expressions import ONE, ZERO, Expr, apply, walk, with_leaves
 
 RATES = {Op.X: Op.VX, Op.Y: Op.VY, Op.ANGLE: Op.SPIN, Op.VX: Op.AX, Op.VY: Op.AY, Op.SPIN: Op.ANGULAR_ACCELERATION}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.lusine import ir
 
 FORCE_READS = frozenset(op for op in Op if Op.AX <= op < Op.ADD and op not in (Op.ASLEEP, Op.BROKEN, Op.ENGAGED))

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from atwood.geometry.curves import as_arcs
 from atwood.geometry.edges import corners
 from atwood.geometry.hollows import basins, convex_area, loops_of
-from atwood.kernel.records import NOTHING, BodyType, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import NOTHING, BodyType
 from atwood.kernel.vectors import dot
 from atwood.lowering.expressions import Expr
 from atwood.lowering.parts import Hull, Part

@@ -7,7 +7,7 @@ import numpy as np
 
 from atwood.base.errors import InputError
 from atwood.geometry.curves import Reals
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.lowering.derivative import derivative
 from atwood.lowering.expressions import ONE, ZERO, Expr, from_lusine, walk
 from atwood.lusine import ir

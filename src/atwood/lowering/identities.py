@@ -4,7 +4,7 @@ import math
 import random
 from dataclasses import replace
 
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.kernel.tape import operate
 from atwood.lowering.expressions import Expr, expr, walk
 

@@ -1,7 +1,8 @@
 """The measures of work, of lost energy and of impulses, as expressions over the kernel's accounts."""
 
+from atwood.kernel.instructions import Op
 from atwood.kernel.ledger.records import AccountKind, Total
-from atwood.kernel.records import NOTHING, Op
+from atwood.kernel.records import NOTHING
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.expressions import ONE, ZERO, Expr, called
 from atwood.lowering.parts import Part

@@ -1,6 +1,7 @@
 """A motor whose speed depends on its own force, as an electric motor's does, is a force that depends on its speed."""
 
-from atwood.kernel.records import Law, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import Law
 from atwood.lowering.constraints import Constraint
 from atwood.lowering.derivative import derivative, linear_in
 from atwood.lowering.expressions import ONE, ZERO, Expr, Vector, apply, walk

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from atwood.figure.marks import Anchor
 from atwood.geometry.edges import Edge
-from atwood.kernel.records import GROUND, BodyType, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import GROUND, BodyType
 from atwood.lowering.expressions import ONE, ZERO, Expr, Vector
 
 

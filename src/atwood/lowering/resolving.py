@@ -11,7 +11,8 @@ from functools import reduce
 from typing import NamedTuple
 
 from atwood.base.errors import InputError
-from atwood.kernel.records import BodyType, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import BodyType
 from atwood.kernel.summaries.records import SummaryKind
 from atwood.lowering.expressions import ONE, TIME, ZERO, Call, Expr, apply, walk
 from atwood.lowering.parts import Part

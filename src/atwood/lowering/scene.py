@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atwood.base.errors import InputError
-from atwood.kernel.records import Beyond, BodyType
+from atwood.kernel.instructions import Beyond
+from atwood.kernel.records import BodyType
 from atwood.lowering.constraints import Constraint, Mesh
 from atwood.lowering.expressions import Expr, expr, from_lusine
 from atwood.lowering.fluids import Immersion

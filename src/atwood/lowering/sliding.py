@@ -12,7 +12,8 @@ import math
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from atwood.kernel.records import Law, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import Law
 from atwood.lowering.constraints import Constraint
 from atwood.lowering.derivative import derivative, linear_in
 from atwood.lowering.expressions import (

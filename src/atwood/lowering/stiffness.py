@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.lowering.constraints import Coordinate
 from atwood.lowering.derivative import derivative
 from atwood.lowering.expressions import ONE, ZERO, Expr, Vector, expr

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.kernel.summaries.records import SummaryKind
 from atwood.lowering.expressions import ZERO, Expr, apply
 from atwood.lowering.parts import Part

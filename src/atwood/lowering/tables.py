@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.kernel.records import NOTHING, BodyType, CoordinateKind, Law, Op, Reads
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import NOTHING, BodyType, CoordinateKind, Law, Reads
 from atwood.lowering.bodies import body_tables
 from atwood.lowering.constraints import Constraint, Coordinate
 from atwood.lowering.derivative import derivative

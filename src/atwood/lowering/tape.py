@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.lowering.expressions import Expr, is_nonlinear, walk
 from atwood.lowering.summaries import Account, Summary
 

@@ -11,8 +11,8 @@ from pydantic import Field, StrictBool
 
 from atwood.base.errors import InputError
 from atwood.base.units import parse_unit
+from atwood.kernel.instructions import Beyond
 from atwood.kernel.interpolants import SLACK
-from atwood.kernel.records import Beyond
 from atwood.schema.declared import Declared
 from atwood.schema.fields import About, listed, shown
 from atwood.schema.problems import FieldError, choices, within

@@ -12,7 +12,8 @@ from atwood.base.errors import InputError
 from atwood.base.text import plain_name
 from atwood.figure.marks import Fields, Mark
 from atwood.figure.svg import render
-from atwood.kernel.records import GROUND, BodyType, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import GROUND, BodyType
 from atwood.kinds.body import Body
 from atwood.kinds.element import Element
 from atwood.lowering.builder import ElementBuilder

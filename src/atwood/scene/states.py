@@ -6,7 +6,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from atwood.base.errors import InputError
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.kernel.summaries.records import SummaryKind
 from atwood.kinds.element import Element
 from atwood.lowering.builder import ElementBuilder

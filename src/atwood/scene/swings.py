@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from atwood.geometry.points import pair
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.kinds.element import Element, Span
 from atwood.kinds.elements.cable import Cable
 from atwood.kinds.elements.pin import Pin

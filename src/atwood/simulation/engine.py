@@ -14,7 +14,8 @@ from atwood.base.errors import SimulationError
 from atwood.kernel import entries
 from atwood.kernel.declare import WIDTH
 from atwood.kernel.heaps.batches import BITS
-from atwood.kernel.records import NOTHING, BodyType, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import NOTHING, BodyType
 from atwood.kernel.solve.ladder import LADDER
 from atwood.kernel.summaries.actions import switch_off_unwanted
 from atwood.kernel.summaries.records import SummaryKind

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from atwood.base.errors import Place, SimulationError
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.kernel.world import Status
 from atwood.lowering.particles import twisted_particle
 from atwood.lowering.parts import Part

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from atwood.kernel.records import NOTHING, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import NOTHING
 from atwood.kernel.summaries.records import HEADER, MAX_INSTANTS, MEASURING, PAST, ROWS, SummaryKind
 from atwood.lowering.expressions import FORCE_READS
 from atwood.lowering.rows import table

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.linalg import norm
 from pydantic import BaseModel
 
-from atwood.kernel.records import Law, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import Law
 from atwood.lowering.expressions import Expr
 from atwood.lowering.parts import Part, Pose, clusters
 from atwood.lowering.tables import ends

@@ -4,10 +4,11 @@ import math
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import find_forces
+from atwood.kernel.instructions import Op
 from atwood.kernel.interpolants import first_corner, stray_of
 from atwood.kernel.noise import STALE, carry_noise, noise_of
 from atwood.kernel.ranges import Range, is_resolved
-from atwood.kernel.records import NOTHING, Op
+from atwood.kernel.records import NOTHING
 from atwood.kernel.stability import has_dependent_rows
 from atwood.kernel.summaries.instants import is_near_impact
 from atwood.kernel.summaries.records import FAILED, PLACE, Observer, Summary, SummaryKind

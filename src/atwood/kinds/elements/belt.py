@@ -8,7 +8,8 @@ from pydantic import StrictBool
 from atwood.base.errors import InputError
 from atwood.figure.marks import Cord, Mark
 from atwood.kernel.cables.strands import tangent
-from atwood.kernel.records import CoordinateKind, Law, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import CoordinateKind, Law
 from atwood.kinds.element import require_give
 from atwood.kinds.wheels import PLAY, Wheeled, draw_step, pitch_radius
 from atwood.lowering.builder import ElementBuilder, Shown

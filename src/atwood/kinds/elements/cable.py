@@ -7,7 +7,8 @@ from pydantic import StrictBool
 from atwood.figure.marks import Cord, Mark, Symbol
 from atwood.geometry.points import pair
 from atwood.kernel.cables.strands import tangent
-from atwood.kernel.records import GROUND, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import GROUND
 from atwood.kinds.element import Element, Pieces, draw_bracket, point_or_centre
 from atwood.kinds.stop import Stop
 from atwood.kinds.wheels import draw_circle, draw_step

@@ -3,7 +3,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from atwood.figure.marks import Mark, Symbol
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.kinds.element import TOTALS, Element, Pieces, draw_bracket
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.expressions import Expr

@@ -5,7 +5,8 @@ from pydantic import StrictBool
 
 from atwood.base.errors import InputError
 from atwood.figure.marks import Mark, Outline
-from atwood.kernel.records import NOTHING, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import NOTHING
 from atwood.kinds.element import Element
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.expressions import ZERO, Expr

@@ -2,7 +2,8 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from atwood.figure.marks import Mark, Symbol
-from atwood.kernel.records import CoordinateKind, Law, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import CoordinateKind, Law
 from atwood.kinds.element import Element, Pieces
 from atwood.lowering.bars import Bar
 from atwood.lowering.builder import ElementBuilder

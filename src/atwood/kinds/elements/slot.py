@@ -8,7 +8,8 @@ from atwood.geometry.curves import as_polynomials
 from atwood.geometry.edges import Edge, corners, turn_between
 from atwood.geometry.points import pair
 from atwood.geometry.regions import size_of
-from atwood.kernel.records import CoordinateKind, Law, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import CoordinateKind, Law
 from atwood.kernel.vectors import clamp
 from atwood.kinds.curve import Path
 from atwood.kinds.element import TOTALS, Joint, apply_limits, draw_bracket, require_give

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.linalg import norm
 
-from atwood.kernel.records import Op
+from atwood.kernel.instructions import Op
 from atwood.lowering.constraints import Constraint
 from atwood.lowering.expressions import Expr
 from atwood.lowering.parts import Part

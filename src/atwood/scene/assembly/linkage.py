@@ -8,7 +8,8 @@ import numpy as np
 
 from atwood.base.errors import Place
 from atwood.kernel.assembly import READINGS, drive_to, read_coordinates
-from atwood.kernel.records import Law, Op
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import Law
 from atwood.kernel.tape import evaluate
 from atwood.kernel.world import Status
 from atwood.lowering.constraints import Constraint

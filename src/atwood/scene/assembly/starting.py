@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from atwood.base.errors import InputError
-from atwood.kernel.records import Law, Op, Reads
+from atwood.kernel.instructions import Op
+from atwood.kernel.records import Law, Reads
 from atwood.lowering.constraints import Constraint
 from atwood.lowering.expressions import MOTION_READS, VELOCITY_READS, Expr, walk
 from atwood.lowering.parts import End, Part, Pose
