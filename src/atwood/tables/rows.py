@@ -17,7 +17,7 @@ SAMPLE = 20_000  # characters at each end, by which the delimiter is chosen
 COMMENT = re.compile(r"(?:#|%|//)(?!N/A|DIV)\s*(?=[^\s,;|])")
 JOINED = re.compile(r"[-+.,\deE]+(?:[\s;|]+[-+.,\deE]+)+")
 SPACE = re.compile(r"\t|(?<!±)(?<!\+/-)(?<!\+-) (?!±|\+/?-)")  # 1.5 ± 0.1 is one cell
-WORD = re.compile(rf'"[^"]*"|[^ \t](?:(?!{SPACE.pattern}| [ \t]| $).)*+')
+WORD = re.compile(rf'"[^"]*"|[^ \t].*?(?={SPACE.pattern}| [ \t]| $|$)')
 TIMESTAMP = re.compile(r"^(\d\d:\d\d:\d\d\.\d{3}) -> ?", re.MULTILINE)  # of Arduino's serial monitor
 
 
