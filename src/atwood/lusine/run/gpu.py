@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from atwood.base.errors import InputError, SimulationError
+from atwood.base.interrupts import uninterrupted
 from atwood.base.optional import need
 from atwood.lusine.back.schedule import schedule
 from atwood.lusine.back.wgsl import write_wgsl
@@ -39,7 +40,8 @@ def _while_it_lasts() -> Iterator[None]:
     import wgpu
 
     try:
-        yield
+        with uninterrupted():  # Ctrl-C would be lost in one of the library's finalisers
+            yield
     except (RuntimeError, wgpu.GPUError) as error:
         _device.cache_clear()  # the next program asks for a new one
         raise SimulationError(
