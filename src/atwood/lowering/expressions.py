@@ -1,6 +1,6 @@
 """Expressions: expressions over the kernel's state, which kinds build with ordinary arithmetic."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -123,6 +123,10 @@ def walk(root: Expr) -> Iterator[Expr]:
             seen.add(current)
             stack.append((current, True))
             stack.extend((operand, False) for operand in reversed(current.operands))
+
+
+def reads(root: Expr, ops: Container[Op | None]) -> bool:
+    return any(leaf.op in ops for leaf in walk(root))
 
 
 def is_nonlinear(root: Expr) -> bool:

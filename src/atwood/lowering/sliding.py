@@ -25,6 +25,7 @@ from atwood.lowering.expressions import (
     Vector,
     apply,
     expr,
+    reads,
     walk,
     with_leaves,
 )
@@ -62,8 +63,9 @@ def find_sliding_modes(constraints: Sequence[Constraint]) -> None:
     for force in forces:
         assert force.formula
         if force.across and force.across.formula:
-            candidates = [*walk(force.formula), *walk(force.across.formula)]
-            any(hold_in_plane(force, force.across, speed, forces) for speed in candidates)
+            for speed in [*walk(force.formula), *walk(force.across.formula)]:
+                if hold_in_plane(force, force.across, speed, forces):
+                    break
     held: list[Expr] = []
     for force in forces:
         assert force.formula and force.friction
@@ -181,10 +183,6 @@ def nearest_speed(force: Constraint, switch: Expr) -> tuple[Expr, Expr] | None:
     is_short = apply(Op.LT, square, slope * slope * rate * rate)
     is_near = apply(Op.SELECT, apply(Op.LT, square, at_rest * at_rest), is_short, 0)
     return rate - apply(Op.SELECT, is_near, switch / slope, 0), apply(Op.SELECT, is_near, slope, 0)
-
-
-def reads(root: Expr, ops: Container[Op | None]) -> bool:
-    return any(leaf.op in ops for leaf in walk(root))
 
 
 def is_constant(root: Expr) -> bool:

@@ -10,7 +10,7 @@ from atwood.base.errors import InputError
 from atwood.kernel.instructions import Op
 from atwood.kernel.records import Law, Reads
 from atwood.lowering.constraints import Constraint
-from atwood.lowering.expressions import MOTION_READS, VELOCITY_READS, Expr, walk
+from atwood.lowering.expressions import MOTION_READS, VELOCITY_READS, Expr, reads, walk
 from atwood.lowering.parts import End, Part, Pose
 from atwood.scene.assembly.closure import close, is_free, listing, refusal
 from atwood.scene.assembly.continuation import descend
@@ -70,7 +70,7 @@ def conditions_of(
 
 
 def reads_velocities(condition: Condition) -> bool:
-    return isinstance(condition.source, Expr) and any(leaf.op in VELOCITY_READS for leaf in walk(condition.source))
+    return isinstance(condition.source, Expr) and reads(condition.source, VELOCITY_READS)
 
 
 def constraint_of(condition: Condition) -> Constraint:
