@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import warnings
 
 import numpy as np
 import pytest
@@ -227,3 +228,20 @@ def test_gaps_that_bear_nothing_stay_as_drawn():
         scene.add(name, Body(shape=Circle(radius=0.1), position=place, velocity=(0, -(name == "falling")), mass=1))
     scene.add("pin", Pin(a="pinned", at=(2, 0.15)))
     assert Simulation(scene).poses()[2:, :2] == pytest.approx(np.array(list(places.values())), abs=1e-12)
+
+
+@pytest.mark.parametrize("rider", RIDERS)
+@pytest.mark.parametrize(("size", "depth"), [(0.002, 1e-4), (0.005, 4e-4), (0.05, 5e-4), (0.05, 0.01), (3, 0.2)])
+def test_what_is_drawn_sunk_into_tiles_slides_over_their_seams(rider, size, depth):
+    scene, speed = Scene(), math.sqrt(20 * size * G)
+    for i in range(6):
+        scene.add(
+            f"tile{i}", Body(shape=Box(width=9 * size, height=size), position=(9 * i * size, -size / 2), fixed=True)
+        )
+    scene.add("it", Body(shape=RIDERS[rider](size), position=(0, size - depth), velocity=(speed, 0), mass=1))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*sink no deeper")
+        run = atwood.simulate(scene, until=40 * size / speed, measure=["it.vx", "it.y", "it.normal_force"])
+    assert run["it.vx"] == pytest.approx(speed, rel=1e-7)
+    assert run["it.y"] == pytest.approx(size - depth * (depth > 2e-4), rel=1e-6)
+    assert run["it.normal_force"] == pytest.approx(G)

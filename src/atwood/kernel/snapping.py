@@ -11,8 +11,8 @@ from atwood.kernel.collide.manifold import collide, collide_within
 from atwood.kernel.controller import open_controller, weigh_work
 from atwood.kernel.coordinates import anchor_velocity, is_strand, jacobian_of, rate, value
 from atwood.kernel.copies import keep, undo
-from atwood.kernel.declare import kernel
-from atwood.kernel.limits import MIN_HAIR, SLOW
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.limits import HAIR, MIN_HAIR, SLOW
 from atwood.kernel.loads import apply_loads
 from atwood.kernel.paths import first_driven, move
 from atwood.kernel.records import NOTHING, SLIDING, BodyType, Constraint, Law
@@ -20,12 +20,19 @@ from atwood.kernel.rows import add_row, add_strand, load_velocities
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.solve.passes import converge
 from atwood.kernel.unilateral import is_on_rope, is_stop, touch_tolerance
-from atwood.kernel.vectors import dot, length
+from atwood.kernel.vectors import clamp, dot, length
 from atwood.kernel.world import World, constraint_at, member
 
 ROUNDS = 4  # each squares the error
 STEEPEST = 0.05  # the least cosine of a support's slope
 FARTHEST = 4.0  # hairs that a body may move for each gap in its island
+DEEPEST = 0.1  # of the size: the most that typing can have sunk a small shape
+
+
+@small
+def depth_of(size: float) -> float:
+    """The deepest overlap that is a hair. A small gap may be meant, but a small overlap never is."""
+    return clamp(HAIR, MIN_HAIR * size, DEEPEST * size)
 
 
 @kernel
@@ -54,7 +61,7 @@ def snap_island(w: World, island: Island) -> None:
 def is_support(w: World, constraint: Constraint) -> bool:
     """Whether a contact's point is meant to touch: within a hair, not on its way, and a support or in a fixed body."""
     jacobian = jacobian_of(w, constraint.coordinate)
-    if abs(jacobian.value) > hair_of(constraint.size) or is_on_rope(w, constraint):
+    if not -depth_of(constraint.size) <= jacobian.value <= hair_of(constraint.size) or is_on_rope(w, constraint):
         return False
     if abs(rate(w, constraint.coordinate)) > SLOW * constraint.size + MIN_HAIR * length(
         anchor_velocity(w, constraint.coordinate)
@@ -100,7 +107,7 @@ def close_gaps(w: World, island: Island, gaps: int) -> bool:
         move(body, 1.0, complex(shift[0], shift[1]), shift[2])
         body.now.velocity, body.now.spin = drawn.velocity, drawn.spin
         moved = length(body.now.position - drawn.position) + body.max_extent * abs(body.now.angle - drawn.angle)
-        is_near = is_near and moved <= FARTHEST * gaps * hair_of(body.size)
+        is_near = is_near and moved <= FARTHEST * gaps * depth_of(body.size)
     return is_near
 
 
@@ -111,7 +118,7 @@ def load_snapping_rows(w: World, island: Island) -> None:
     for i in range(island.first_node, island.end_node):
         body = w.state.bodies[w.scratch.nodes[i].body]
         body.now.velocity, body.now.spin = 0j, 0.0
-        pull += FARTHEST * body.mass * hair_of(body.size)
+        pull += FARTHEST * body.mass * depth_of(body.size)
     load_velocities(w, island)
     apply_loads(w, island, 0.0)
     index = island.first_cable

@@ -4,7 +4,7 @@ import math
 
 from atwood.kernel.collide.curved import collide_curved, passes_end
 from atwood.kernel.collide.joined import always_meet
-from atwood.kernel.collide.shapes import face_gap, frame, is_piece, support, vertex
+from atwood.kernel.collide.shapes import face_gap, frame, half_thickness, is_piece, support, vertex
 from atwood.kernel.coordinates import arms, value
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF, SEAM, TOUCH
@@ -131,7 +131,7 @@ def collide_within(w: World, contact: Contact, manifold: Manifold, margin: float
         tile, rider = (a, b) if a_is_tile else (b, a)
         outwards = vertex(w, own, index).normal
         outwards = outwards if on_a == a_is_tile else -frame(w, tile, rider)[1] * outwards
-        exposed = face_over_seam(w, tile, rider, outwards, SEAM * contact.size)
+        exposed = face_over_seam(w, tile, rider, outwards, deepest_ride(w, rider, contact.size))
         if exposed != NOTHING:
             on_a, own, other, index = a_is_tile, tile, rider, exposed
     face, axis = vertex(w, own, index), manifold.axis
@@ -175,6 +175,13 @@ def is_tile(w: World, shape: Shape, rider: Shape) -> bool:
 def is_seam(w: World, corner: Vertex, outwards: Vec, rider: Shape) -> bool:
     """Whether, seen from a direction in its body's axes, a corner lies behind the next piece of its surface."""
     return dot(corner.ghost, outwards) > TOUCH and always_meet(w, w.model.shapes[corner.neighbour], rider)
+
+
+@small
+def deepest_ride(w: World, rider: Shape, size: float) -> float:
+    """How far below a surface a shape may be, and still ride on it. The heap has its own way over a seam."""
+    is_heaped = w.state.bodies[rider.body].state.heaped
+    return SEAM * size if is_heaped or rider.plane else max(half_thickness(w, rider), SEAM * size)
 
 
 @kernel
@@ -349,4 +356,9 @@ def between_vertices(w: World, manifold: Manifold, a: Shape, point_a: Vertex, b:
     if manifold.count > 0 and (is_tile(w, a, b) or is_tile(w, b, a)):
         tile, corner, rider, outwards = (a, point_a, b, -1.0) if is_tile(w, a, b) else (b, point_b, a, 1.0)
         if is_seam(w, corner, into(w.state.bodies[tile.body].now.rotor, scaled(manifold.axis.normal, outwards)), rider):
-            manifold.count = 0
+            face, (origin, rotor), size = vertex(w, tile, corner.exposed), frame(w, tile, rider), min(a.size, b.size)
+            manifold.count, gap = 0, face_gap(w, face, rider, origin, rotor) - a.radius - b.radius
+            if -deepest_ride(w, rider, size) < gap < -SEAM * size:  # it rides below the surface, which runs on
+                manifold.axis.reference = ReferenceFace.B if outwards > 0.0 else ReferenceFace.A
+                manifold.axis.normal = scaled(face.normal, outwards)
+                manifold.separation = gap

@@ -2,7 +2,7 @@
 
 import math
 
-from atwood.kernel.declare import small
+from atwood.kernel.declare import kernel, small
 from atwood.kernel.records import Shape, Vertex
 from atwood.kernel.vectors import Vec, dot, into
 from atwood.kernel.world import World
@@ -33,6 +33,22 @@ def support(w: World, shape: Shape, along: Vec) -> float:
     for i in range(shape.first, shape.first + shape.count):
         farthest = max(farthest, dot(along, w.model.vertices[i].point))
     return farthest
+
+
+@kernel
+def half_thickness(w: World, shape: Shape) -> float:
+    """How deep its middle lies. A plane and a piece of a curve have none."""
+    if shape.plane or shape.curved:
+        return math.inf
+    if shape.count == 1:
+        return 0.5 * (shape.radius - shape.hollow) if shape.hollow > 0.0 else shape.radius
+    total, least = 0j, math.inf
+    for i in range(shape.count):
+        total += vertex(w, shape, i).point
+    for i in range(shape.count):
+        face = vertex(w, shape, i)
+        least = min(least, dot(face.normal, face.point) - dot(face.normal, total) / shape.count)
+    return least + shape.radius
 
 
 @small

@@ -66,7 +66,7 @@ def time_of_impact(w: World, contact: Contact, h: float, tolerance: float) -> tu
     at that time, and go on until one lasts to the end or the shapes touch. The bodies come posed at the end.
     """
     a, b, probe = w.model.shapes[contact.a].body, w.model.shapes[contact.b].body, w.scratch.probe
-    probe.axis = contact.axis
+    probe.axis, is_seamed = contact.axis, w.model.shapes[contact.a].seamed or w.model.shapes[contact.b].seamed
     early, floor = 0.0, floor_under(contact.separation, tolerance)
     for _ in range(0 if contact.passes else MAX_AXES):
         if separation_along(w, contact, probe.axis) >= floor - tolerance:
@@ -83,6 +83,8 @@ def time_of_impact(w: World, contact: Contact, h: float, tolerance: float) -> tu
         collide(w, contact, probe)
         if probe.cornered:
             floor = min(floor, -2.0 * SEAM * contact.size)  # go on until it is plain which face is met
+        elif is_seamed and probe.separation < level - SEAM * contact.size:
+            floor = contact.separation = probe.separation  # it was as deep in the piece before
         elif probe.separation < level + 0.5 * SINK * tolerance and probe.count > 0:
             return early, floor
         else:
