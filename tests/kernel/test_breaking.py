@@ -37,6 +37,21 @@ def test_a_block_slides_on_the_table_that_it_was_glued_to(joint, size):
     assert run["block.x"][-1] == pytest.approx((40 / 3 - 0.25 * G) * 0.4**2 / 2, rel=1e-7)
 
 
+@pytest.mark.parametrize("mode", ["research", "sandbox"])
+@pytest.mark.parametrize(("size", "depth"), [(0.01, 0.0005), (0.1, 0.003), (0.1, 0.03), (5, 0.2)])
+def test_a_block_that_was_glued_a_little_into_its_table_goes_no_deeper(size, depth, mode):
+    scene = scene_of(
+        table=box(2000 * size, size, 0, -size / 2, fixed=True, friction=0.25),
+        block=box(2 * size, size, 0, size / 2 - depth, mass=3, friction=0.25),
+        glue=Weld(a="block", b="table", at=(0, 0), break_force=31),
+        push=Force(a="block", force=("t < 0.1 s ? 0 N : 12 N", 0)),
+    )
+    scene.world = atwood.World(mode=mode)
+    run = atwood.simulate(scene, until=0.5, every=0.25, measure=["block.x", "block.y"])
+    assert run["block.y"] == pytest.approx(size / 2 - depth, rel=1e-6)
+    assert run["block.x"][-1] == pytest.approx((12 / 3 - 0.25 * G) * 0.4**2 / 2, rel=1e-3)
+
+
 def test_the_table_takes_the_blow_that_breaks_the_glue():
     scene = scene_of(
         table=box(3, 0.1, 0, -0.05, fixed=True),

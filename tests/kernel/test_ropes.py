@@ -106,7 +106,7 @@ def test_a_rope_that_falls_on_a_pulley_runs_over_it_as_a_fine_one_does():
         simulation.step(150)
         return simulation.measure("b.y")
 
-    assert drop() == pytest.approx(drop(links=200), rel=0.01) != drop(links=30)
+    assert drop() == pytest.approx(drop(links=200), rel=0.005) != drop(links=30)
 
 
 def test_a_smaller_tolerance_refines_a_rope_so_that_check_bounds_its_error():

@@ -15,17 +15,26 @@ from atwood.kernel.world import World
 #   on a curve:       its arc, with the other's (tangency.py)
 # Holding the coordinate itself, a stuck contact does not creep, however the pair turns.
 @small
-def lay_along(stop: Constraint, sliding: Constraint) -> None:
-    """Give a contact's friction the coordinate of slip that belongs to its stop."""
-    sliding.coordinate, sliding.skin = stop.coordinate, stop.skin
+def lay_along(stop: Constraint, sliding: Constraint, skin: float) -> None:
+    """Give a contact's friction the coordinate of slip that belongs to its stop, with r_a = `skin`."""
+    sliding.coordinate, sliding.skin = stop.coordinate, skin
     coordinate = sliding.coordinate
     if has_face(coordinate):
-        coordinate.axis, coordinate.turn_b = left(coordinate.axis), stop.skin
+        coordinate.axis, coordinate.turn_b = left(coordinate.axis), skin
     elif is_curved(coordinate):
-        coordinate.kind, coordinate.turn_b = CoordinateKind.ARC, stop.skin
+        coordinate.kind, coordinate.turn_b = CoordinateKind.ARC, skin
     else:
-        coordinate.kind, coordinate.turn_b = CoordinateKind.POLAR_ANGLE, stop.skin - coordinate.offset
-    coordinate.turn_a, coordinate.offset = -stop.skin, 0.0
+        coordinate.kind, coordinate.turn_b = CoordinateKind.POLAR_ANGLE, skin - coordinate.offset
+    coordinate.turn_a, coordinate.offset = -skin, 0.0
+
+
+@small
+def rubbing_skin(w: World, stop: Constraint) -> float:
+    """How far from a's anchor friction acts. A rope takes it on its centre line, and so grips by the capstan law."""
+    on_a = w.state.bodies[stop.coordinate.a].segment.length > 0.0
+    if on_a == (w.state.bodies[stop.coordinate.b].segment.length > 0.0) or is_curved(stop.coordinate):
+        return stop.skin
+    return 0.0 if on_a else stop.coordinate.offset
 
 
 @kernel
@@ -38,7 +47,8 @@ def fit_friction(w: World, contact: int, landing: bool) -> None:
     first, second = constraint_of(w, contact, 0), constraint_of(w, contact, 1)
     # Two points that touch lie on one flat face, so the one that carries more speaks for both.
     use_second = second.state.engaged and (not first.state.engaged or second.state.force > first.state.force)
-    lay_along(second if use_second else first, constraint_of(w, contact, SLIDING))
+    stop = second if use_second else first
+    lay_along(stop, constraint_of(w, contact, SLIDING), rubbing_skin(w, stop))
     for slot in range(SLIDING, CONTACT_CONSTRAINTS):
         constraint = constraint_of(w, contact, slot)
         if constraint.friction > 0.0 and not constraint.state.engaged:

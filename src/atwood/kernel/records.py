@@ -59,6 +59,7 @@ class SolverState(Record):
     variation: float  # how far its velocity has been from that average
     debt: float  # bisections that its island has spent and not yet earned back
     scaled_inertia: float  # a rope's segment: what it is stepped with, if that is more than its own
+    usual_tension: float  # a rope's segment: what it has lately borne; 0: not known yet
     sleep_time: float  # how long it has been at rest,
     sleep_speed: float  # and its speed when that began
     asleep: bool
@@ -76,6 +77,7 @@ class Segment(Record):
     """What a body has as a piece of a rope."""
 
     length: float  # 0: it is none
+    rope_length: float
     joint_x: int  # the constraints of the joint at its start
     joint_y: int
     leads: bool  # it is its rope's first
@@ -239,6 +241,14 @@ class CurvePiece(Record):
 RING_SLOTS, PIECE_SLOTS = 6, 3
 
 
+class Audience(IntEnum):
+    """What a shape meets. A body has a second set for ropes if they are to find its corners rounded."""
+
+    ALL = 0
+    ROPES = 1
+    OTHERS = 2
+
+
 class Shape(Record):
     """All that lies within `radius` of a convex polygon, a line or a point; a half-plane; or a piece of a curve."""
 
@@ -254,6 +264,7 @@ class Shape(Record):
     max_extent: float  # as a body's
     surface: Surface
     tags: Tags
+    audience: Audience
     seamed: bool  # a vertex has a ghost
     curved: bool  # it stands for `piece`, on which its vertices lie; or, with one vertex, for the corner at its start
     piece: int
@@ -436,7 +447,8 @@ class Contact(Record):
     axis: Axis
     separation: float
     touching: bool
-    passes: bool  # its bodies are joined, or have overlapped ever since they were
+    passes: bool  # its bodies are joined,
+    buried: bool  # or were left deep in each other and have overlapped ever since
 
 
 class Impulse(Record):

@@ -10,6 +10,10 @@ energy. `wave_rate` tells the controller how fast the modes that carry the motio
 
 The scene's own damping is a torque against the difference of each segment's spin from the mean of its piece, which
 leaves a rigid swing or spin alone. It is taken at the end of each stage, so any amount of it is stable.
+
+Slack that a heavy load pulls straight turns all of the load's energy into waves, which give it back within a cycle. A
+real rope takes that energy by its give. So in a damped rope, a tension that far outruns its usual one is a jerk, and
+damps the waves critically. The usual tension follows the true one by a factor of e in each round trip of a wave.
 """
 
 import math
@@ -28,6 +32,8 @@ SCALING = 0.5  # the inertia that is needed, over h²·K: twice the least that i
 LAG = 0.25  # of the drift's change of speed
 LEAP, HEADROOM = 1.25, 1.5  # a segment that needs the first times its inertia is given the second times its need
 RELAXING = 0.7  # the least share of its scaled inertia that a segment keeps in a step
+JERK = 2.0  # times the usual tension
+OWN_GRAVITY = 9.81  # the usual tension is at least the rope's weight under this
 QUIVER = 2e-7  # a smaller turn or strain in one step is no motion
 
 
@@ -49,8 +55,14 @@ def added_inertia(body: Body, state: SolverState) -> float:
 
 @small
 def damping_of(w: World, index: int) -> float:
-    """A segment that touches something turns as its support makes it, which is no wave."""
-    return 0.0 if w.scratch.per_body[index].mark == w.scratch.stamp else w.state.bodies[index].segment.damping
+    """A segment that is on or about to touch something turns as its support makes it, which is no wave."""
+    body = w.state.bodies[index]
+    if w.scratch.per_body[index].mark == w.scratch.stamp or body.segment.damping == 0.0:
+        return 0.0
+    # A drag of (2L / π)·√(ρT) for each metre is critical for the slowest wave under the tension T.
+    excess = max(tension_at(w, body) - JERK * body.state.usual_tension, 0.0) if body.state.usual_tension > 0.0 else 0.0
+    critical = 2.0 / math.pi * body.segment.rope_length * math.sqrt(body.mass * body.segment.length * excess)
+    return body.segment.damping + critical
 
 
 @small
@@ -70,7 +82,8 @@ def load_ropes(w: World, island: Island, duration: float) -> None:
     """Add the drag and the added inertia to the segments' nodes."""
     w.scratch.stamp += 1
     for i in range(island.first_contact, island.end_contact):
-        if w.state.contacts[w.scratch.island_contacts[i]].touching:
+        contact = w.state.contacts[w.scratch.island_contacts[i]]
+        if contact.separation < contact.size and not contact.passes:
             pair = constraint_of(w, w.scratch.island_contacts[i], ROLLING).coordinate
             w.scratch.per_body[pair.a].mark = w.scratch.per_body[pair.b].mark = w.scratch.stamp
     first = island.first_member
@@ -127,7 +140,7 @@ def load_piece(w: World, island: Island, first: int, end: int, duration: float) 
         )
         spin, added = spin_of(w, island, index), added_inertia(body, body.state)
         node.applied[2] += lag_of(w, island, index, spin) - added * mean_lag - response * (spin - mean)
-        inertia = body.inertia + (0.0 if island.stage == Stage.FORCES else response + added)
+        inertia = body.inertia + added + (0.0 if island.stage == Stage.FORCES else response)
         island.factored = island.factored and node.mass[2] == inertia
         node.mass[2], node.least[2], node.inv_mass[2] = inertia, inertia, 1.0 / inertia
 
@@ -164,6 +177,15 @@ def scale_down(w: World, island: Island) -> None:
         if body.segment.length > 0.0:
             needed, state = needed_inertia(w, island, tension_at(w, body) * body.segment.length), body.state
             state.scaled_inertia = clamp(2.0 * needed, RELAXING * state.scaled_inertia, state.scaled_inertia)
+            follow_tension(w, body, island.h)
+
+
+@small
+def follow_tension(w: World, body: Body, h: float) -> None:
+    density, usual = body.mass / body.segment.length, body.state.usual_tension
+    tension = max(tension_at(w, body), density * body.segment.rope_length * OWN_GRAVITY)
+    growth = math.exp(0.5 * h * math.sqrt(max(tension, usual) / density) / body.segment.rope_length)
+    body.state.usual_tension = clamp(tension, usual / growth, usual * growth) if usual > 0.0 else tension
 
 
 @small

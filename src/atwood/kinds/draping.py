@@ -26,7 +26,7 @@ def wraps(line: Points, radius: float, parts: Sequence[Part]) -> Iterator[tuple[
     steps = np.diff(line)
     turns = np.angle(steps[1:] * steps[:-1].conj())
     for part in parts:
-        for solid in part.solids:
+        for solid in (*part.solids, *part.roundings.values()):
             if solid.radius > 0 and len(solid.points) <= 2:
                 centres, bend = np.array([part.pose.point(point) for point in solid.points]), solid.radius + radius
                 if distances(centres, line).min() < NEAR * bend:
@@ -65,17 +65,6 @@ def smooth_count(length: float, radius: float, wrap: float) -> int:
         return abs(math.remainder(wrap / (2 * math.atan(length / (2 * count * radius))), 1))
 
     return min(range(least, least + min(least // 10, 50) + 1), key=misfit)
-
-
-def circumscribed(points: Sequence[complex]) -> list[complex]:
-    """Moves joints that lie on a curve outwards, so that the links between them clear it.
-
-    A chord cuts in by an eighth of the second difference. A seventh of the largest one nearby leaves a little to spare.
-    """
-    bends = np.pad(np.diff(points, 2), 1)
-    nearby = np.array([bends[1:-1], bends[:-2], bends[2:]])
-    shifts = np.pad(np.choose(abs(nearby).argmax(axis=0), nearby) / 7, 1)
-    return [complex(point) for point in np.array(points) - shifts]
 
 
 def centre_line(links: Sequence[Part]) -> Points:

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atwood.geometry.edges import sides
-from atwood.kernel.records import NOTHING, RING_SLOTS, BodyType
+from atwood.kernel.records import NOTHING, RING_SLOTS, Audience, BodyType
 from atwood.lowering.curves import piece_rows, piece_slots_of
 from atwood.lowering.fluids import immersion_tables
 from atwood.lowering.overrides import Overrides
 from atwood.lowering.parts import Part, Solid, clusters
+from atwood.lowering.rounding import rounded_solids
 from atwood.lowering.rows import Fields, table
 from atwood.lowering.scene import LoweredScene
 from atwood.native.memory import ITEMS
@@ -86,15 +87,19 @@ def shape_tables(lowered: LoweredScene) -> dict[str, NDArray[Any]]:
     overrides = Overrides(lowered.overrides)
     known: dict[int, tuple[list[Fields], list[Vertex]]] = {}  # by identity, as bodies of one build share their solids
     pieces, start = list(lowered.pieces), 0
+    rounded = {part.index: rounded_solids(part) for part in lowered.parts if part.roundings}
     for part in (part for part in lowered.parts if part.collides):
         shared, first = (
             {"body": part.index, "surface": part.surface, "tags": overrides.numbers(part.tags)},
             len(vertices),
         )
-        for index, solid in enumerate(part.solids):
+        solids = [*part.solids, *(rounded[part.index] if part.roundings else ())]
+        for index, solid in enumerate(solids):
+            if part.roundings:
+                shared["audience"] = Audience.OTHERS if index < len(part.solids) else Audience.ROPES
             if id(solid) not in known:
                 if solid.piece and solid.piece.number == 0 and len(solid.points) > 1:  # a figure starts here
-                    figure, start = part.solids[index : index + solid.piece.pieces], len(pieces)
+                    figure, start = solids[index : index + solid.piece.pieces], len(pieces)
                     pieces += piece_rows(figure, start)
                 slots = piece_slots_of(solid, start, part.size) if solid.piece else ring_slots_of(solid)
                 known[id(solid)] = slots, vertices_of(solid)

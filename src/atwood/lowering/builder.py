@@ -36,6 +36,7 @@ class ElementBuilder:
     route: Route | None = None
     poses: Sequence[Pose] = ()  # of all parts, in the state that is being drawn
     saved_pieces: int = 0  # how many parts it has in the state that the scene starts from
+    laid: Sequence[complex] = ()  # where a rope's joints start, if that depends on the bodies around it
     zero: float = 0.0  # where its angle or offset is counted from, if `start` has overruled the drawing
     releases: bool = False  # it may let go, and its bodies are then to collide
     exclusions: list[tuple[int, int]] = field(default_factory=list)  # that last only until then,

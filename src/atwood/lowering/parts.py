@@ -103,6 +103,7 @@ class Part:
     size: float = 0.0  # 0: unknown until its constraints are
     solids: Sequence[Solid] = (Solid(),)
     seams: dict[tuple[int, int], Seam] = field(default_factory=dict)  # by the numbers of a solid and its point
+    roundings: dict[complex, Solid] = field(default_factory=dict)  # the disks that ropes meet in place of corners
     hull: Hull = field(default_factory=Hull)
     layers: Sequence[tuple[Sequence[Edge], float]] = ()  # if it is not uniform: figures, with their shares of its mass
     collides: bool = False

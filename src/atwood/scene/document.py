@@ -165,6 +165,9 @@ class ElementState(Declared):
     pieces: Annotated[list[BodyState], About("The motion of its own parts, such as a rope's links.")] = Field(
         default=[]
     )
+    laid: Annotated[list[tuple[Plain, Plain]], About("Where a rope's joints started, if it was laid taut.")] = Field(
+        default=[]
+    )
     route: Annotated[list[Bend], About("A cable's, from its first end.")] = Field(default=[])
     drawn: Annotated[
         dict[str, tuple[Plain, Plain, Plain]],

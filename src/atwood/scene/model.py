@@ -265,6 +265,7 @@ class Model:
             reason = f'"{ends["a"].part.label}" is body a as well; name another, or leave b out for the world'
             raise FieldError("b", reason)
         builder = ElementBuilder(self.lowered, name, ends, saved_pieces=len(state.pieces) if state else 0)
+        builder.laid = [complex(*point) for point in state.laid] if state and state.pieces else ()
         builder.zero = self.assembly.zeros.get(name, 0.0)
         builder.releases = element.release_when is not None or element.active_when is not None
         return Mounted(element, builder, element.lower(builder))

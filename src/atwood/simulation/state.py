@@ -53,6 +53,7 @@ def capture(engine: Engine, parameters: dict[str, float | str], warnings: dict[s
             fields |= {"parted": parted} if len(builder.breakable) > 1 else {"broken": True}
         fields |= {"pieces": list(map(motion_of, builder.parts))} if builder.parts else {}
         fields |= {"route": bends_of(model, memory, builder.route)} if builder.route else {}
+        fields |= {"laid": [(point.real, point.imag) for point in builder.laid]} if builder.laid else {}
         fields |= {"zero": builder.zero} if builder.zero else {}
         if mounted.element.release_when is not None or mounted.element.active_when is not None:
             fields["off"] = name in off
@@ -133,7 +134,7 @@ def solver_memory(engine: Engine) -> dict[str, Any]:
                 axis,
                 states[at : at + CONTACT_CONSTRAINTS],
                 [places[contact["a"]][1], places[contact["b"]][1]],
-                bool(contact["passes"]),
+                int(contact["passes"]) + int(contact["buried"]),
             ]
             for contact, axis, at in zip(
                 contacts, numbers(contacts["axis"]), range(joints, len(states), CONTACT_CONSTRAINTS), strict=True
@@ -284,7 +285,7 @@ def restore_contacts(engine: Engine, saved: list[Any]) -> None:
     contacts = memory["contacts"]
     contacts["a"], contacts["b"] = ([shapes[each[end], each[5][end]] for each in saved] for end in (0, 1))
     contacts["touching"], engine.progress["contacts"] = [each[2] for each in saved], len(saved)
-    contacts["passes"] = [each[6] for each in saved]
+    contacts["passes"], contacts["buried"] = ([each[6] > level for each in saved] for level in (0, 1))
     type = memory["bodies"]["type"][memory["shapes"]["body"]]
     if ((type[contacts["a"]] != BodyType.FREE) & (type[contacts["b"]] != BodyType.FREE)).any():
         raise ValueError

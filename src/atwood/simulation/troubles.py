@@ -143,6 +143,9 @@ def overlap_message(model: Model, memory: Memory) -> dict[str, str]:
     allowed = NOTABLE_OVERLAP * contacts["size"]
     if model.document.world.mode == "sandbox":  # soft contacts leave this much: a share, and a few steps' fall
         allowed = SOFT_OVERLAP * contacts["size"] + 4 * abs(model.gravity) * model.step**2
+    shapes = memory["shapes"][np.stack([contacts["a"], contacts["b"]])]
+    is_link = memory["bodies"]["segment"]["length"][shapes["body"]] > 0  # a rope may be drawn right along a surface
+    allowed = allowed + (shapes["radius"] * is_link).max(axis=0)
     deep = contacts[contacts["separation"] < -allowed]
     if not len(deep):
         return {}

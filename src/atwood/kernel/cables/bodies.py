@@ -6,7 +6,7 @@ from atwood.kernel.cables.records import Cable
 from atwood.kernel.cables.strands import onward
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import MAX_CATCHES
-from atwood.kernel.records import NOTHING, BodyType, Shape
+from atwood.kernel.records import NOTHING, Audience, BodyType, Shape
 from atwood.kernel.vectors import Vec, clamp, dot, length, scaled
 from atwood.kernel.world import World
 
@@ -92,7 +92,13 @@ def distance_to_span(offset: Vec, along: Vec, span: float) -> float:
 def is_near(w: World, cable: Cable, shape: Shape, reach: float) -> bool:
     """Whether a span may meet a shape in this macro step."""
     body = w.state.bodies[shape.body]
-    if shape.plane or shape.ring_slot > 0 or body.massless or body.segment.length > 0.0:
+    if (
+        shape.plane
+        or shape.ring_slot > 0
+        or shape.audience == Audience.ROPES
+        or body.massless
+        or body.segment.length > 0.0
+    ):
         return False
     point, margin = w.state.waypoints[cable.first], 1.02 * shape.size + reach + w.scratch.per_body[shape.body].margin
     while point.next != NOTHING:

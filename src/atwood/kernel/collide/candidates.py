@@ -7,7 +7,7 @@ from atwood.kernel.collide.tree import LEAF, grow_tree, refit_tree
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import FORESIGHT
 from atwood.kernel.parallel import MEDIUM, parallel_for
-from atwood.kernel.records import BodyType, ContactProperty, Shape
+from atwood.kernel.records import Audience, BodyType, ContactProperty, Shape
 from atwood.kernel.scratch import Bounds
 from atwood.kernel.vectors import scaled, taxicab
 from atwood.kernel.world import TaskContext, World
@@ -139,10 +139,19 @@ def search(w: World, a: int) -> None:
 
 
 @small
+def is_meant_for(w: World, shape: Shape, other: Shape) -> bool:
+    if shape.audience == Audience.ALL:
+        return True
+    return (shape.audience == Audience.ROPES) == (w.state.bodies[other.body].segment.length > 0.0)
+
+
+@small
 def offer(w: World, a: int, b: int) -> None:
     """Add a pair to `found`, unless it can never collide."""
     first, second = w.model.shapes[a], w.model.shapes[b]
     if first.ring_slot >= second.count or second.ring_slot >= first.count or first.body == second.body:
+        return
+    if not (is_meant_for(w, first, second) and is_meant_for(w, second, first)):
         return
     if first.curved and second.curved and (first.count + second.count == 2 or first.ring_slot + second.ring_slot > 1):
         return

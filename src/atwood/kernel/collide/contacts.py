@@ -5,6 +5,7 @@ import math
 from atwood.kernel.collide.joined import are_joined, find_clusters, were_joined
 from atwood.kernel.collide.manifold import collide
 from atwood.kernel.collide.overrides import mix_surfaces, rolling_radius
+from atwood.kernel.collide.shapes import half_thickness
 from atwood.kernel.coordinates import anchor_point, value
 from atwood.kernel.declare import entry, kernel, small
 from atwood.kernel.limits import HAIR, MAX_HAIR, MIN_HAIR
@@ -17,6 +18,7 @@ from atwood.kernel.records import (
     ConstraintState,
     CoordinateKind,
     Law,
+    Shape,
 )
 from atwood.kernel.scratch import Feature, Manifold
 from atwood.kernel.vectors import Vec, clamp, length
@@ -63,7 +65,7 @@ def gather_contacts(w: World) -> bool:
         else:
             # Its place may hold an old contact that is still to come, so the constraints wait until it is near.
             contact = w.scratch.trial
-            contact.a, contact.b, contact.touching, contact.passes = a, b, False, False
+            contact.a, contact.b, contact.touching, contact.passes, contact.buried = a, b, False, False, False
             contact.size = min(w.model.shapes[a].size, w.model.shapes[b].size)
             collide(w, contact, w.scratch.probe)
             if w.scratch.probe.separation > margin:
@@ -91,10 +93,18 @@ def hair_of(size: float) -> float:
 
 
 @kernel
+def is_buried(w: World, a: Shape, b: Shape, separation: float) -> bool:
+    """Whether an overlap reaches the middle of the thinner shape, as at a hinge. A lesser one only goes no deeper."""
+    hair, middle = hair_of(min(a.size, b.size)), min(half_thickness(w, a), half_thickness(w, b))
+    return -separation > (max(middle - hair, hair) if middle < math.inf else hair)
+
+
+@kernel
 def review_passing(w: World, index: int) -> None:
-    """Let a passing contact act again, unless its bodies are joined or overlap anywhere by more than a hair."""
+    """Let a passing contact act again, unless its bodies are joined, or were left buried and have not yet parted."""
     a, b = w.model.shapes[w.state.contacts[index].a].body, w.model.shapes[w.state.contacts[index].b].body
     if are_joined(w, a, b):
+        w.state.contacts[index].buried = False
         return
     first, end = index, index + 1  # contacts are sorted by shape, and shapes by body
     while first > 0 and w.model.shapes[w.state.contacts[first - 1].a].body == a:
@@ -103,16 +113,23 @@ def review_passing(w: World, index: int) -> None:
         end += 1
     overlaps, hair = False, hair_of(min(w.state.bodies[a].size, w.state.bodies[b].size))
     for i in range(first, end):
-        if w.state.contacts[i].passes and w.model.shapes[w.state.contacts[i].b].body == b and not overlaps:
-            w.scratch.trial = w.state.contacts[i]
+        contact = w.state.contacts[i]
+        if contact.passes and w.model.shapes[contact.b].body == b and not overlaps:
+            w.scratch.trial = contact
             w.scratch.trial.passes = False
             collide(w, w.scratch.trial, w.scratch.probe)
-            overlaps = w.scratch.probe.separation < -hair
+            gap = w.scratch.probe.separation
+            overlaps = (contact.buried and gap < -hair) or is_buried(
+                w, w.model.shapes[contact.a], w.model.shapes[contact.b], gap
+            )
     for i in range(first, end):
-        if w.state.contacts[i].passes != overlaps and w.model.shapes[w.state.contacts[i].b].body == b:
-            w.state.contacts[i].passes = overlaps
-            collide(w, w.state.contacts[i], w.scratch.probe)
-            refit(w, i, w.scratch.probe)
+        contact = w.state.contacts[i]
+        if w.model.shapes[contact.b].body == b:
+            contact.buried = overlaps
+            if contact.passes != overlaps:
+                contact.passes = overlaps
+                collide(w, contact, w.scratch.probe)
+                refit(w, i, w.scratch.probe)
 
 
 @small

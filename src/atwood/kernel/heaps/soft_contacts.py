@@ -2,7 +2,7 @@
 
 import math
 
-from atwood.kernel.collide.contacts import hair_of
+from atwood.kernel.collide.contacts import is_buried
 from atwood.kernel.collide.joined import are_joined, find_clusters, were_joined
 from atwood.kernel.collide.manifold import collide_within, face_over_seam, is_in_hole, on_face, world_normal
 from atwood.kernel.collide.overrides import mix_surfaces
@@ -148,8 +148,9 @@ def review_depth(w: World, contact: SoftContact, known: bool) -> None:
 
 @small
 def review_passing(w: World, pair: Pair, contact: SoftContact) -> None:
-    """Shapes that a breakable joint held pass through each other until it has broken and they have parted."""
-    contact.passes = are_joined(w, pair.body_a, pair.body_b) or least_gap(w, contact) < -hair_of(contact.size)
+    """Shapes that a breakable joint held pass through each other until it has broken and neither is buried."""
+    a, b = w.model.shapes[pair.a], w.model.shapes[pair.b]
+    contact.passes = are_joined(w, pair.body_a, pair.body_b) or is_buried(w, a, b, least_gap(w, contact))
     pair.meets = not contact.passes
 
 

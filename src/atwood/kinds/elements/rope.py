@@ -12,7 +12,7 @@ from atwood.base.errors import InputError
 from atwood.figure.marks import Mark, Symbol, Trace
 from atwood.geometry.edges import sides
 from atwood.kernel.records import BodyType, CoordinateKind
-from atwood.kinds import draping, hanging
+from atwood.kinds import draping, hanging, tightening
 from atwood.kinds.element import TOTALS, Span, draw_mount
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.constraints import Coordinate
@@ -120,10 +120,7 @@ class Rope(Span):
     def lower(self, builder: ElementBuilder) -> Mapping[str, Expr]:
         self._check(builder)
         drums = list(self._drums(builder))
-        links = self._count_links(builder, drums)
-        points, shrink = self._points(builder, links)
-        if self.through and self.links is None and links > USUAL_LINKS:
-            points = draping.circumscribed(points)
+        points, shrink = self._lay(builder, drums)
         losses = self._losses(builder, shrink * math.fsum(abs(q - p) for p, q in pairwise(points)))
         chain = self._segments(builder, points, shrink, losses.drag)
         halves = [end.part.outline.max_extent for end in chain]
@@ -174,6 +171,47 @@ class Rope(Span):
         line = [on_a, *map(vector, self.through), on_b] if self.through else self._points(builder, USUAL_LINKS)[0]
         return np.array(line), math.fsum(abs(q - p) for p, q in pairwise(line))
 
+    def _around(self, builder: ElementBuilder, drums: list[Part]) -> list[Part]:
+        """The bodies that it can touch."""
+        ends = builder.a.part, builder.b.part
+        parts = builder.lowered.parts if self.collides else ()
+        return drums + [part for part in parts if part.collides and not part.owner and all(part is not e for e in ends)]
+
+    def _lay(self, builder: ElementBuilder, drums: list[Part]) -> tuple[list[complex], float]:
+        """As `_points`, but taut on what it is drawn round. One that is under way stays as it was laid."""
+        if not self.through or (builder.saved_pieces and not builder.laid):
+            return self._points(builder, self._count_links(builder, drums))
+        line, length = self._outline(builder)
+        radius = self._radius(length)
+        wraps = list(tightening.find_wraps(line, radius, self._around(builder, drums)))
+        links = self._count_links(builder, drums)
+        if len(builder.laid) == links + 1:
+            return list(builder.laid), 1.0
+        if not wraps:
+            return self._points(builder, links)
+
+        def taut(links: int) -> draping.Points:
+            joints = np.array(self._points(builder, links)[0])
+            knots = {part.index: knot for part, knot in self._knots(builder, drums, links, length / links, radius)}
+            return tightening.tightened(joints, line, radius, wraps, knots)
+
+        joints = taut(links)
+        if (fitting := self._count_links(builder, drums, joints)) != links:  # it has lost its slack
+            joints = taut(fitting)
+        builder.laid = joints.tolist()
+        return list(builder.laid), 1.0
+
+    def _knots(
+        self, builder: ElementBuilder, drums: list[Part], links: int, link: float, radius: float
+    ) -> Iterator[tuple[Part, range]]:
+        """The links that it takes to get from where it is tied on a drum to its own radius."""
+        for end, at, is_a in zip((builder.a, builder.b), self.ends(builder), (True, False), strict=True):
+            if (part := end.part) in drums:
+                inside = abs(at - part.pose.point(part.outline.points[0]))
+                knot = math.sqrt(max((part.outline.radius + radius) ** 2 - inside**2, 0.0))
+                count = min(int(knot / link) + 1, links)
+                yield part, range(count) if is_a else range(links - count, links)
+
     def _drums(self, builder: ElementBuilder) -> Iterator[Part]:
         """The round bodies at its ends that it starts outside. A loose one is a bob, unless it is wound up."""
         for part in (builder.a.part, builder.b.part):
@@ -186,21 +224,17 @@ class Rope(Span):
                     yield part
 
     def _pass_through_ends(self, builder: ElementBuilder, joints: list[int], drums: list[Part]) -> None:
-        """A link passes through the body at an end for as long as the joints between them hold.
-
-        At a drum, only the links of the knot do: those that it takes to get from the rim to the rope's own radius.
-        """
+        """A link passes through the body at an end while the joints between them hold. At a drum, only a knot does."""
         links, starts, lowered = builder.parts, [*joints, builder.constraints[-1].index + 1], builder.lowered
-        for end, at, is_a in zip((builder.a, builder.b), self.ends(builder), (True, False), strict=True):
-            part, count = end.part, len(links)
-            if part in drums:
-                inside = abs(at - part.pose.point(part.outline.points[0]))
-                knot = math.sqrt(max((part.outline.radius + links[0].outline.radius) ** 2 - inside**2, 0.0))
-                count = min(int(knot / (2 * links[0].outline.max_extent)) + 1, count)
-            elif self.break_tension is None:
+        bar = links[0].outline
+        knots = {
+            part.index: knot for part, knot in self._knots(builder, drums, len(links), 2 * bar.max_extent, bar.radius)
+        }
+        for part, is_a in ((builder.a.part, True), (builder.b.part, False)):
+            if part not in drums and self.break_tension is None:
                 lowered.exclusions.add((part.index, links[0].index))
                 continue
-            for i in (range(count) if is_a else range(len(links) - count, len(links))) if part.collides else ():
+            for i in knots.get(part.index, range(len(links))) if part.collides else ():
                 between = range(starts[0], starts[i + 1]) if is_a else range(starts[i + 1], starts[-1])
                 lowered.tethers.append((part.index, links[i].index, between))
 
@@ -213,7 +247,7 @@ class Rope(Span):
             if getattr(self, field) and not self.bending_stiffness:
                 raise FieldError(field, 'a limp rope cannot be clamped; give it a "bending_stiffness"')
 
-    def _count_links(self, builder: ElementBuilder, drums: list[Part]) -> int:
+    def _count_links(self, builder: ElementBuilder, drums: list[Part], taut: draping.Points | None = None) -> int:
         """As given; or those that it has, if it is under way; or enough for the tightest bend that it may meet."""
         if self.links is not None:
             with within("links"):
@@ -223,14 +257,11 @@ class Rope(Span):
         (on_a, on_b), (line, length), parts = self.ends(builder), self._outline(builder), builder.lowered.parts
         if len(parts) > CROWDED:
             return USUAL_LINKS
-        others = drums + [
-            part
-            for part in parts
-            if part.collides and not part.owner and part is not builder.a.part and part is not builder.b.part
-        ]
+        others = self._around(builder, drums)
         pegs = [part for part in others if not part.free or (part.circular and part.name in builder.lowered.pinned)]
         ends = ((on_a, builder.a.part), *([] if self.free_end else [(on_b, builder.b.part)]))
         ties, radius = [at for at, part in ends if part.type == BodyType.FIXED], self._radius(length)
+        line, length = (line, length) if taut is None else (taut, float(abs(np.diff(taut)).sum()))
         loose = [] if self.free_end else [part for part in others if part.free]
         slung = draping.bends_under(line, radius, builder.lowered.gravity, loose)
         bend = min([*draping.bends_in_reach(line, ties, radius, pegs), *slung], default=math.inf)
@@ -297,13 +328,14 @@ class Rope(Span):
     def _segments(self, builder: ElementBuilder, points: list[complex], shrink: float, drag: float) -> list[End]:
         lengths = [shrink * abs(q - p) for p, q in pairwise(points)]
         total, density, friction = math.fsum(lengths), float(self.mass_per_length), float(self.friction)
-        radius = self._radius(total)
+        radius = self._radius(self._outline(builder)[1] if builder.laid else total)
         start = velocity_at(builder.a, points[0])
         gain = 0j if self.free_end else velocity_at(builder.b, points[-1]) - start
         chain, angle = [], 0.0
         for index, ((p, q), length) in enumerate(zip(pairwise(points), lengths, strict=True)):
             angle += math.remainder(cmath.phase(q - p) - angle, math.tau)
             settings = {"segment.length": length, "segment.leads": index == 0, "segment.damping": drag * length}
+            settings["segment.rope_length"] = total
             mass = density * length
             end = builder.add_part(
                 Pose((p + q) / 2, angle), mass, mass * length**2 / 12, length / 2 + radius, **settings
