@@ -377,3 +377,15 @@ def test_a_small_vibration_far_from_the_origin_is_followed():
     pull = atwood.Force(a="b", force=("-1 N/m * (b.x - 100 km)", 0))
     scene = build(atwood.World(gravity=(0, 0)), b=atwood.Body(mass=1, position=(1e5, 0), velocity=(0.01, 0)), pull=pull)
     assert atwood.simulate(scene, 20, 20, "b.vx")["b.vx"][-1] == pytest.approx(0.01 * math.cos(20), abs=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_static_friction_breaks_loose_on_time_however_short_the_slide(seed):
+    size, static, drop, start, slide = 10 ** np.random.default_rng(seed).uniform(
+        (-2, -0.7, -1, -1, -2), (1, 0, -0.3, 1, -1)
+    )
+    surface, jerk = {"friction": static, "kinetic_friction": static * (1 - drop)}, static * g / start
+    block = Body(shape=Box(width=4 * size, height=size / 5), position=(0, size / 10), mass=1, **surface)
+    scene = build(floor=Body(shape=Plane(), **surface), b=block, pull=Force(a="b", force=(f"{jerk} N/s * t", 0)))
+    run = atwood.simulate(scene, times=[start + slide], measure="b.x")
+    assert run["b.x"] == pytest.approx(static * drop * g * slide**2 / 2 + jerk * slide**3 / 6, rel=1e-6)

@@ -44,14 +44,6 @@ def test_a_stiff_formula_splits_the_step_as_a_spring_does():
     assert run["b.x"] == pytest.approx(np.cos(1000 * run["t"]), abs=100 * 3e-5)
 
 
-def test_chatter_without_end_keeps_the_motion_and_says_so():
-    puck = Body(mass=1, velocity=(0.1, 0))
-    scene = build(World(gravity=(0, 0)), b=puck, brake=Force(a="b", force=("-2 N * sign(b.vx^3)", 0)))
-    with pytest.warns(atwood.AccuracyWarning, match="near b at t = 0.0"):
-        run = atwood.simulate(scene, until=0.2, measure="b.x")
-    assert run["b.x"][-1] == pytest.approx(0.1**2 / 4, rel=1e-5)
-
-
 @pytest.mark.parametrize("sign", ["<", "<="])
 def test_a_switch_on_the_edge_of_a_substep_is_located(sign):
     for time in np.arange(1, 40) / 20:

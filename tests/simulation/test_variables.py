@@ -123,8 +123,9 @@ def test_events_that_never_end_are_a_fault():
         atwood.Simulation(scene_of(variables={"flag": flag}))
 
 
-def test_a_switch_that_chatters_is_followed_with_a_warning():
-    scene = pushed("1 N", velocity=0.1, push={"active_when": "cart.vx < 0"}, world={"gravity": [-0.5, 0]})
+def test_events_that_chatter_are_followed_with_a_warning():
+    relay = {"start": "false", "set": [{"when": "cart.vx < 0", "to": "true"}, {"when": "cart.vx > 0", "to": "false"}]}
+    scene = pushed("on ? 1 N : 0", velocity=0.1, variables={"on": relay}, world={"gravity": [-0.5, 0]})
     with pytest.warns(atwood.AccuracyWarning, match="too often"):
         assert abs(atwood.simulate(scene, 0.5, 0.5, "cart.vx")["cart.vx"][-1]) < 1e-2
 
@@ -280,10 +281,9 @@ def test_a_controller_that_stops_winding_up_slides_along_its_limit():
         "area": {"start": "0 m*s", "rate": "abs(demand) < 3 N ? miss : 0"},
     }
     scene = pushed("clamp(demand, -3 N, 3 N) - 4 N*s/m * cart.vx", variables=variables)
-    with pytest.warns(atwood.AccuracyWarning, match="kept switching"):
-        run = atwood.simulate(scene, times=[2.4], measure=["cart.x", "demand"])
-    assert run["cart.x"] == pytest.approx(0.75 * (2.4 - (1 - math.exp(-9.6)) / 4), rel=1e-6)
-    assert run["demand"] == pytest.approx(3, rel=1e-4)
+    run = atwood.simulate(scene, times=[2.4], measure=["cart.x", "demand"])
+    assert run["cart.x"] == pytest.approx(0.75 * (2.4 - (1 - math.exp(-9.6)) / 4), rel=1e-9)
+    assert run["demand"] == pytest.approx(3, rel=1e-9)
 
 
 def test_events_may_come_many_times_in_a_substep():

@@ -10,7 +10,7 @@ again, and acts. The conditions that a scene itself states are watched between m
 import math
 
 from atwood.kernel.accuracy import is_exact, learn_scale, measure_motion
-from atwood.kernel.breaking import break_overloaded
+from atwood.kernel.breaking import break_loose, break_overloaded
 from atwood.kernel.controller import (
     bisect,
     close_controller,
@@ -53,11 +53,13 @@ from atwood.kernel.slots import follow_slots
 from atwood.kernel.stability import bound_skipped, estimate_error, has_dependent_rows, keep_loads
 from atwood.kernel.summaries.instants import note_instant
 from atwood.kernel.summaries.records import InstantKind
+from atwood.kernel.switches import has_switches, open_switches, restart_shares, unlock_switches
 from atwood.kernel.unilateral import refresh_stops
 from atwood.kernel.variables import has_variables
 from atwood.kernel.vectors import length
 from atwood.kernel.world import Status, World, member
 
+SUDDEN = 256.0  # times more closely a break is located: its force jumps, so its error is of first order in the time
 BRINK = 1e-11  # of the time: a formula that fails so soon does fail, and a shorter step might move nothing
 
 
@@ -70,6 +72,9 @@ def advance(w: World, island: Island, begin: float, end: float) -> None:
     while control.done < end and w.io.status == Status.DONE and not is_overdrawn(island):
         plan_interval(w, island)
         keep(w, island)
+        if has_switches(island):
+            open_switches(w, island)
+            keep(w, island)  # with the scales that it has widened
         unlocated = w.state.progress.lapses.landings.count
         attempt(w, island)
         verdict = judge(w, island)
@@ -94,19 +99,20 @@ def advance(w: World, island: Island, begin: float, end: float) -> None:
 def attempt(w: World, island: Island) -> None:
     """Cross the interval in one step. Where that is smooth and not exact, extrapolate, which measures the error."""
     trial = island.trial
-    trial.stiffness, trial.switched = 1.0, 0.0
+    trial.stiffness, trial.flips = 1.0, False
     take_step(w, island)
     if not may_extrapolate(w, island):
         estimate_error(w, island)
     elif not is_exact(w, island) or has_variables(island):
         is_smooth = extrapolate(w, island)
-        if is_smooth and (trial.error <= 1.0 or trial.switched > 1.0):
+        if is_smooth and (trial.error <= 1.0 or trial.flips):
             examine(w, island)
         elif is_smooth and trial.stalled:  # near a singular position that is round-off, and closing in loses the branch
             is_smooth = not has_dependent_rows(w, island)
         if not is_smooth or trial.event or trial.unseen > 1.0:  # the one step is what may have to stand
             event, unseen, by_state = trial.event, trial.unseen, trial.by_state
             undo(w, island)
+            restart_shares(w, island)
             take_step(w, island)
             trial.event, trial.unseen, trial.by_state = event, unseen, by_state
             estimate_error(w, island)
@@ -143,6 +149,8 @@ def may_extrapolate(w: World, island: Island) -> bool:
 @small
 def examine(w: World, island: Island) -> None:
     """Look for what the step may have missed. Sets the trial's `unseen`, `event` and `breaks`."""
+    if has_switches(island):
+        unlock_switches(w, island)
     bound_unseen(w, island)
     bound_skipped(w, island)
     find_events(w, island)
@@ -152,6 +160,9 @@ def examine(w: World, island: Island) -> None:
 def judge(w: World, island: Island) -> Verdict:
     """Where a budget has run out, the interval is accepted as it is, and that is noted as a lapse."""
     trial, control, may_shrink = island.trial, island.control, not is_shortest(w, island)
+    if w.io.status == Status.BAD_FORMULA and has_switches(island) and not control.unlocked:
+        w.io.status, control.unlocked = Status.DONE, True
+        return Verdict.REPEAT
     if w.io.status == Status.BAD_FORMULA and may_shrink and island.h > BRINK * abs(island.time):
         w.io.status = Status.DONE  # the motion may never reach that state
         return Verdict.BISECT
@@ -188,10 +199,12 @@ def judge(w: World, island: Island) -> Verdict:
             control.failures -= 1
             return Verdict.BISECT
         diagnose_failure(w, island)
-    if trial.event and coarseness > 1.0 and may_shrink:
-        if pay_to_bisect(control, coarseness):
+    wanted = coarseness * (SUDDEN if trial.breaks and w.model.research else 1.0)
+    if trial.event and wanted > 1.0 and may_shrink:
+        if pay_to_bisect(control, max(coarseness, 1.0)):
             return Verdict.BISECT
-        note_lapse(w, w.state.progress.lapses.changes, island)
+        if coarseness > 1.0:
+            note_lapse(w, w.state.progress.lapses.changes, island)
     return Verdict.ACCEPT
 
 
@@ -214,6 +227,7 @@ def commit(w: World, island: Island) -> None:
     velocity_jump = update_machines(w, island)
     if island.trial.breaks:
         break_overloaded(w, island)
+        break_loose(w, island)
     if velocity_jump or has_arrivals(w, island):
         rounds = resolve_impacts(w, island, velocity_jump, ROUNDS_PER_LANDING * max(control.landings, 0))
         control.landings -= rounds // ROUNDS_PER_LANDING

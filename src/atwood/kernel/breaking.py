@@ -1,4 +1,4 @@
-"""Joints and cables that break."""
+"""Joints and cables that break, and static friction that breaks loose. Both are judged by the present forces."""
 
 import math
 
@@ -6,15 +6,18 @@ from atwood.kernel.cables.tensions import greatest_snatch, greatest_tension
 from atwood.kernel.collide.contacts import release, review_passing
 from atwood.kernel.collide.joined import find_clusters
 from atwood.kernel.coordinates import rate
-from atwood.kernel.declare import kernel
-from atwood.kernel.forces import solve_forces
+from atwood.kernel.declare import kernel, small
+from atwood.kernel.forces import solve_forces_in_step
 from atwood.kernel.islands import island_of
 from atwood.kernel.ledger.booking import book_spring
 from atwood.kernel.limits import STILL
 from atwood.kernel.reactions import tally_cable
 from atwood.kernel.records import NOTHING
-from atwood.kernel.scratch import Island
+from atwood.kernel.scratch import Island, Row
+from atwood.kernel.unilateral import is_loaded
 from atwood.kernel.world import World, constraint_at
+
+NEAR = 0.9  # of a bound: a step's own forces are right only to first order
 
 
 @kernel
@@ -50,9 +53,7 @@ def next_to_break(w: World, island: Island) -> int:
     """Solve for the present forces, and return the first constraint of the most overloaded joint, or NOTHING."""
     if not island.breakable:
         return NOTHING
-    time = island.time
-    solve_forces(w, island)
-    island.time = time
+    solve_forces_in_step(w, island)
     return most_overloaded(w, island, False)
 
 
@@ -82,3 +83,42 @@ def break_overloaded(w: World, island: Island) -> None:
     while first != NOTHING:
         break_group(w, first)
         first = next_to_break(w, island)
+
+
+@small
+def was_static(w: World, row: Row) -> bool:
+    """Whether a friction held a load at the start of the interval, and would hold less once it slipped."""
+    kept = w.kept.constraints[row.constraint]
+    has_held = kept.state.engaged and kept.state.slip == 0 and not kept.state.after_impact
+    return row.bounded and kept.kinetic_friction != kept.friction and has_held and is_loaded(w, kept)
+
+
+@kernel
+def is_near_breakaway(w: World, island: Island) -> bool:
+    """By the step's last solve. That cannot locate one, as the slip which it shows grows only as the time squared."""
+    is_measured = w.model.research and island.eventful and not (island.has_ropes or island.coupled)
+    for i in range(island.first_constraint_row, island.end_row if is_measured else 0):
+        row = w.scratch.rows[i]
+        if not NEAR * row.low <= row.impulse <= NEAR * row.high and was_static(w, row):
+            return True
+    return False
+
+
+@kernel
+def is_breaking_loose(w: World, island: Island) -> bool:
+    """Solve for the present forces, and say whether a static friction gives way under them."""
+    solve_forces_in_step(w, island)
+    for i in range(island.first_constraint_row, island.end_row):
+        if w.scratch.rows[i].slip != 0 and was_static(w, w.scratch.rows[i]):
+            return True
+    return False
+
+
+@kernel
+def break_loose(w: World, island: Island) -> None:
+    """Let the static frictions that give way start the next interval as kinetic ones."""
+    for i in range(island.first_constraint_row, island.end_row if is_breaking_loose(w, island) else 0):
+        row = w.scratch.rows[i]
+        if row.slip != 0 and was_static(w, row):
+            state = w.state.constraints[row.constraint].state
+            state.slip, state.at_bound, state.force = row.slip, row.at_bound, row.impulse

@@ -4,10 +4,10 @@ import math
 
 from atwood.kernel.collide.contacts import constraint_count
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.forces import find_forces
 from atwood.kernel.instructions import Formula, Instruction, Op
 from atwood.kernel.ledger.records import AccountKind
 from atwood.kernel.noise import STALE, measure_sizes
+from atwood.kernel.observation import find_forces
 from atwood.kernel.reactions import tally
 from atwood.kernel.records import NOTHING
 from atwood.kernel.summaries.records import SummaryKind

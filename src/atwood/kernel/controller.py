@@ -73,7 +73,7 @@ def open_controller(w: World, island: Island, span: float) -> Controller:
     control.debt = max(control.debt - control.earnings * span, 0.0)
     control.done, control.bound, control.bracket, control.last_jump = 0.0, span, 0.0, -1.0
     control.landings, control.failures = max(min(WORK // rows, MAX_LANDINGS), MIN_LANDINGS), MAX_FAILURES
-    control.intervals, control.eigenvalue_bound, control.corner = 0, 0.0, 0.0
+    control.intervals, control.eigenvalue_bound, control.corner, control.unlocked = 0, 0.0, 0.0, False
     control.rejected, control.most_landings, control.renewed = False, control.landings, 0.0
     return control
 
@@ -195,7 +195,7 @@ def move_on(w: World, island: Island) -> None:
     control.planned = min(next_length(w, island, is_cut), control.planned if control.rejected else control.longest)
     if SAFETY * island.trial.longest < control.planned and not is_cut:
         control.planned = rounded(SAFETY * island.trial.longest)
-    control.done, control.rejected = control.end, False
+    control.done, control.rejected, control.unlocked = control.end, False, False
     if control.planned < GAIN * control.explicit:
         leave_implicit(island)
     elif w.model.research and not is_cut:

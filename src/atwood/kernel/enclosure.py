@@ -21,6 +21,7 @@ from atwood.kernel.ranges import ENDLESS, Range, difference, hull, image, is_bra
 from atwood.kernel.records import NOTHING, BodyType, Constraint, Law
 from atwood.kernel.scratch import Enclosure, Island
 from atwood.kernel.stability import usual_phase
+from atwood.kernel.switches import has_switches
 from atwood.kernel.tape import run
 from atwood.kernel.variables import has_variables, place_variables, range_of_variable
 from atwood.kernel.vectors import taxicab
@@ -48,8 +49,30 @@ def bound_unseen(w: World, island: Island) -> None:
         min(w.model.tolerance, FINE) * trial.scale + trial.residual + ROUND_OFF * trial.speed + TINY
     )
     if island.nonlinear and has_variables(island):
-        trial.unseen = max(trial.unseen, bound_rates(w, island), trial.switched)
-        trial.by_state = trial.by_state or trial.switched > 1.0
+        trial.unseen = max(trial.unseen, math.inf if trial.flips else bound_rates(w, island))
+        trial.by_state = trial.by_state or trial.flips
+    if has_switches(island):
+        trial.unseen = max(trial.unseen, bound_switches(w, island))
+
+
+@kernel
+def bound_switches(w: World, island: Island) -> float:
+    """How far a switch that the motion is on may have moved away unseen, as when a set point jumps. In bands."""
+    index, unseen, rounding = island.first_switch, 0.0, island.trial.rounding
+    while index != NOTHING:
+        switch = w.model.switches[index]
+        if switch.is_on:
+            spread = enclose(w, island, switch.formula, math.inf, share_of_usual(w, island))
+            unseen = max(unseen, spread / (switch.band + TINY))
+        index = switch.next
+    island.trial.rounding = rounding
+    return unseen
+
+
+@small
+def share_of_usual(w: World, island: Island) -> float:
+    """The interval's share of the usual one. A wrong speed or side matters only while it lasts."""
+    return island.h / (min(island.control.usual, island.control.span) * w.model.substep)
 
 
 @kernel
@@ -59,7 +82,7 @@ def bound_rates(w: World, island: Island) -> float:
     while index != NOTHING:
         variable = w.state.variables[index]
         spread = enclose(w, island, variable.formula, math.inf, 1.0)
-        scale = range_of_variable(variable) + spread * w.model.substep
+        scale = range_of_variable(variable) + spread * island.h / share_of_usual(w, island)
         allowed = min(w.model.tolerance, FINE) * scale + island.h * variable.noise + ROUND_OFF * abs(variable.value)
         unseen, index = max(unseen, island.h * spread / (allowed + TINY)), variable.next
     island.trial.rounding = rounding
@@ -70,8 +93,7 @@ def bound_rates(w: World, island: Island) -> float:
 def bound_formulas(w: World, island: Island) -> float:
     """The greatest speed that any formula may have given or taken unseen."""
     read_formulas(w, island)
-    unseen, control, least = 0.0, island.control, least_jump(w, island)
-    fraction = island.h / (min(control.usual, control.span) * w.model.substep)  # a wrong speed matters while it lasts
+    unseen, fraction, least = 0.0, share_of_usual(w, island), least_jump(w, island)
     for i in range(island.first_constraint, island.end_joint):
         constraint = constraint_at(w, i)
         if constraint.varies and constraint.law == Law.VELOCITY and not constraint.state.broken:
@@ -164,6 +186,10 @@ def read_formulas(w: World, island: Island) -> None:
         while index != NOTHING:
             read_formula(w, w.state.variables[index].formula, moment)
             index = w.state.variables[index].next
+        index = island.first_switch
+        while index != NOTHING:
+            read_formula(w, w.model.switches[index].formula, moment)
+            index = w.model.switches[index].next
         for i in range(island.first_constraint, island.end_joint):
             constraint = constraint_at(w, i)
             if constraint.varies:

@@ -8,9 +8,9 @@ from atwood.kernel.cables.sags import hang_cables
 from atwood.kernel.columns import read_columns
 from atwood.kernel.copies import restore_state, save_state
 from atwood.kernel.declare import entry, kernel
-from atwood.kernel.forces import find_forces
 from atwood.kernel.islands import find_islands
 from atwood.kernel.macro_step import next_span, prepare, shorten_span, step_on
+from atwood.kernel.observation import find_forces
 from atwood.kernel.paths import drive_all
 from atwood.kernel.report import time_at
 from atwood.kernel.settling import fit_span, settle_state

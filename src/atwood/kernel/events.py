@@ -1,6 +1,6 @@
 """Finds the events that an interval has stepped over. The interval is then bisected until they are located."""
 
-from atwood.kernel.breaking import next_to_break
+from atwood.kernel.breaking import is_breaking_loose, is_near_breakaway, next_to_break
 from atwood.kernel.collide.contacts import refit
 from atwood.kernel.collide.manifold import collide
 from atwood.kernel.collide.rolling import hand_over, has_run_off
@@ -11,6 +11,7 @@ from atwood.kernel.limits import SEAM, STILL
 from atwood.kernel.machines import have_machines_changed
 from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, Constraint, Law
 from atwood.kernel.scratch import Island
+from atwood.kernel.switches import has_changed_sides, has_switches
 from atwood.kernel.unilateral import is_loaded, is_on_rope, is_stop, touch_limits, touch_tolerance
 from atwood.kernel.vectors import cross, length
 from atwood.kernel.world import World, constraint_at
@@ -22,7 +23,9 @@ def find_events(w: World, island: Island) -> None:
     trial = island.trial
     bound_travel(w, island)
     trial.event = island.eventful and (have_machines_changed(w, island) or has_changed_contact_state(w, island))
-    trial.breaks = next_to_break(w, island) != NOTHING
+    is_near = is_near_breakaway(w, island)
+    trial.event = (has_switches(island) and has_changed_sides(w, island)) or trial.event
+    trial.breaks = next_to_break(w, island) != NOTHING or (is_near and is_breaking_loose(w, island))
     trial.event = trial.event or trial.breaks
 
 

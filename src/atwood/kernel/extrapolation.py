@@ -21,6 +21,7 @@ from atwood.kernel.records import NOTHING
 from atwood.kernel.report import time_at
 from atwood.kernel.rows import store_warm_start
 from atwood.kernel.scratch import Island
+from atwood.kernel.switches import find_shares, restart_shares
 from atwood.kernel.variables import extrapolate_variables, has_variables, restart_variables
 from atwood.kernel.vectors import Vec
 from atwood.kernel.world import World, constraint_at, member
@@ -36,7 +37,7 @@ STALL = 0.03  # of the last correction
 
 @small
 def is_symmetric(island: Island) -> bool:
-    return island.symmetric and not is_implicit(island)
+    return island.symmetric and not (is_implicit(island) or island.on_switch)
 
 
 @small
@@ -44,7 +45,7 @@ def most_rows(w: World, island: Island) -> int:
     """More digits are worth a higher order. But events are sought along one step, which must stay near the path."""
     rows = max(int(0.5 - 0.5 * math.log10(w.model.tolerance)), 2)
     is_limited = island.eventful and not is_implicit(island)
-    needs_more = not island.symmetric or (island.has_loads and island.first_cable != NOTHING)  # such a cable rings
+    needs_more = not is_symmetric(island) or (island.has_loads and island.first_cable != NOTHING)  # such a cable rings
     return min(rows, ROWS_AMONG_EVENTS + needs_more if is_limited else MAX_ROWS)
 
 
@@ -63,6 +64,8 @@ def tolerance_at(w: World, island: Island, rows: int) -> float:
     """
     if is_implicit(island):  # a stiff load magnifies an error of speed into one of force
         return w.model.tolerance / island.trial.stiffness
+    if island.on_switch:  # the motion must keep within its band
+        return w.model.tolerance
     is_allowed = rows == 2 and island.control.end - island.control.done <= 1.0
     return (
         max(w.model.tolerance**0.75 / 3.0, w.model.tolerance)
@@ -117,6 +120,7 @@ def cross_in_steps(w: World, island: Island, count: int) -> bool:
     """Go back to the interval's start, and cross it in equal steps. False: a solve failed, or friction changed."""
     control = island.control
     undo(w, island)
+    restart_shares(w, island)
     length = (control.end - control.done) / count
     island.h, island.end_time = length * w.model.substep, island.time
     for number in range(count):
@@ -128,6 +132,8 @@ def cross_in_steps(w: World, island: Island, count: int) -> bool:
             for i in range(island.first_member, island.end_member):
                 member(w, i).start = member(w, i).now
             restart_variables(w, island)
+            if island.on_switch:
+                find_shares(w, island)
         # Unless forces depend on velocity, a kick and the next drift are one drift of twice the impulse.
         island.merged = number > 0 and not island.velocity_dependent
         solved = drift(w, island)

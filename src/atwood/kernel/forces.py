@@ -1,20 +1,16 @@
 """Forces at the present instant, from the same rows solved for accelerations. Nothing here changes the motion."""
 
-from atwood.kernel.coordinates import jacobian_of
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.forces import compute_fluid_forces
-from atwood.kernel.heaps.forces import accelerate_grains, load_islands
 from atwood.kernel.infeasible import refuse_loop
 from atwood.kernel.limits import PRECISION
-from atwood.kernel.loads import apply_loads, is_load, load_of
-from atwood.kernel.reactions import take_reactions, tally
-from atwood.kernel.records import Law, Reads
+from atwood.kernel.loads import apply_loads
+from atwood.kernel.reactions import take_reactions, tally_island
+from atwood.kernel.records import Law
 from atwood.kernel.report import note_lapse
 from atwood.kernel.rows import load_rows, load_velocities
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.solve.passes import INCONSISTENT, converge, solve
 from atwood.kernel.solve.residuals import update_residuals
-from atwood.kernel.tape import evaluate
 from atwood.kernel.vectors import scatter
 from atwood.kernel.world import World, constraint_at
 
@@ -68,6 +64,15 @@ def solve_forces(w: World, island: Island) -> None:
 
 
 @kernel
+def solve_forces_in_step(w: World, island: Island) -> None:
+    """The same for formulas to read, in the midst of a step."""
+    stage, time, tolerance = island.stage, island.time, island.tolerance
+    solve_forces(w, island)
+    tally_island(w, island)
+    island.stage, island.time, island.tolerance = stage, time, tolerance
+
+
+@kernel
 def find_null_space(w: World, island: Island) -> None:
     """Solve again from disturbed reactions, and record what does not come back: the null-space part."""
     amount = 10.0 * island.tolerance * island.heaviest / DETERMINATE  # well above what the solves can tell apart
@@ -115,27 +120,3 @@ def record_null_space(w: World, island: Island, amount: float) -> bool:
             turn if body.size * abs(turn) > least else 0.0,
         )
     return True
-
-
-@kernel
-def find_forces(w: World, with_null_space: bool) -> None:
-    """Work out every force and acceleration that a measure can read."""
-    if w.state.progress.heaped > 0:
-        load_islands(w)
-        accelerate_grains(w)
-    for i in range(w.scratch.island_count):
-        solve_forces(w, w.scratch.islands[i])
-        if with_null_space:
-            find_null_space(w, w.scratch.islands[i])
-    for i in range(len(w.model.immersions)):
-        compute_fluid_forces(w, w.model.immersions[i])
-    for reads in (Reads.NOTHING, Reads.FORCES):  # a load with no free body is in no island, and may read the others
-        found = reads == Reads.NOTHING
-        for i in range(w.model.joint_constraints):
-            constraint = w.state.constraints[i]
-            if is_load(constraint) and (constraint.reads == Reads.FORCES) == (reads == Reads.FORCES):
-                constraint.reaction, found = load_of(w, constraint, jacobian_of(w, constraint.coordinate)), True
-            elif constraint.law == Law.FEEDBACK and constraint.state.engaged and reads == Reads.FORCES:
-                evaluate(w, constraint.formula)  # the solve passes over a missing value, which is a fault now
-        if found:
-            tally(w)

@@ -1,4 +1,4 @@
-"""What formulas are made of: the tape's instructions, and the tables and variables that they read."""
+"""What formulas are made of: the tape's instructions, and the tables, variables and switches that they read."""
 
 from enum import IntEnum
 
@@ -18,70 +18,71 @@ class Op(IntEnum):
     SUMMARY = 7
     EXTENT = 8
     ACCOUNT = 9
-    X = 10
-    Y = 11
-    ANGLE = 12
-    VX = 13
-    VY = 14
-    SPIN = 15
-    ROTOR_X = 16
-    ROTOR_Y = 17
-    AX = 18
-    AY = 19
-    ANGULAR_ACCELERATION = 20
-    NORMAL_FORCE = 21
-    FRICTION_FORCE = 22
-    ASLEEP = 23
-    BROKEN = 24
-    ENGAGED = 25
-    REACTION = 26
-    FX = 27
-    FY = 28
-    TENSION_IN = 29
-    TENSION_OUT = 30
-    DRAG_X = 31
-    DRAG_Y = 32
-    DRAG_TORQUE = 33
-    DISPLACED = 34
-    FLOW = 35
-    ADD = 36
-    SUB = 37
-    MUL = 38
-    DIV = 39
-    NEG = 40
-    POW = 41
-    MOD = 42
-    LT = 43
-    LE = 44
-    GT = 45
-    GE = 46
-    EQ = 47
-    NE = 48
-    AND = 49
-    OR = 50
-    NOT = 51
-    SELECT = 52
-    ABS = 53
-    SIGN = 54
-    FLOOR = 55
-    CEIL = 56
-    SQRT = 57
-    EXP = 58
-    LOG = 59
-    SIN = 60
-    COS = 61
-    TAN = 62
-    ASIN = 63
-    ACOS = 64
-    ATAN = 65
-    ATAN2 = 66
-    SINH = 67
-    COSH = 68
-    TANH = 69
-    MIN = 70
-    MAX = 71
-    HYPOT = 72
-    TABLE = 73
+    SHARE = 10
+    X = 11
+    Y = 12
+    ANGLE = 13
+    VX = 14
+    VY = 15
+    SPIN = 16
+    ROTOR_X = 17
+    ROTOR_Y = 18
+    AX = 19
+    AY = 20
+    ANGULAR_ACCELERATION = 21
+    NORMAL_FORCE = 22
+    FRICTION_FORCE = 23
+    ASLEEP = 24
+    BROKEN = 25
+    ENGAGED = 26
+    REACTION = 27
+    FX = 28
+    FY = 29
+    TENSION_IN = 30
+    TENSION_OUT = 31
+    DRAG_X = 32
+    DRAG_Y = 33
+    DRAG_TORQUE = 34
+    DISPLACED = 35
+    FLOW = 36
+    ADD = 37
+    SUB = 38
+    MUL = 39
+    DIV = 40
+    NEG = 41
+    POW = 42
+    MOD = 43
+    LT = 44
+    LE = 45
+    GT = 46
+    GE = 47
+    EQ = 48
+    NE = 49
+    AND = 50
+    OR = 51
+    NOT = 52
+    SELECT = 53
+    ABS = 54
+    SIGN = 55
+    FLOOR = 56
+    CEIL = 57
+    SQRT = 58
+    EXP = 59
+    LOG = 60
+    SIN = 61
+    COS = 62
+    TAN = 63
+    ASIN = 64
+    ACOS = 65
+    ATAN = 66
+    ATAN2 = 67
+    SINH = 68
+    COSH = 69
+    TANH = 70
+    MIN = 71
+    MAX = 72
+    HYPOT = 73
+    TABLE = 74
 
 
 class Instruction(Record):
@@ -146,5 +147,23 @@ class Variable(Record):
     curving: float  # how fast that changed
     noise: float  # in the rate
     residual: float  # that its implicit half left
-    branch: float  # stands for the sides of its switches on the motion, when its rate was last read
     tableau: Nine
+
+
+AS_WRITTEN = -1.0  # for a share
+
+
+class Switch(Record):
+    """A comparison in forces or rates that the motion may slide along (switches.py). No step starts from its past."""
+
+    formula: int  # of the difference of its two sides. The next is the rate of that
+    body: int  # whose island it is in
+    reads_forces: bool  # that rate does
+    next: int  # in the same island
+    is_on: bool  # the difference is zero, and the switch would turn the motion back
+    share: float  # of the time for which the difference is positive; or AS_WRITTEN
+    side: int  # to which the motion leaves, or 0 if it slides
+    first_share: float  # these two at the start of the interval
+    first_side: int
+    band: float  # the difference that counts as zero
+    target: float  # for its rate

@@ -69,6 +69,9 @@ def find_islands(w: World) -> bool:
         describe_island(w, w.scratch.islands[i])
     for i in range(len(w.state.variables) - 1, -1, -1):
         enlist_variable(w, i)
+    for i in range(len(w.model.switches) - 1, -1, -1):
+        island = w.scratch.islands[w.scratch.per_body[w.model.switches[i].body].island]
+        w.model.switches[i].next, island.first_switch = island.first_switch, i
     w.scratch.islands_valid = True
     w.io.effort += 10 * constraints
     return True
@@ -126,8 +129,8 @@ def number_islands(w: World, constraints: int) -> None:
         if is_joiner(w, i) and root_of(w, i) == i:
             island = w.scratch.islands[w.scratch.island_count]
             island.end_node = island.end_constraint = island.end_contact = island.end_row = 0
-            island.first_cable = island.first_variable = NOTHING
-            island.attracts = island.rates_read_forces = False
+            island.first_cable = island.first_variable = island.first_switch = NOTHING
+            island.attracts = island.rates_read_forces = island.on_switch = False
             w.scratch.per_body[i].island = w.scratch.island_count
             w.scratch.island_count += 1
         elif is_joiner(w, i):

@@ -14,7 +14,7 @@ HAIR, MIN_HAIR, MAX_HAIR = 2e-4, 1e-3, 1e-2  # but kept between these shares
 SLOW = 1e-3  # a slower landing does not bounce, or a ball would bounce endlessly as it came to rest
 SOFT = 1.0  # a slower landing is a soft one
 STILL = 1e-8  # a slower approach is no impact
-STUCK = 1e-11  # a slower slip is sticking; the time of a breakaway errs as the root of this
+STUCK = 1e-11  # a slower slip is sticking
 LOADED = 1e-6  # a contact that accelerates its lighter body by more than this (per s²) carries load
 # In round-offs: a joint's smaller gap is left, as a loop cannot close them all. Angles round apart from their rotors.
 STRAIN, ANGLE_STRAIN = 16.0, 256.0

@@ -20,6 +20,7 @@ from atwood.kernel.vectors import clamp, taxicab
 from atwood.kernel.world import World
 
 ROUNDING = 16.0 * ROUND_OFF
+BAND = 10.0  # tolerances
 STALE = -2  # no island has this number
 MEMORY = 100.0  # intervals whose residuals a velocity may hold
 
@@ -27,6 +28,12 @@ MEMORY = 100.0  # intervals whose residuals a velocity may hold
 @small
 def precision_of(w: World) -> float:
     return 0.1 * clamp(w.model.tolerance, FINEST_PRECISION, PRECISION)
+
+
+@small
+def switching_band(w: World) -> float:
+    """Times the noise: how closely the motion keeps to a switch that it slides along (switches.py)."""
+    return BAND * w.model.tolerance / precision_of(w) if len(w.model.switches) > 0 else 1.0
 
 
 @small
@@ -83,9 +90,9 @@ def noise_of(w: World, step: Instruction, value: float, at_impact: bool) -> floa
     if op == Op.CONSTANT or op == Op.INPUT or Op.ASLEEP <= op <= Op.ENGAGED:
         return 0.0
     if op == Op.VARIABLE:
-        return ROUNDING * abs(value) + 0.01 * precision * (
-            w.state.variables[step.a].high - w.state.variables[step.a].low
-        )
+        return ROUNDING * abs(value) + precision * (w.state.variables[step.a].high - w.state.variables[step.a].low)
+    if op == Op.SHARE:
+        return precision
     if op == Op.SUMMARY and SummaryKind.DRIFT <= w.watch.summaries[step.a].kind <= SummaryKind.JUMPS:
         return ROUNDING * abs(value) + noise_of_total(w, Total.ENERGY, measure_sizes(w, NOTHING))
     if Op.SUMMARY <= op <= Op.ACCOUNT:
@@ -145,13 +152,13 @@ def carry_noise(w: World, op: Op, operands: tuple[float, float, float], noises: 
 
 
 @kernel
-def noise_of_formula(w: World, index: int) -> float:
-    """Of one that has just been run."""
+def noise_of_formula(w: World, index: int, gain: float) -> float:
+    """Of one that has just been run, if each leaf has `gain` times its own."""
     formula, tape, nodes, w.watch.sizes.island = w.model.formulas[index], w.model.tape, w.scratch.enclosures, STALE
     for i in range(formula.first, formula.end):
         step = tape[i]
         if step.op < Op.ADD:
-            nodes[i].noise = noise_of(w, step, step.value, False)
+            nodes[i].noise = gain * noise_of(w, step, step.value, False)
         else:
             operands = tape[step.a].value, tape[step.b].value, tape[step.c].value
             noises = nodes[step.a].noise, nodes[step.b].noise, nodes[step.c].noise

@@ -8,52 +8,26 @@ Forces read m. The whole is symmetric in time as RATTLE is, so the same tableau 
 import math
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.forces import solve_forces
-from atwood.kernel.instructions import Op, Variable
+from atwood.kernel.forces import solve_forces_in_step
 from atwood.kernel.jacobians import duration_of, is_implicit
-from atwood.kernel.limits import FINE, TINY
 from atwood.kernel.noise import ROUNDING, noise_of_formula
 from atwood.kernel.paths import drive_island, first_driven, move
-from atwood.kernel.reactions import tally_island
 from atwood.kernel.records import NOTHING
 from atwood.kernel.scratch import Island
 from atwood.kernel.tape import evaluate, run
-from atwood.kernel.variables import BRIEFEST, range_of_variable
-from atwood.kernel.vectors import scaled, scatter
+from atwood.kernel.variables import range_of_variable
+from atwood.kernel.vectors import scaled
 from atwood.kernel.world import World, member
 
 MAX_SWEEPS = 30
 SETTLED = 1e-4  # of the tolerance
+STEADY = 0.01  # sweeps whose steps change by a lesser share go back and forth across a switch
 
 
-@kernel
+@small
 def find_forces_for_rates(w: World, island: Island) -> None:
-    """Solve for the forces of the present instant, if a rate reads any."""
     if island.rates_read_forces:
-        stage, time, tolerance = island.stage, island.time, island.tolerance
-        solve_forces(w, island)
-        tally_island(w, island)
-        island.stage, island.time, island.tolerance = stage, time, tolerance
-
-
-@kernel
-def read_rate(w: World, island: Island, variable: Variable, is_final: bool) -> float:
-    """If it `is_final`, and has switched on the motion since it was last read, raise the trial's `switched`.
-
-    A step reads a rate beside the true path. So it can meet a switch that the path only slides along.
-    """
-    rate, formula, branch = evaluate(w, variable.formula), w.model.formulas[variable.formula], 0.0
-    for i in range(formula.first, formula.end if formula.nonlinear else 0):
-        step = w.model.tape[i]
-        if (Op.LT <= step.op <= Op.NE or step.op == Op.SIGN) and w.scratch.enclosures[i].moves:
-            branch += step.value * scatter(i)
-    if is_final and branch != variable.branch:
-        jump = abs(rate - variable.rate)
-        scale = range_of_variable(variable) + jump * BRIEFEST * w.model.substep
-        allowed = min(w.model.tolerance, FINE) * scale + ROUNDING * abs(variable.value) + TINY
-        island.trial.switched = max(island.trial.switched, island.h * jump / allowed)
-    variable.branch = branch
-    return rate
+        solve_forces_in_step(w, island)
 
 
 @kernel
@@ -78,12 +52,14 @@ def open_variables(w: World, island: Island) -> None:
         index, settled = island.first_variable, True
         while index != NOTHING:
             variable = w.state.variables[index]
-            variable.rate = read_rate(w, island, variable, sweep == MAX_SWEEPS - 1)
+            variable.rate = evaluate(w, variable.formula)
             slope = run(w, variable.formula + 1)
             step = variable.start + duration * variable.rate - variable.value
             step /= 1.0 - duration * slope if -math.inf < slope < 0.0 else 1.0
-            variable.value, variable.residual, index = variable.value + step, abs(step), variable.next
             least = SETTLED * w.model.tolerance * range_of_variable(variable) + ROUNDING * abs(variable.value)
+            if sweep == MAX_SWEEPS - 1 and abs(abs(step) / variable.residual - 1.0) < STEADY:
+                island.trial.flips = island.trial.flips or abs(step) > least / SETTLED
+            variable.value, variable.residual, index = variable.value + step, abs(step), variable.next
             settled = settled and abs(step) <= least
         if settled:
             return
@@ -109,9 +85,9 @@ def close_variables(w: World, island: Island) -> None:
     index = island.first_variable
     while index != NOTHING:
         variable = w.state.variables[index]
-        rate = read_rate(w, island, variable, True)
+        rate = evaluate(w, variable.formula)
         variable.curving, variable.rate = (rate - variable.rate) / island.h, rate
-        variable.noise, index = noise_of_formula(w, variable.formula), variable.next
+        variable.noise, index = noise_of_formula(w, variable.formula, 1.0), variable.next
     index = island.first_variable
     while index != NOTHING and not is_implicit(island):
         variable = w.state.variables[index]

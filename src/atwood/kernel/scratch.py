@@ -130,6 +130,7 @@ class Controller(Record):
     explicit: float  # as are these two
     explicit_run: int
     rejected: bool  # the last trial's error was too large
+    unlocked: bool  # a formula had no value past its switch, so switches act as written in this interval
     intervals: float  # taken so far
     bound: float  # a bisection keeps the next interval short of this,
     bracket: float  # and the one after it short of this
@@ -159,7 +160,7 @@ class Trial(Record):
     unseen: float  # the same, for what formulas may have done between their readings
     corner: float  # the share of the interval at which a table has one, or 0
     by_state: bool  # that may be a switch on the motion, which could flip without end
-    switched: float  # in tolerances: what a variable gained in a step whose halves met a switch on either side
+    flips: bool  # a variable's implicit half had no solution, as its rate has a switch that is not locked
     speed_jumps: bool  # that is a switch in a driven speed
     jumper: int  # a driven body whose position jumps while it holds or pushes another
     longest: float  # that its formulas of time allow, in substeps
@@ -170,7 +171,7 @@ class Trial(Record):
     solved: bool
     landed: bool  # it was cut short at a landing
     event: bool  # it stepped over one,
-    breaks: bool  # which is that something is overloaded
+    breaks: bool  # which is that a joint or a static friction is overloaded
     scale: float  # of the motion: see accuracy.py
     speed: float  # the greatest at its start
     phase: float  # about the angle of a cycle of that motion that the interval spans, up to 1
@@ -236,7 +237,9 @@ class Island(Record):
     first_jacobian: int
     first_cable: int  # a linked list
     first_variable: int  # and one of those with a rate
+    first_switch: int  # and one of switches
     rates_read_forces: bool
+    on_switch: bool  # the motion slides along one in this interval
     heaviest: float
     size: float
     has_drivers: bool

@@ -76,6 +76,7 @@ def of_world(w: World, step: Instruction) -> float:
         w.watch.summaries[step.a].now.value if op == Op.SUMMARY else
         w.watch.summaries[step.a].now.extent if op == Op.EXTENT else
         w.state.accounts[step.a].booked if op == Op.ACCOUNT else
+        w.model.switches[step.a].share if op == Op.SHARE else
         flow_of(w, w.state.accounts[step.a]) if op == Op.FLOW else
         total_of(w, step.a) if op == Op.TOTAL else
         path_length(w, w.model.cables[step.a], op == Op.WOUND)

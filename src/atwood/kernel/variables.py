@@ -11,7 +11,8 @@ from atwood.kernel.scratch import Island
 from atwood.kernel.tape import run
 from atwood.kernel.world import World
 
-BRIEFEST = 1e-6  # of a substep: what a variable would gain in this time counts as its range, so that it can leave rest
+# Of a substep, or a shorter span: what a variable would gain in this time counts as its range, so it can leave rest.
+BRIEFEST = 1e-6
 FORESIGHT = 100.0  # substeps: the same, where the error is only estimated
 
 
@@ -48,7 +49,10 @@ def extrapolate_variables(w: World, island: Island, row: int, power: float) -> f
             correction = (best - earlier) / (math.pow(row / (row - column - 1), power) - 1.0)
             best += correction
         variable.tableau[row - 1], variable.start, variable.value = best, start, start + best
-        scale = range_of_variable(variable) + abs(best) * BRIEFEST * w.model.substep / interval
+        scale = (
+            range_of_variable(variable)
+            + abs(best) * BRIEFEST * min(island.control.span, 1.0) * w.model.substep / interval
+        )
         noise = ROUNDING * abs(variable.value) + 8.0 * interval * variable.noise + TINY
         share = (abs(correction) + variable.residual) / (scale + noise / w.model.tolerance)
         worst, index = max(worst, share) if math.isfinite(share) else math.inf, variable.next

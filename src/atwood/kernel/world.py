@@ -7,7 +7,7 @@ from atwood.kernel.cables.records import Cable
 from atwood.kernel.declare import Job, Record, Table, Twelve, small
 from atwood.kernel.fluids.records import Arc, Immersion
 from atwood.kernel.heaps.records import Heap
-from atwood.kernel.instructions import Breakpoint, Formula, Instruction, Interpolant
+from atwood.kernel.instructions import Breakpoint, Formula, Instruction, Interpolant, Switch
 from atwood.kernel.records import (
     Attractor,
     Body,
@@ -152,6 +152,7 @@ class Model(Record):
     inputs: Table[float]
     interpolants: Table[Interpolant]
     breakpoints: Table[Breakpoint]
+    switches: Table[Switch]
     ladder: Table[Rung]
 
 

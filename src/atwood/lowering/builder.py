@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from atwood.kernel.instructions import Op
 from atwood.kernel.records import BodyType, CoordinateKind, Law
 from atwood.lowering.constraints import Constraint, Coordinate
+from atwood.lowering.dry_friction import may_slide
 from atwood.lowering.expressions import ZERO, Expr, Vector
 from atwood.lowering.fluids import Immersion
 from atwood.lowering.parts import End, Hull, Part, Pose, Tags
 from atwood.lowering.routes import Route
 from atwood.lowering.scene import LoweredScene
-from atwood.lowering.sliding import may_slide
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,7 +78,7 @@ class Constraint:
     settings: dict[str, float] = field(default_factory=dict)  # further fields of the kernel's constraint
     follows: bool = False  # its formula is a position, and not a speed
     bound: Expr | None = None  # on its force, if that varies
-    friction: "Constraint | None" = None  # the part of an applied force that may stick (sliding.py)
+    friction: "Constraint | None" = None  # the part of an applied force that may stick (dry_friction.py)
     across: "Constraint | None" = None  # the y of a force, if this is its x
 
     @property

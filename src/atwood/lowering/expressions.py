@@ -8,6 +8,7 @@ from atwood.kernel.instructions import Op
 from atwood.lusine import ir
 
 FORCE_READS = frozenset(op for op in Op if Op.AX <= op < Op.ADD and op not in (Op.ASLEEP, Op.BROKEN, Op.ENGAGED))
+SOLVED_READS = FORCE_READS | {Op.SHARE}  # a measure that has one must wait for the present forces
 VELOCITY_READS = frozenset((Op.VX, Op.VY, Op.SPIN, Op.TOTAL))
 MOTION_READS = frozenset(op for op in Op if Op.X <= op < Op.AX)
 

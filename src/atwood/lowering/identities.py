@@ -56,5 +56,6 @@ def fingerprint(root: Expr, seed: int, zero: Expr | None = None) -> float:
         else:
             if op == Op.HYPOT:
                 op, operands = Op.SQRT, [operands[0] ** 2 + operands[1] ** 2]
-            values[node] = random.Random(f"{seed} {op} {node.index} {[f'{x:.9g}' for x in operands]}").random()
+            key = getattr(node.source, "key", "")  # of a summary or an account
+            values[node] = random.Random(f"{seed} {op} {node.index} {key} {[f'{x:.9g}' for x in operands]}").random()
     return values[root]

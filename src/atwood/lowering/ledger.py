@@ -42,6 +42,12 @@ def lost_to(cause: str) -> Expr:
     return taken - (total(STORES[kind]) - called("when", f"{key} at first", ONE, total(STORES[kind])))
 
 
+def net_power() -> Expr:
+    """How fast the bodies and springs gain energy."""
+    flows = (account(f"world.lost_to_{cause}", kind).flow for cause, kind in CAUSES.items() if kind not in SUDDEN)
+    return sum(flows, account("world.work", AccountKind.SUPPLIED).flow)
+
+
 def world_measure(name: str) -> Expr:
     supplied = account("world.work", AccountKind.SUPPLIED)
     if name in ("power", "work"):

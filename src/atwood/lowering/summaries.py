@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from atwood.kernel.instructions import Op
 from atwood.kernel.summaries.records import SummaryKind
-from atwood.lowering.expressions import ZERO, Expr, apply
+from atwood.lowering.expressions import ZERO, Expr
 from atwood.lowering.parts import Part
 
 
@@ -19,10 +19,6 @@ class Summary:
     operand: Expr = ZERO
     steers: bool = False  # the motion depends on it
     label: str = ""  # what to call it if it has no value
-
-    @property
-    def formula(self) -> Expr:
-        return apply(Op.SELECT, self.condition, self.operand, ZERO)
 
     @property
     def value(self) -> Expr:

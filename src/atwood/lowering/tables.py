@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from atwood.kernel.instructions import Op
+from atwood.kernel.instructions import AS_WRITTEN, Op
 from atwood.kernel.records import NOTHING, BodyType, CoordinateKind, Law, Reads
 from atwood.lowering.bodies import body_tables
 from atwood.lowering.constraints import Constraint, Coordinate
 from atwood.lowering.derivative import derivative
-from atwood.lowering.expressions import FORCE_READS, MOTION_READS, ONE, VELOCITY_READS, ZERO, Expr, walk
+from atwood.lowering.expressions import FORCE_READS, MOTION_READS, ONE, VELOCITY_READS, ZERO, Expr, reads, walk
 from atwood.lowering.motors import force_for
 from atwood.lowering.mounts import give_clearance, root_wheels
 from atwood.lowering.particles import lend_inertia
@@ -22,7 +22,7 @@ from atwood.lowering.resolving import Resolver, Use
 from atwood.lowering.routes import Route
 from atwood.lowering.rows import Fields, table
 from atwood.lowering.scene import LoweredScene
-from atwood.lowering.sliding import find_sliding_modes
+from atwood.lowering.sliding import find_sliding_modes, rate_of
 from atwood.lowering.stiffness import stiffness_and_damping
 from atwood.lowering.summaries import Event, Variable
 from atwood.lowering.tape import Tape
@@ -49,7 +49,10 @@ class Tables:
         root_wheels(parts, constraints, self.lowered.filter_heirs)
         for constraint in constraints:
             constraint.formula = constraint.formula and self.named(constraint.formula)
-        find_sliding_modes(constraints)
+        frictions, others = find_sliding_modes(self.lowered)
+        self.tape.slides = frictions + others
+        if others:
+            self.arrays["switches"] = table("switches", [self._switch_of(each.switch) for each in others])
         formulas = [self._formula_of(constraint) for constraint in list(constraints)]
         if self.lowered.variables:
             self.arrays["variables"] = table("variables", list(map(self._variable_of, self.lowered.variables)))
@@ -87,6 +90,13 @@ class Tables:
         self.tape.add(derivative(variable.rate, lambda leaf: ONE if leaf.source is variable else ZERO), label)
         return fields | {"reads_forces": max(map(reads_of, leaves)) == Reads.FORCES, "sets_speed": variable.sets_speed}
 
+    def _switch_of(self, switch: Expr) -> Fields:
+        """Whatever has it reads its bodies, and so is in their island."""
+        rate, formula = rate_of(self.lowered, switch) or ZERO, self.tape.add(switch, "a switch")
+        self.tape.add(rate, "a switch's rate of change")
+        body = next(part for leaf in walk(switch) for part in self._bodies_behind(leaf) if part.free)
+        return {"formula": formula, "body": body.index, "reads_forces": reads(rate, FORCE_READS), "share": AS_WRITTEN}
+
     def _actions_of(self, event: Event) -> list[Fields]:
         common = dict.fromkeys(("variable", "constraint", "immersion"), NOTHING)
         common["summary"] = self.tape.place_of(event.summary)
@@ -110,19 +120,19 @@ class Tables:
         if constraint.follows:
             self.tape.add(formula, label)
             formula, label = derivative(formula), f"{label}'s rate of change"
-        index, reads = self.tape.add(formula, label), max(map(reads_of, leaves))
+        index, read = self.tape.add(formula, label), max(map(reads_of, leaves))
         if constraint.law == Law.VELOCITY:
             self.tape.add(derivative(formula), f"{label}'s rate of change")
             self.steering.update(leaf.index for leaf in leaves if leaf.op == Op.INPUT)
-        elif reads != Reads.NOTHING:
+        elif read != Reads.NOTHING:
             for slope in stiffness_and_damping(constraint.coordinate, formula):
                 self.tape.add(slope, label)
         bound = self.tape.add(constraint.bound, label) if constraint.bound else NOTHING
         if moved := next((end for end in ends(constraint) if end.free), None):
             self._tie(constraint.owner, moved, leaves)
-            if constraint.law == Law.FORCE and reads == Reads.FORCES:
+            if constraint.law == Law.FORCE and read == Reads.FORCES:
                 constraint.law = Law.FEEDBACK
-        return {"formula": index, "bound": bound, "reads": reads, "varies": reads != Reads.NOTHING}
+        return {"formula": index, "bound": bound, "reads": read, "varies": read != Reads.NOTHING}
 
     def _tie(self, owner: str, moved: Part, leaves: list[Expr]) -> None:
         """Make the bodies that a formula reads step together with the one that it acts on."""

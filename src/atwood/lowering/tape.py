@@ -1,10 +1,12 @@
 """Writes expressions as the instructions that the kernel runs."""
 
+from copy import copy
 from dataclasses import dataclass, field
 
 from atwood.kernel.instructions import Op
-from atwood.lowering.expressions import Expr, is_nonlinear, walk
+from atwood.lowering.expressions import Expr, apply, is_nonlinear, walk
 from atwood.lowering.summaries import Account, Summary
+from atwood.lowering.switches import Slide, mixed
 
 ENTERED = frozenset((Op.SUMMARY, Op.EXTENT, Op.ACCOUNT, Op.FLOW))
 
@@ -17,13 +19,14 @@ class Tape:
     # By key: each one's place in the kernel's table, after any that it reads; and a summary's formula.
     summaries: dict[str, tuple[int, Summary, int]] = field(default_factory=dict)
     accounts: dict[str, tuple[int, Account]] = field(default_factory=dict)
+    slides: list[Slide] = field(default_factory=list)
 
     def place_of(self, source: Summary | Account) -> int:
         """Enters it, if it is new."""
         if isinstance(source, Account):
             return self.accounts.setdefault(source.key, (len(self.accounts), source))[0]
         if source.key not in self.summaries:
-            formula = self.add(source.formula, source.label)
+            formula = self.add(apply(Op.SELECT, source.condition, mixed(source.operand, self.slides), 0), source.label)
             self.summaries[source.key] = len(self.summaries), source, formula
         return self.summaries[source.key][0]
 
@@ -46,6 +49,4 @@ class Tape:
         return len(self.formulas) - 1
 
     def copy(self) -> "Tape":
-        return Tape(
-            list(self.instructions), list(self.formulas), list(self.labels), dict(self.summaries), dict(self.accounts)
-        )
+        return Tape(**{name: copy(items) for name, items in vars(self).items()})

@@ -135,6 +135,10 @@ class Model:
             raise InputError(f'{shown(text)} is not a condition; give text, such as "ball.y < 0"')
         return self.resolver.resolve(condition_of(self.lowered, plain_name(text)), Use.MEASURE).value
 
+    def is_condition(self, text: str) -> bool:
+        """Of a measure."""
+        return not self.scope.measure(plain_name(text).strip()) and self.values.check(plain_name(text)).type.boolean
+
     def partial(self, text: str) -> tuple[Partial, str]:
         """The same, for what may have no value yet."""
         if not isinstance(text, str):

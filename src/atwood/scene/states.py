@@ -7,10 +7,11 @@ from graphlib import CycleError, TopologicalSorter
 
 from atwood.base.errors import InputError
 from atwood.kernel.instructions import Op
+from atwood.kernel.records import Law
 from atwood.kernel.summaries.records import SummaryKind
 from atwood.kinds.element import Element
 from atwood.lowering.builder import ElementBuilder
-from atwood.lowering.expressions import ONE, Expr, apply, called
+from atwood.lowering.expressions import FORCE_READS, ONE, Expr, apply, called, reads
 from atwood.lowering.resolving import Resolver, Use, add_variable, both
 from atwood.lowering.scene import LoweredScene
 from atwood.lowering.summaries import Event, Summary
@@ -25,6 +26,7 @@ from atwood.schema.problems import FieldError, within
 from atwood.schema.values import Values
 
 ANY = Type(any_dimension=True)
+BETWEEN_STEPS = FORCE_READS | {Op.SUMMARY, Op.EXTENT, Op.ACCOUNT}  # a force would read these otherwise
 
 
 def type_variables(scope: Scope) -> None:
@@ -159,5 +161,15 @@ def lower_switch(element: Element, builder: ElementBuilder, resolver: Resolver) 
     acts = resolver.resolve(both(terms[0], terms[-1]), Use.EVENT).value
     switch = Summary(f"elements.{name}", SummaryKind.SWITCH, acts, steers=True, label=f"elements.{name}: its condition")
     immersions = [each.index for each in lowered.immersions if each.owner == name]
-    lowered.events.append(Event(switch, constraints=[each.index for each in builder.switched], immersions=immersions))
+    constraints = [each.index for each in builder.switched]
+    if is_applied(builder) and not reads(acts, BETWEEN_STEPS):  # as a formula's switch, it can hold a sliding mode
+        for force in builder.switched:
+            force.formula = force.formula and apply(Op.SELECT, acts, force.formula, 0)
+        constraints = []
+    lowered.events.append(Event(switch, constraints=constraints, immersions=immersions))
     builder.collide_once_released()
+
+
+def is_applied(builder: ElementBuilder) -> bool:
+    """Whether an element does nothing but apply formulas."""
+    return all(each.law in (Law.FORCE, Law.ISLAND_EDGE) for each in builder.switched)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atwood.base.units import parse_unit
-from atwood.kernel.limits import STUCK, TOUCH
-from atwood.kernel.records import BodyType, ContactProperty
+from atwood.kernel.limits import TOUCH
+from atwood.kernel.records import BodyType
 from atwood.scene.document import FINEST_TOLERANCE
 from atwood.scene.model import Model
 from atwood.scene.scene import Scene
@@ -18,8 +18,7 @@ Series = NDArray[np.float64]
 FINER = 100  # times the tolerance
 MARGIN = 2.0  # the error over the runs' difference: about 1 at a high order, and 2 at the first
 SHARED = 1e-12  # of a measure's scale: round-off, which two runs can have in common
-BOUNCED = 10 * TOUCH  # the same after an impact, whose gap a grazing path magnifies
-BROKE_LOOSE = 10 * math.sqrt(STUCK)  # and after static friction gave way, which shows only once there is slip
+SUDDEN = 10 * TOUCH  # the same after an event, or an impact, whose gap a grazing path magnifies
 FAILS = "do not trust this result, as the finer run that checks it fails"
 
 
@@ -53,10 +52,7 @@ def scale_of(engine: Engine, unit: str) -> float:
 
 def least_error(engine: Engine, unit: str, peak: float) -> float:
     """What two runs can share: round-off, and the thresholds of touching and of slipping once those have mattered."""
-    surfaces, share = engine.memory["shapes"]["surface"], BOUNCED if engine.progress["impacts"] else SHARED
-    is_paired = (engine.memory["overrides"]["trait"] == ContactProperty.KINETIC_FRICTION).any()
-    if engine.progress["events"] and (is_paired or (surfaces["kinetic_friction"] < surfaces["friction"]).any()):
-        share = BROKE_LOOSE
+    share = SUDDEN if engine.progress["impacts"] or engine.progress["events"] else SHARED
     return share * max(peak, scale_of(engine, unit))
 
 

@@ -21,8 +21,9 @@ from atwood.kernel.summaries.actions import switch_off_unwanted
 from atwood.kernel.summaries.records import SummaryKind
 from atwood.kernel.tape import evaluate
 from atwood.kernel.world import Status
-from atwood.lowering.expressions import FORCE_READS, Expr, walk
+from atwood.lowering.expressions import SOLVED_READS, Expr, walk
 from atwood.lowering.summaries import Summary
+from atwood.lowering.switches import mixed
 from atwood.lowering.tape import ENTERED
 from atwood.native.memory import ITEMS, Memory
 from atwood.native.threads import helped, thread_count
@@ -196,11 +197,12 @@ class Engine:
         """A summary that is new to the engine starts from the present time."""
         if not isinstance(text, str) or text not in self._readings:
             (value, known), unit = self.model.partial(text)
+            value = value if self.model.is_condition(text) else mixed(value, self.tape.slides)
             label, leaves = f'measure "{text}"', [*walk(value), *walk(known)]
             self._readings[text] = reading = Reading(
                 self._write(value, label),
                 unit,
-                any(leaf.op in FORCE_READS for leaf in leaves),
+                any(leaf.op in SOLVED_READS for leaf in leaves),
                 NOTHING if known.equals(1) else self._write(known, label),
                 frozenset(key_of(leaf.source) for leaf in leaves if leaf.op in ENTERED and leaf.op != Op.FLOW),
             )

@@ -9,7 +9,7 @@ import numpy as np
 from atwood.kernel.instructions import Op
 from atwood.kernel.records import NOTHING
 from atwood.kernel.summaries.records import HEADER, MAX_INSTANTS, MEASURING, PAST, ROWS, SummaryKind
-from atwood.lowering.expressions import FORCE_READS
+from atwood.lowering.expressions import SOLVED_READS
 from atwood.lowering.rows import table
 from atwood.lowering.summaries import Account, Summary
 from atwood.lowering.tape import Tape
@@ -39,7 +39,7 @@ def lay_out(memory: Memory, tape: Tape) -> None:
         first, end = tape.formulas[formula][:2]
         ops = {instruction[0] for instruction in tape.instructions[first:end]}
         record["kind"], record["formula"], record["slot"] = summary.kind, formula, observer["width"]
-        record["reads_forces"], record["nested"] = bool(ops & FORCE_READS), bool(ops & {Op.SUMMARY, Op.EXTENT})
+        record["reads_forces"], record["nested"] = bool(ops & SOLVED_READS), bool(ops & {Op.SUMMARY, Op.EXTENT})
         if index >= known:
             record["active"] = summary.kind != SummaryKind.STOP
             record["now"]["holds"] = record["now"]["extent"] = summary.kind == SummaryKind.SWITCH

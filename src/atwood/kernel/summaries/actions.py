@@ -3,8 +3,8 @@
 from atwood.kernel.collide.contacts import release
 from atwood.kernel.coordinates import take_hold
 from atwood.kernel.declare import entry, kernel, small
-from atwood.kernel.forces import find_forces
 from atwood.kernel.ledger.booking import book_spring
+from atwood.kernel.observation import find_forces
 from atwood.kernel.paths import drive_all
 from atwood.kernel.records import NOTHING, Constraint, Law
 from atwood.kernel.report import time_at

@@ -3,10 +3,10 @@
 import math
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.forces import find_forces
 from atwood.kernel.instructions import Op
 from atwood.kernel.interpolants import first_corner, stray_of
-from atwood.kernel.noise import STALE, carry_noise, noise_of
+from atwood.kernel.noise import STALE, carry_noise, noise_of, switching_band
+from atwood.kernel.observation import find_forces
 from atwood.kernel.ranges import Range, is_resolved
 from atwood.kernel.records import NOTHING
 from atwood.kernel.stability import has_dependent_rows
@@ -37,7 +37,7 @@ def read_point(w: World, observer: Observer, row: int, place: float) -> None:
             step, cell = w.model.tape[i], row + cell_of(w, summary, i)
             if step.op < Op.ADD:
                 points[cell] = step.value if step.op == Op.CONSTANT else look_up(w, step)
-                points[cell + 1] = noise_of(w, step, points[cell], at_impact)
+                points[cell + 1] = switching_band(w) * noise_of(w, step, points[cell], at_impact)
         work_out(w, summary, row)
 
 

@@ -66,7 +66,7 @@ class Linkage:
                 self.reach[part.index] = max(self.reach[part.index], abs(anchor))
         self._formulas: dict[Expr, int] = {}
         self._slopes: dict[tuple[Expr, Op, int], Expr] = {}
-        for name in tables.arrays.keys() & {"interpolants", "breakpoints", "variables"}:
+        for name in tables.arrays.keys() & {"interpolants", "breakpoints", "variables", "switches"}:
             self.memory[name] = tables.arrays[name].copy()
         self._upload_tape()
         self.memory.call(drive_to, time)

@@ -1,4 +1,4 @@
-from math import cos, radians, sqrt
+from math import cos, log, radians, sqrt
 
 import numpy as np
 
@@ -26,6 +26,18 @@ def dc_motor(lab: Lab) -> Checks:
     exact = integrate(lambda _, i, spin: ((12 - 2 * i - 0.1 * spin) / 0.05, 50 * i), (0, 0), times)
     yield relative("current", current, exact[0], "A", CONTROLLED)
     yield relative("spin", spin, exact[1], "rad/s", CONTROLLED)
+
+
+@topic.benchmark("A thermostat with no gap", "it warms for τ ln(P / (P − L));  then the mean power is the loss, L")
+def thermostat(lab: Lab) -> Checks:
+    """The heater would flip without end at the set point, so it gives its mean power there."""
+    scene = build(WEIGHTLESS, kettle=box(0.2, 0.2, 0, mass=1))
+    scene.add("power", Variable(value="heat < 20 J ? 50 W : 0"))
+    scene.add("heat", Variable(start="0 J", rate="power - heat / 2 s"))
+    reached, used = lab.at(scene, 2, "when(heat >= 20 J)", "integral(power)")
+    warming = 2 * log(50 / 40)
+    yield relative("time to warm", reached, warming, "s", CONTROLLED)
+    yield relative("energy used", used, 50 * warming + 10 * (2 - warming), "J", CONTROLLED)
 
 
 @topic.benchmark("Counting bounces", "the third is at √(2h/g) (1 + 2e + 2e²)")
