@@ -381,9 +381,8 @@ def test_a_small_vibration_far_from_the_origin_is_followed():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_static_friction_breaks_loose_on_time_however_short_the_slide(seed):
-    size, static, drop, start, slide = 10 ** np.random.default_rng(seed).uniform(
-        (-2, -0.7, -1, -1, -2), (1, 0, -0.3, 1, -1)
-    )
+    powers = np.random.default_rng(seed).uniform((-2, -0.7, -1, -1, -2), (1, 0, -0.3, 1, -1))
+    size, static, drop, start, slide = (10**powers).tolist()
     surface, jerk = {"friction": static, "kinetic_friction": static * (1 - drop)}, static * g / start
     block = Body(shape=Box(width=4 * size, height=size / 5), position=(0, size / 10), mass=1, **surface)
     scene = build(floor=Body(shape=Plane(), **surface), b=block, pull=Force(a="b", force=(f"{jerk} N/s * t", 0)))

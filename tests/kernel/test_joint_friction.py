@@ -140,3 +140,11 @@ def test_friction_follows_a_load_that_changes_its_side():
     stop = brentq(speed, 0, 5)
     speeds = atwood.simulate(atwood.Scene.from_dict(scene), 3, 0.25, ["collar.vx"])["collar.vx"]
     assert speeds == pytest.approx([speed(min(0.25 * k, stop)) for k in range(13)], abs=2e-7)
+
+
+def test_a_run_stops_without_a_warning_as_a_hinge_breaks_loose():
+    hinge, twist = atwood.Pin(a="wheel", at=(0, 0), friction_torque=1), atwood.Torque(a="wheel", torque="1 N*m/s * t")
+    scene = build(wheel=atwood.Body(shape=atwood.Circle(radius=0.1), mass=1), hinge=hinge, twist=twist)
+    for condition in ("wheel.spin > 0", "wheel.spin != 0", "wheel.angle > 0"):
+        run = atwood.simulate(scene, until=2, stop=condition)
+        assert (run["t"][-1], len(run.warnings)) == (pytest.approx(1, abs=1e-5), 0)
