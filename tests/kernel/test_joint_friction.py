@@ -10,6 +10,7 @@ from random_linkages import frames, random_dyads, rough_drawing
 from scipy.optimize import brentq, fsolve
 
 import atwood
+from atwood.validation.kit import build
 
 G = 9.81
 
