@@ -203,7 +203,7 @@ def judge(w: World, island: Island) -> Verdict:
     if trial.event and wanted > 1.0 and may_shrink:
         if pay_to_bisect(control, max(coarseness, 1.0)):
             return Verdict.BISECT
-        if coarseness * min(control.span / control.usual, 1.0) > 1.0:  # a short side trip is close enough as a whole
+        if coarseness > 1.0:
             note_lapse(w, w.state.progress.lapses.changes, island)
     return Verdict.ACCEPT
 

@@ -34,7 +34,7 @@ from atwood.kernel.limits import (
 )
 from atwood.kernel.paths import first_driven
 from atwood.kernel.records import NOTHING, ROLLING
-from atwood.kernel.report import fail
+from atwood.kernel.report import fail, time_at
 from atwood.kernel.scratch import Controller, Island
 from atwood.kernel.unilateral import is_on_rope
 from atwood.kernel.vectors import clamp
@@ -133,7 +133,8 @@ def plan_interval(w: World, island: Island) -> None:
     control.end = min(control.done + left / count if count > 1.0 else control.span, control.bound)
     # A step across an event errs as the square of its length, hence the root. By default the share is 6e-5.
     fine = min(w.model.tolerance, FINE if w.model.research else SANDBOX_FINE)
-    control.resolution = 6.0 * math.sqrt(fine) * min(control.usual, control.span)
+    elapsed = abs(time_at(w, control.span)) / w.model.substep  # a whole run may be far shorter than an interval
+    control.resolution = 6.0 * math.sqrt(fine) * min(control.usual, max(control.span, elapsed))
     control.resolution *= CABLE_COARSENESS if island.has_capstans else 1.0
 
 
