@@ -111,6 +111,8 @@ def noise_of(w: World, step: Instruction, value: float, at_impact: bool) -> floa
     sizes = measure_sizes(w, island_of(w, step.a) if Op.REACTION <= op <= Op.FY else NOTHING)
     if Op.REACTION <= op <= Op.DRAG_Y:
         return precision * (abs(value) + sizes.force)
+    if op == Op.DISPLACED:
+        return precision * (abs(value) + w.model.immersions[step.a].hull.volume)
     if op == Op.FLOW:
         is_force = w.state.accounts[step.a].kind >= AccountKind.IMPULSE_X
         return precision * (abs(value) + sizes.force * (1.0 if is_force else sizes.speed))
