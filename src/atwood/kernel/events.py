@@ -1,10 +1,12 @@
 """Finds the events that an interval has stepped over. The interval is then bisected until they are located."""
 
+import math
+
 from atwood.kernel.breaking import is_breaking_loose, is_near_breakaway, next_to_break
 from atwood.kernel.collide.contacts import refit
 from atwood.kernel.collide.manifold import collide
 from atwood.kernel.collide.rolling import hand_over, has_run_off
-from atwood.kernel.coordinates import anchor_velocity, arms, has_face, is_curved, rate, value
+from atwood.kernel.coordinates import anchor_velocity, arms, has_face, is_curved, is_strand, rate, value
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.feet import bound_travel
 from atwood.kernel.limits import SEAM, STILL
@@ -129,6 +131,8 @@ def refit_stops(w: World, island: Island) -> bool:
             and not constraint.state.engaged
             and value(w, constraint.coordinate) < -2.0 * touch_tolerance(w, constraint)
         ):
+            if is_strand(constraint.coordinate):  # its forces may change too sharply for the one step to stand
+                island.trial.unseen = math.inf
             return False
     touch_limits(w, island)
     for i in range(island.first_contact, island.end_contact):

@@ -31,7 +31,7 @@ from atwood.kernel.world import World, constraint_at, member
 PER_BODY = 6
 UNSTABLE = 0.1  # of the scale: a larger error tells nothing of the right length
 SLIGHT = 1e-3  # of the scale
-INNER = 1e-2  # what the error of a cable's sag counts for: it is a model, and shows in the bodies' own errors
+INNER = 1e-2  # what the error of a cable's stretch counts for: where that matters, it shows in the bodies' own errors
 STALL = 0.03  # of the last correction
 
 
@@ -194,12 +194,9 @@ def last_correction(w: World, island: Island, rows: int) -> float:
         for offset in range(0, PER_BODY if is_followed(body) else 0, 3):
             best = PER_BODY * (i - island.first_member) + offset
             other = best + (rows - 1) * count
-            error = size_of(
-                body,
-                vector_at(w, best) - vector_at(w, other),
-                w.scratch.tableau[best + 2] - w.scratch.tableau[other + 2],
-            )
-            error *= INNER if body.inner else 1.0
+            change = vector_at(w, best) - vector_at(w, other)
+            change = complex(change.real, INNER * change.imag) if body.inner else change
+            error = size_of(body, change, w.scratch.tableau[best + 2] - w.scratch.tableau[other + 2])
             worst, total = max(worst, error * (1.0 if offset else island.trial.phase)), total + error
     return worst if math.isfinite(total) else math.inf
 

@@ -14,14 +14,14 @@ from atwood.kernel.collide.time_of_impact import (
 )
 from atwood.kernel.coordinates import anchor_point, rate, value
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.limits import CREDIT, SEAM, SHORT, SHORTEST_INTERVAL, SLOW, SOFT
+from atwood.kernel.limits import CREDIT, SEAM, SHORT, SHORTEST_INTERVAL, SOFT
 from atwood.kernel.paths import place_island
 from atwood.kernel.rattle import drift
 from atwood.kernel.records import Constraint
 from atwood.kernel.report import is_overdrawn, note_lapse, time_at
 from atwood.kernel.rows import keep_guess
 from atwood.kernel.scratch import Feature, Island
-from atwood.kernel.unilateral import is_engaged, is_on_rope, is_stop, touch_tolerance
+from atwood.kernel.unilateral import gentle_speed, is_engaged, is_on_rope, is_stop, touch_tolerance
 from atwood.kernel.vectors import length
 from atwood.kernel.world import World, constraint_at
 
@@ -86,7 +86,7 @@ def should_cut(w: World, island: Island, constraint: Constraint, fraction: float
     """Whether to cut the interval at a landing. A gentle one needs no cut, nor does a rope's or one at the start."""
     if (
         is_on_rope(w, constraint)
-        or speed >= -SLOW * constraint.size
+        or speed >= -gentle_speed(constraint)
         or fraction * island.h < SHORTEST_INTERVAL * w.model.substep
     ):
         return False

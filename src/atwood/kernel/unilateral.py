@@ -3,7 +3,7 @@
 import math
 
 from atwood.kernel.collide.contacts import constraint_of, refit, release
-from atwood.kernel.coordinates import bias_acceleration, final_rate, is_distance, noise, rate, value
+from atwood.kernel.coordinates import bias_acceleration, final_rate, is_distance, is_strand, noise, rate, value
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.friction import fit_friction
 from atwood.kernel.limits import LOADED, SLOW, STILL, TOUCH
@@ -24,6 +24,12 @@ def is_on_rope(w: World, constraint: Constraint) -> bool:
         w.state.bodies[constraint.coordinate.a].segment.length > 0.0
         or w.state.bodies[constraint.coordinate.b].segment.length > 0.0
     )
+
+
+@small
+def gentle_speed(constraint: Constraint) -> float:
+    """A slower landing or hop is taken within a step. A cable has no bounce to die away, so all of its are located."""
+    return (STILL if is_strand(constraint.coordinate) else SLOW) * constraint.size
 
 
 @small
@@ -82,7 +88,7 @@ def refresh_stops(w: World, island: Island) -> None:
         constraint = constraint_at(w, i)
         if constraint.state.touching and not constraint.state.engaged:
             speed = final_rate(w, constraint.coordinate)
-            constraint.state.engaged = abs(speed) <= SLOW * constraint.size and not grazes(w, constraint, speed)
+            constraint.state.engaged = abs(speed) <= gentle_speed(constraint) and not grazes(w, constraint, speed)
 
 
 @kernel
@@ -92,7 +98,7 @@ def engage_slow_stops(w: World, island: Island) -> None:
         constraint = constraint_at(w, i)
         if constraint.state.touching:
             speed = rate(w, constraint.coordinate)
-            constraint.state.engaged = speed <= SLOW * constraint.size and not grazes(w, constraint, speed)
+            constraint.state.engaged = speed <= gentle_speed(constraint) and not grazes(w, constraint, speed)
             if speed > STILL * constraint.size:
                 constraint.state.at_bound, constraint.state.force = -1, 0.0
     for i in range(island.first_contact, island.end_contact):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.vectors import Vec, direction, dot, left, length, scaled
 
-# A catenary's tension is infinite at no slack, where a span is taken to be straight. So over this much slack, as a
-# share of the cable's size, its depth is blended with that of a fold. The blend keeps the curvature, and so the
-# tension, free of jumps.
-MIN_SAG = 1e-4
+# A catenary's tension is infinite at no slack, where a span is taken to be straight. So below this much slack, as a
+# share of the cable's size, its depth fades into that of a fold. The fold's share is e^(-u), with u = FADED at that
+# slack. It has no corner in any derivative, which a step's measured error would overlook.
+MIN_SAG, FADED = 1e-4, 24.0
 LEVEL = 0.02  # the sine of the least slope that a fold has: a level span stays straight above 1% of its weight
 SHORTEST_LEVER = 1e-6  # of the cable's size: a span that is shorter cannot be turned
 
@@ -23,14 +23,15 @@ class Depth(NamedTuple):
 @kernel
 def catenary_parameter(excess: float) -> float:
     """The k at which sinh(k) / k = 1 + excess, by Newton's method on the logarithms."""
-    k, goal = math.sqrt(6.0 * excess), math.log1p(excess)
     if excess < 1e-6:
-        return k * (1.0 - 0.15 * excess)
-    k = min(k, 2.0 * goal + 2.0)
-    for _ in range(8):
-        change = (math.log(math.sinh(k) / k) - goal) / (1.0 / math.tanh(k) - 1.0 / k)
+        return math.sqrt(6.0 * excess) * (1.0 - 0.15 * excess)
+    goal = math.log1p(excess)
+    k = goal + math.log1p(math.sqrt(6.0 * goal) + 2.0 * goal)  # within half a per cent
+    for _ in range(4):
+        rise = -math.expm1(-2.0 * k)  # sinh(k) = e^k · rise / 2
+        change = (k + math.log(0.5 * rise / k) - goal) / (2.0 / rise - 1.0 - 1.0 / k)
         k -= change
-        if abs(change) < 1e-8 * k:
+        if abs(change) < 1e-7 * k:
             break
     return k
 
@@ -68,13 +69,14 @@ def depth_of(chord: Vec, slack: float, down: Vec, size: float) -> Depth:
     if down == 0j:
         return Depth(0.5 * slack, 0j, 0.5)
     x = slack / (MIN_SAG * size)
-    if x >= 1.0:
+    u = FADED * x * x * math.sqrt(max(x, 0.0))
+    if u > 2.0 * FADED:
         return catenary_depth(chord, slack, down)
     fold = fold_depth(chord, slack, down, size)
     if x < 1e-8:
         return fold
-    hung, cube = catenary_depth(chord, slack, down), x * x * x
-    blend, slope = cube * (10.0 - 15.0 * x + 6.0 * x * x), 30.0 * cube * (1.0 - x) * (1.0 - x) / slack
+    hung, blend = catenary_depth(chord, slack, down), -math.expm1(-u)
+    slope = 2.5 * u * math.exp(-u) / slack
     return Depth(
         fold.value + blend * (hung.value - fold.value),
         fold.by_chord + scaled(hung.by_chord - fold.by_chord, blend),

@@ -18,6 +18,7 @@ from atwood.kernel.cables.lumps import (
     momentum_of,
     speed_of,
     streaming_length,
+    stretch_resistance,
     update_flow,
 )
 from atwood.kernel.cables.rates import Rate, flows, no_rate, plus, turning_of
@@ -171,6 +172,14 @@ def find_hauls(w: World, cable: Cable) -> None:
         point, own, on_arc, arrived = end, ahead, on_next_arc, in_span
 
 
+# A drift's loads are found again at each pass, which is slow to converge for a strong damper. So the stretch's row
+# takes the damping as more inertia, and its target gives back what the loads already hold of that.
+@small
+def damper_mass(w: World, island: Island, cable: Cable, point: Waypoint) -> float:
+    is_drifting = island.stage == Stage.DRIFT and counts(cable, point, STRETCH)
+    return duration_of(island) * stretch_resistance(w, cable, point) if is_drifting else 0.0
+
+
 @kernel
 def aim_lumps(w: World, island: Island, cable: Cable) -> None:
     """After `sum_loads`: set the target of each lump's row, which is the change of speed that costs it no impulse."""
@@ -179,5 +188,11 @@ def aim_lumps(w: World, island: Island, cable: Cable) -> None:
         for slot in range(LUMPS):
             row = w.scratch.rows[point.first_lump + slot]
             row.target = -duration * point.biases[slot] - row.carried if counts(cable, point, slot) else 0.0
+        stretch, sag = (
+            w.scratch.rows[point.first_lump + STRETCH],
+            w.state.bodies[w.state.waypoints[point.holder].sag_body],
+        )
+        change = point.portion * (sag.now.velocity - sag.start.velocity).imag
+        stretch.target += stretch.compliance * damper_mass(w, island, cable, point) * change
         point.mean_lag = point.lag + duration * point.lag_rate if island.stage == Stage.DRIFT else 0.0
         point = onward(w, point)

@@ -148,6 +148,12 @@ def weigh_stretch(w: World, cable: Cable, point: Waypoint) -> None:
 
 
 @small
+def stretch_resistance(w: World, cable: Cable, point: Waypoint) -> float:
+    """About how fast the force against its span's stretch grows with the rate of that."""
+    return point.calming + cable.damping / max(material_of(w, point), SHORTEST_HEAVY * cable.size)
+
+
+@small
 def streaming_length(w: World, cable: Cable, point: Waypoint) -> float:
     return max(material_of(w, point), THINNEST * point.span, SHORTEST_LEVER * cable.size)
 

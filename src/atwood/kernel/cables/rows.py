@@ -1,8 +1,8 @@
 """A cable's rows in the solver: one for each strand that is taut, and one for each lump."""
 
 from atwood.kernel.cables.geometry import strand_bias
-from atwood.kernel.cables.loads import aim_lumps
-from atwood.kernel.cables.lumps import LUMPS, counts, speed_of
+from atwood.kernel.cables.loads import aim_lumps, damper_mass
+from atwood.kernel.cables.lumps import LUMPS, STRETCH, counts, speed_of
 from atwood.kernel.cables.records import Cable, Waypoint
 from atwood.kernel.cables.sags import deepening
 from atwood.kernel.cables.strands import onward
@@ -62,7 +62,8 @@ def add_lump(w: World, island: Island, cable: Cable, point: Waypoint, slot: int)
     if has_mass:
         add_rate(w, point, speed_of(w, cable, point, slot), 1.0)
     row.carried = take_jacobians(w, island, cable, row, True) if has_mass else 0.0
-    close_inertial_row(island, row, point.masses[slot] if has_mass else 0.0)
+    mass = point.masses[slot] + (damper_mass(w, island, cable, point) if slot == STRETCH else 0.0)
+    close_inertial_row(island, row, mass if has_mass else 0.0)
 
 
 @kernel

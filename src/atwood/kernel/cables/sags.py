@@ -197,15 +197,14 @@ def hang_cables(w: World) -> None:
 
 @kernel
 def hang(w: World, cable: Cable, start: Waypoint) -> None:
-    """As a catenary if it is slack, and moving no more than its ends make it."""
-    now, is_slack, loosens = (
-        w.state.bodies[start.sag_body].now,
-        start.slack > TORN * cable.size,
-        slack_rate(w, start, False),
-    )
-    stretch = stretching = 0.0
+    """As a catenary if it is slack, or is stretched and still would sag. It moves no more than its ends make it."""
+    now, loosens, least = w.state.bodies[start.sag_body].now, slack_rate(w, start, False), MIN_SAG * cable.size
+    is_slack, stretch, stretching = start.slack > TORN * cable.size, 0.0, 0.0
+    if cable.stiffness > 0.0 and abs(start.slack) > TORN * cable.size:
+        stretch = hanging_stretch(w, cable, start, max(least - start.slack, 0.0))
+        is_slack = is_slack or stretch > 0.0
     if cable.stiffness > 0.0 and is_slack:
-        stretch = hanging_stretch(w, cable, start)
+        stretch = stretch if stretch > 0.0 else hanging_stretch(w, cable, start, 0.0)
     elif cable.stiffness > 0.0:
         stretch, stretching = (
             max(-start.slack, 0.0),
@@ -218,15 +217,15 @@ def hang(w: World, cable: Cable, start: Waypoint) -> None:
 
 
 @kernel
-def hanging_stretch(w: World, cable: Cable, start: Waypoint) -> float:
-    """The stretch at which a slack strand bears its catenary's mean tension, by bisection."""
+def hanging_stretch(w: World, cable: Cable, start: Waypoint, least: float) -> float:
+    """The stretch above `least` at which a strand bears its catenary's mean tension, by bisection; or 0."""
     now, weight = w.state.bodies[start.sag_body].now, strand_mass(w, start) * length(w.model.gravity)
     compliance = unstretched(w, cable, start, -start.slack) / cable.stiffness
-    low, high = 0.0, weight * compliance / math.sqrt(MIN_SAG)
+    low, high, found = least, least + weight * compliance / math.sqrt(MIN_SAG), 0.0
     for _ in range(60):
         now.position = complex(0.0, 0.5 * (low + high))
         if now.position.imag < compliance * weight * sag_depth(w, start)[1]:
-            low = now.position.imag
+            low = found = now.position.imag
         else:
             high = now.position.imag
-    return low
+    return found
