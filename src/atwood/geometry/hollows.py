@@ -44,8 +44,8 @@ def basins(loops: Sequence[Loop]) -> list[int]:
     return [0 if place is None else 1 << (sum(divide <= place for divide in divides) - 1) for place in places]
 
 
-def convex_area(edges: Sequence[Edge]) -> float:
-    """Of the convex hull, with arcs taken as short chords. Andrew's monotone chain."""
+def convex_hull(edges: Sequence[Edge]) -> Loop:
+    """With arcs taken as short chords. Andrew's monotone chain."""
 
     def half(points: Iterable[complex]) -> list[complex]:
         chain: list[complex] = []
@@ -56,4 +56,15 @@ def convex_area(edges: Sequence[Edge]) -> float:
         return chain[:-1]
 
     ordered = sorted(corners(edges, 0.02), key=lambda point: (point.real, point.imag))
-    return moments(sides(half(ordered) + half(reversed(ordered)))).area
+    return sides(half(ordered) + half(reversed(ordered)))
+
+
+def outer_starts(loop: Loop) -> list[bool]:
+    """For each edge, whether it starts on the loop's convex hull. The loop meets the hull's corners in their order."""
+    leaving = {side.start: side for side in convex_hull(loop)}
+    side, outer = None, []
+    for edge in [*loop, *loop]:
+        side = leaving.get(edge.start, side)
+        chord, offset = (side.end - side.start, edge.start - side.start) if side else (1, 1j)
+        outer.append(abs(cross(chord, offset)) <= STRAIGHT * abs(chord) ** 2)
+    return outer[len(loop) :]

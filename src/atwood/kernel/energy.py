@@ -5,7 +5,7 @@ from atwood.kernel.cables.geometry import is_whole, update_geometry
 from atwood.kernel.cables.lumps import mass_energy, update_flow
 from atwood.kernel.coordinates import is_strand, value
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import carried_mass
+from atwood.kernel.fluids.contents import carried_mass, contents_energy
 from atwood.kernel.fluids.forces import added_mass, velocity_at
 from atwood.kernel.fluids.outlines import ball_within, outline_within
 from atwood.kernel.fluids.records import Immersion
@@ -100,7 +100,7 @@ def energy_in_pools(w: World) -> tuple[float, float]:
             lifted = immersion.volume * (pool.high.imag - body.now.position.imag - immersion.arm.imag)
             lifted += 0.0 if immersion.welded else volume_below(w, immersion) * (pool.high.imag - pool.low.imag)
             arm, carried = body.now.rotor * body.state.contents.centre, carried_mass(w, immersion)
-            kinetic += 0.5 * carried * dot(velocity_at(body, arm), velocity_at(body, arm))
+            kinetic += contents_energy(w, immersion)
             lifted += carried / immersion.density * (body.now.position.imag + arm.imag - pool.high.imag)
             potential -= immersion.density * w.model.gravity.imag * lifted
     return kinetic, potential

@@ -13,9 +13,7 @@ from atwood.kernel.cables.sags import hang_cables, is_abrupt, lifting_speed, low
 from atwood.kernel.cables.strands import strand_end, strand_value
 from atwood.kernel.coordinates import value
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import shift_contents
-from atwood.kernel.fluids.flooding import flood, flood_all, has_crossed_surface
-from atwood.kernel.fluids.swamping import shift_trapped
+from atwood.kernel.fluids.flooding import flood, flood_all, has_crossed_surface, move_liquid
 from atwood.kernel.gear_meshes import is_mesh, needs_remeshing, remesh, update_meshes
 from atwood.kernel.ledger.heavy_cables import book_cable
 from atwood.kernel.limits import TOUCH
@@ -32,8 +30,7 @@ LIFTING = 300.0  # tolerances: `lifting_speed` is a generous bound, and such mom
 def creep(w: World, island: Island) -> None:
     """For the drift just taken: shift the liquid that bodies carry, and pass elastic cable over the wheels."""
     for i in range(island.first_member, first_driven(island) if island.has_fluids else 0):
-        shift_contents(member(w, i).state.contents, island.h)
-        shift_trapped(member(w, i).state.contents, island.h)
+        move_liquid(w, member(w, i), island.h)
     index = island.first_cable
     while index != NOTHING:
         cable = w.model.cables[index]

@@ -31,16 +31,20 @@ class Contents(Record):
     pool: int  # the number of the one that it came from
     area: float
     centre: Vec
-    gravity: Vec  # that it feels
-    level: float  # the height of its surface against that
-    area_rate: float  # how these four are expected to change through the next interval
-    centre_rate: Vec
-    gravity_rate: Vec
-    level_rate: float
+    down: Vec  # square to its surface,
+    level: float  # which is this high
+    radius: float  # of the path of its centre, as the surface tilts
+    pouring: Vec  # how far that centre also moves for each radian, while it spills
+    flow: float  # its speed along that path,
+    hollow_speed: float  # when the hollow has this one
+    share: float  # of its mass, that sloshes
+    gravity: float  # that sets its pressure,
+    gravity_rate: float
     trapped: float  # the mass that its swamped hollows add,
     room: float  # which tends to this
-    room_rate: float
     slosh_rate: float  # at this rate
+    room_rate: float  # how that is expected to change,
+    foreseen: float  # for this long
 
 
 class SolverState(Record):

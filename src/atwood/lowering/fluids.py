@@ -8,8 +8,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from atwood.geometry.curves import as_arcs
-from atwood.geometry.edges import corners
-from atwood.geometry.hollows import basins, convex_area, loops_of
+from atwood.geometry.edges import corners, moments
+from atwood.geometry.hollows import basins, convex_hull, loops_of, outer_starts
 from atwood.kernel.instructions import Op
 from atwood.kernel.records import NOTHING, BodyType
 from atwood.kernel.vectors import dot
@@ -18,7 +18,7 @@ from atwood.lowering.parts import Hull, Part
 from atwood.lowering.rows import Fields, table
 
 ARC = 0.05  # rad: fluids take a curve as circular arcs of this much
-ARC_FIELDS = ("start", "end", "centre", "sweep", "closes", "basin", "plate")
+ARC_FIELDS = ("start", "end", "centre", "sweep", "basin", "plate", "outer")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +40,10 @@ def immersion_tables(immersions: Sequence[Immersion]) -> dict[str, NDArray[Any]]
     arcs: list[Fields] = []
     vessels: dict[str, int] = {}  # each pool's latest
     for immersion in immersions:
-        part, hull, own = immersion.part, immersion.hull, arcs_of(immersion.hull)
-        is_vessel = immersion.is_vessel
-        capacity = max(convex_area(hull.edges) * hull.thickness - hull.volume, 1e-9 * hull.volume) if is_vessel else 0.0
+        part, hull, is_vessel = immersion.part, immersion.hull, immersion.is_vessel
+        own = arcs_of(hull, is_vessel)
+        outside = moments(convex_hull(hull.edges)).area * hull.thickness if is_vessel else 0.0
+        capacity = max(outside - hull.volume, 1e-9 * hull.volume) if is_vessel else 0.0
         rows.append(
             {
                 "body": part.index,
@@ -54,6 +55,7 @@ def immersion_tables(immersions: Sequence[Immersion]) -> dict[str, NDArray[Any]]
                     hull.thickness,
                     hull.ball,
                     hull.volume,
+                    sum({arc["basin"] for arc in own}),
                     capacity,
                 ),
                 "reach": part.size if hull is part.hull else 1.01 * max(map(abs, corners(hull.edges, 0.1))),
@@ -69,14 +71,19 @@ def immersion_tables(immersions: Sequence[Immersion]) -> dict[str, NDArray[Any]]
     return {"immersions": table("immersions", rows), "arcs": table("arcs", arcs)}
 
 
-def arcs_of(hull: Hull) -> list[Fields]:
-    edges = as_arcs(hull.edges, ARC)
-    loops = loops_of(edges)
-    ends = [index == len(loop) for loop in loops for index in range(1, len(loop) + 1)]
+def arcs_of(hull: Hull, is_vessel: bool) -> list[Fields]:
+    """Each loop of a vessel starts on its convex hull, so that none of its pockets is cut in two."""
+    loops = loops_of(as_arcs(hull.edges, ARC))
     owners = zip(hull.edges, hull.plates or [NOTHING] * len(hull.edges), strict=True)
-    plates = [plate for edge, plate in owners for _ in as_arcs([edge], ARC)]
-    marked = zip(edges, ends, basins(loops), plates, strict=True)
-    return [dict(zip(ARC_FIELDS, (*edge[:4], *marks), strict=True)) for edge, *marks in marked]
+    marks = zip(basins(loops), (plate for edge, plate in owners for _ in as_arcs([edge], ARC)), strict=True)
+    arcs: list[Fields] = []
+    for loop in loops:
+        outer = outer_starts(loop) if is_vessel else [False] * len(loop)
+        rows = [(*edge[:4], *next(marks), is_outer) for edge, is_outer in zip(loop, outer, strict=True)]
+        first = outer.index(True) if any(outer) else 0
+        for count, row in enumerate(rows[first:] + rows[:first], 1):
+            arcs.append(dict(zip(ARC_FIELDS, row, strict=True)) | {"closes": count == len(rows)})
+    return arcs
 
 
 def can_be_dry(part: Part, low: complex, high: complex) -> bool:

@@ -53,8 +53,8 @@ def dry_hollows(lowered: LoweredScene, pool: str, poses: Sequence[Pose]) -> list
     return found
 
 
-def puddles(hull: Hull, pose: Pose, gravity: complex, level: float) -> list[Polygon]:
-    """What a hull carries, given the gravity that it feels in its own axes, and its level against that."""
-    levelled = Pose(0j, -cmath.phase(1j * gravity))
+def puddles(hull: Hull, pose: Pose, down: complex, level: float) -> list[Polygon]:
+    """What a hull carries, given the way that it lies in the hull's own axes, and its level against that."""
+    levelled = Pose(0j, -cmath.phase(1j * down))
     runs = filter(is_hollow, wetted(hull, levelled, level))
     return [tuple(pose.point(point / levelled.rotor) for point in run) for run in runs]

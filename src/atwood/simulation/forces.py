@@ -11,7 +11,7 @@ import numpy as np
 from atwood.geometry.points import pair
 from atwood.kernel.gravitation import field
 from atwood.kernel.records import NOTHING, ROLLING, SLIDING
-from atwood.kernel.vectors import cross
+from atwood.kernel.vectors import cross, dot
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.parts import Part
 from atwood.simulation.contacts import contact_constraints, seen_from, touching_points
@@ -124,7 +124,7 @@ Load = tuple[str, complex, complex, float]  # its role, force, point and couple
 
 def fluid_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
     body = engine.memory["bodies"][part.index]
-    centre, contents, gravity = body["now"]["position"], body["state"]["contents"], engine.model.gravity
+    centre, contents = body["now"]["position"], body["state"]["contents"]
     turning = 1j * body["angular_acceleration"] - body["now"]["spin"] ** 2
     for index in part.immersions:
         flow, owner = engine.memory["immersions"][index], engine.model.lowered.immersions[index].owner
@@ -134,7 +134,9 @@ def fluid_forces(engine: Engine, part: Part) -> Iterator[AppliedForce]:
         carries = hull["capacity"] > 0 and flow["pool_number"] == contents["pool"] and not flow["off"]
         carried = carries * flow["density"] * hull["thickness"] * contents["area"]
         lift = -flow["density"] * flow["volume"] * flow["gravity"]
-        weight = carried * (gravity - body["acceleration"] - lever * turning)
+        change = body["acceleration"] + 1j * body["angular_acceleration"] * lever
+        along = 1j * body["now"]["rotor"] * contents["down"]
+        weight = flow["burden"] - carried * (change - contents["share"] * dot(along, change) * along)
         pressures = [("buoyancy", lift, drag["point"], 0.0), ("contents", weight, centre + lever, 0.0)]
         for role, force, point, torque in (
             *(on_plate(flow, centre, pressures) if flow["vessel"] != NOTHING else pressures),

@@ -17,6 +17,6 @@ def carried_liquid(engine: Engine, pool: str | None = None) -> list[Outline]:
                 Pose(complex(body["now"]["position"]), float(body["now"]["angle"])),
             )
             if contents["area"] > 0 and contents["pool"] == immersion.settings["pool_number"]:
-                found = puddles(immersion.hull, pose, complex(contents["gravity"]), float(contents["level"]))
+                found = puddles(immersion.hull, pose, complex(contents["down"]), float(contents["level"]))
                 marks += [Outline(None, points, "liquid") for points in found]
     return marks

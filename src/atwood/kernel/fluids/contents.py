@@ -1,40 +1,48 @@
 """The liquid that a hollow carries once its rim has left the pool.
 
-It lies level in the gravity that it feels, and what would stand above the rim spills and is lost. So a bucket pours
-when it is tipped, and stays full when it is whirled. The liquid is a point mass. Within an interval it shifts and
-spills at the rates that were foreseen for it, and it is then levelled anew, which makes the whole of second order.
+Its surface is flat, and what would stand above the rim spills and is lost. As the surface tilts by dθ, the liquid's
+centre moves along it by R·dθ, where R is the surface's second moment over the liquid's area. So the liquid is a mass m
+on a curved track, along which it flows at the speed q. It rests where its surface is level in the gravity that it
+feels. So a bucket pours when it is tipped, and stays full when it is whirled.
+
+Only a share σ of the liquid sloshes, like a pendulum. With a the acceleration of the hollow at the centre,
+and t along the surface,
+
+    q' = σ t·(g - a) - γ q,    and the energy is  m |v + q t|² / 2 + m (1 / σ - 1) q² / 2.
+
+The body bears the whole change of the liquid's momentum. So that energy falls at the rate m q² (γ + σ' / 2σ) / σ, which
+is never negative, as σ follows its aim at no more than the rate γ.
 """
 
 import math
-from typing import NamedTuple
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.hollows import trace_hull
-from atwood.kernel.fluids.outlines import share_at
+from atwood.kernel.fluids.puddles import settle_contents
 from atwood.kernel.fluids.records import Immersion
-from atwood.kernel.records import Body, BodyType, Contents
-from atwood.kernel.vectors import Vec, cross, direction, dot, into, left, length, rotor_of, scaled
+from atwood.kernel.records import NOTHING, Body, Contents
+from atwood.kernel.vectors import Vec, direction, dot, into, left, length, rotor_of, scaled
 from atwood.kernel.world import World
 
-BRIM = 1e-11  # of a hull's reach: how far below its rim a full hollow's surface lies
-SLOSH = 0.5  # of √(reach / g): the time in which the surface follows a change, as the slowest wave lets it
+SLOSH = 0.5  # of √(reach / g): the time in which the pressure, and what a swamped hollow traps, follow a change
+# These give the pendulum about the period of the slowest wave, both in a shallow tray and in a deep bucket.
+SHALLOW, DEEP = 8.0 / math.pi**2, 0.2  # the share that sloshes in the one, and a length in the other, of its reach
 WEIGHTLESS = 1e-3  # of gravity: less has no direction
-
-
-class Puddle(NamedTuple):
-    """What lies below a level in some basins. Points are in axes in which that is level."""
-
-    spills: bool
-    basins: int
-    area: float
-    moment: Vec
-    width: float
+SETTLED = 1e-9  # rad
 
 
 @small
 def is_source(w: World, immersion: Immersion) -> bool:
     """Whether the liquid in its body's hollows is from its pool."""
     return w.state.bodies[immersion.body].state.contents.pool == immersion.pool_number and immersion.hull.capacity > 0.0
+
+
+@small
+def source_of(w: World, body: Body) -> int:
+    """The immersion that the liquid in its hollows is from, or NOTHING."""
+    index = body.immersion
+    while index != NOTHING and not is_source(w, w.model.immersions[index]):
+        index = w.model.immersions[index].next
+    return index
 
 
 @small
@@ -49,162 +57,124 @@ def slosh_rate(w: World, immersion: Immersion) -> float:
 
 
 @small
-def levelling(body: Body) -> Vec:
-    """The turn from its own axes to those in which its liquid is level."""
-    return -1j * direction(body.state.contents.gravity).conjugate()
-
-
-@kernel
-def puddle_at(w: World, immersion: Immersion, basins: int, level: float) -> Puddle:
-    """Also marks the perimeters that hold it as `dry`, since the pool's own liquid is not there."""
-    far, hull = 2.0 * immersion.reach, immersion.hull
-    trace_hull(w, hull, levelling(w.state.bodies[immersion.body]), complex(-far, -far), complex(far, level))
-    immersion.rotor = 0j  # the arcs no longer describe what the pool wets
-    spills, found, area, moment, width = False, basins, 0.0, 0j, 0.0
-    for i in range(hull.first, hull.end):
-        wetted = w.model.arcs[i].wetted
-        p, q, is_wet = wetted.exit, wetted.entry, wetted.used and (wetted.basins & basins) != 0
-        wetted.dry = wetted.inner = is_wet and p.real < q.real
-        spills = spills or (is_wet and not wetted.dry)
-        if wetted.dry:
-            area, moment = (
-                area - wetted.area - 0.5 * cross(p, q),
-                moment - wetted.moment - scaled(p + q, cross(p, q) / 6.0),
-            )
-            found, width = found | wetted.basins, width + q.real - p.real
-    return Puddle(spills, found, area, moment, width)
-
-
-@kernel
-def brim_of(w: World, immersion: Immersion, basin: int) -> float:
-    """The highest level that a basin holds. It is that of a corner or of an arc's top, so those are bisected."""
-    up, margin = left(levelling(w.state.bodies[immersion.body]).conjugate()), BRIM * immersion.reach
-    low, high = -2.0 * immersion.reach, 2.0 * immersion.reach
-    while True:
-        middle, trial = 0.5 * (low + high), math.inf
-        for i in range(immersion.hull.first, immersion.hull.end):
-            arc = w.model.arcs[i]
-            has_top = arc.sweep > 0.0 and share_at(arc, up) < 1.0
-            for height in (
-                dot(up, arc.start),
-                dot(up, arc.centre) + length(arc.start - arc.centre) if has_top else low,
-            ):
-                trial = height if low < height < high and abs(height - middle) < abs(trial - middle) else trial
-        if trial == math.inf:
-            return low - margin
-        low, high = (low, trial) if puddle_at(w, immersion, basin, trial - margin).spills else (trial, high)
-
-
-@kernel
-def level_for(w: World, immersion: Immersion, basins: int, brim: float, area: float) -> float:
-    """The level at which some basins hold an area, by Newton's method within a bracket."""
-    low, high, level = -immersion.reach, brim, brim
-    for _ in range(60):
-        puddle = puddle_at(w, immersion, basins, level)
-        if abs(puddle.area - area) <= BRIM * area:
-            break
-        low, high = (low, level) if puddle.area > area else (level, high)
-        level -= (puddle.area - area) / puddle.width if puddle.width > 0.0 else 0.0
-        level = level if low < level < high else 0.5 * (low + high)
-    return level
+def pendulum_length(immersion: Immersion, contents: Contents) -> float:
+    return (contents.radius + DEEP * immersion.reach) / SHALLOW
 
 
 @small
-def gravity_now(w: World, body: Body) -> Vec:
-    """What the contents of a body that is not stepped feel."""
-    turning = complex(-body.now.spin * body.now.spin, body.angular_acceleration)
-    return into(body.now.rotor, w.model.gravity - body.acceleration) - turning * body.state.contents.centre
+def damping_of(w: World, immersion: Immersion, contents: Contents) -> float:
+    """γ, which is critical."""
+    return 2.0 * math.sqrt(length(w.model.gravity) / pendulum_length(immersion, contents))
 
 
 @small
-def gravity_over(w: World, body: Body, centre: Vec, h: float) -> Vec:
-    """What contents feel in the middle of the interval just taken, in which this was their mean centre."""
-    now, start = body.now, body.start
-    turning = complex(-body.mean_spin * body.mean_spin, (now.spin - start.spin) / h)
-    felt = w.model.gravity - scaled(now.velocity - start.velocity, 1.0 / h)
-    return into(start.rotor * rotor_of(0.5 * h * body.mean_spin), felt) - turning * centre
+def surface_of(body: Body) -> Vec:
+    """t, in world axes."""
+    return left(body.now.rotor * body.state.contents.down)
 
 
 @small
-def follow_gravity(w: World, immersion: Immersion, felt: Vec, duration: float) -> None:
-    """Let the gravity by which its contents are level follow one that they feel for a time, which may be infinite."""
-    contents, gravity = w.state.bodies[immersion.body].state.contents, length(w.model.gravity)
-    if length(felt) > WEIGHTLESS * gravity:
-        share = -math.expm1(-duration * slosh_rate(w, immersion))
-        contents.gravity += scaled(felt - contents.gravity, share)
+def hollow_speed(body: Body, rotor: Vec) -> float:
+    """That of the hollow at its contents' centre, along their surface, if it has this rotor."""
+    contents = body.state.contents
+    return dot(left(contents.down), into(rotor, body.now.velocity) + scaled(left(contents.centre), body.now.spin))
 
 
 @small
-def shift_contents(contents: Contents, time: float) -> None:
-    """Move them on at their expected rates."""
-    contents.area, contents.level = (
-        contents.area + time * contents.area_rate,
-        contents.level + time * contents.level_rate,
-    )
-    contents.centre += scaled(contents.centre_rate, time)
-    contents.gravity += scaled(contents.gravity_rate, time)
+def flow_in(body: Body, rotor: Vec) -> float:
+    """q. The share that sloshes is left behind by whatever the hollow has gained since `flow` was set."""
+    contents = body.state.contents
+    return contents.flow - contents.share * (hollow_speed(body, rotor) - contents.hollow_speed)
+
+
+@small
+def whirled(w: World, body: Body, rotor: Vec, flow: float) -> Vec:
+    """g - a, in the body's axes, if its velocities were constant. What spills leaves at the velocity of the rest."""
+    contents, spin = body.state.contents, body.now.spin
+    shift = scaled(left(contents.pouring), spin * abs(flow) / contents.radius)
+    return into(rotor, w.model.gravity) + scaled(contents.centre, spin * spin) - shift
 
 
 @kernel
-def level_contents(w: World, immersion: Immersion, emerged: int, h: float) -> None:
-    """Put right what was expected of an interval of this length, and work out what to expect of the next.
+def contents_force(w: World, immersion: Immersion) -> Vec:
+    """What they apply at their centre, apart from their inertia against the body's acceleration."""
+    body, mass = w.state.bodies[immersion.body], carried_mass(w, immersion)
+    if mass == 0.0:
+        return 0j
+    contents, flow = body.state.contents, flow_in(body, body.now.rotor)
+    felt = whirled(w, body, body.now.rotor, flow)
+    gain = contents.share * dot(left(contents.down), felt) - damping_of(w, immersion, contents) * flow
+    turning = complex(flow * (2.0 * body.now.spin + flow / contents.radius), -gain)
+    return scaled(body.now.rotor * (felt + contents.down * turning), mass)
 
-    Without a length, take the body as it stands.
+
+@small
+def contents_energy(w: World, immersion: Immersion) -> float:
+    """Their kinetic energy."""
+    body = w.state.bodies[immersion.body]
+    contents, flow = body.state.contents, flow_in(body, body.now.rotor)
+    velocity = body.now.velocity + scaled(left(body.now.rotor * contents.centre), body.now.spin)
+    sloshing = flow * (flow / contents.share + 2.0 * dot(surface_of(body), velocity)) if contents.share > 0.0 else 0.0
+    return 0.5 * carried_mass(w, immersion) * (dot(velocity, velocity) + sloshing)
+
+
+@kernel
+def slosh(w: World, immersion: Immersion, h: float) -> None:
+    """Move the contents through a drift, in which their body has its mean velocities.
+
+    The trapezium rule is symmetric in time, as RATTLE is, and takes the same forces as the body does.
     """
     body = w.state.bodies[immersion.body]
-    contents, kept = body.state.contents, w.kept.bodies[immersion.body].state.contents
-    is_followed = h > 0.0 and kept.area > 0.0
-    if is_followed:
-        felt, expected = gravity_over(w, body, scaled(kept.centre + contents.centre, 0.5), h), contents.gravity
-        contents.area, contents.gravity = kept.area, kept.gravity
-        follow_gravity(w, immersion, felt, h)
-        # Spread over a substep, so that the round-off in a very short interval counts for little.
-        contents.gravity_rate = kept.gravity_rate + scaled(contents.gravity - expected, 1.0 / w.model.substep)
-    elif contents.area == 0.0:
-        contents.gravity = into(body.now.rotor, w.model.gravity)
-    elif body.type < BodyType.FREE:
-        follow_gravity(w, immersion, gravity_now(w, body), math.inf)
-    settle_contents(w, immersion, emerged)
-    if is_followed and contents.area > 0.0:
-        foresee(w, immersion)
+    contents, flow, half = body.state.contents, flow_in(body, body.start.rotor), 0.5 * h
+    down, basins, area, share = contents.down, contents.basins, contents.area, contents.share
+    damping, aim = damping_of(w, immersion, contents), contents.radius / pendulum_length(immersion, contents)
+    gain = share * dot(left(down), whirled(w, body, body.start.rotor, flow)) - damping * flow
+    tilt, flow, share = half * flow / contents.radius, flow + half * gain, share + half * damping * (aim - share)
+    contents.flow = flow + half * gain
+    guess = tilt + half * contents.flow / contents.radius
+    for _ in range(8):
+        contents.down, contents.basins, contents.area = direction(down * rotor_of(guess)), basins, area
+        settle_contents(w, immersion, 0)
+        if contents.area == 0.0:
+            break
+        damping, aim = damping_of(w, immersion, contents), contents.radius / pendulum_length(immersion, contents)
+        contents.share = min((share + half * damping * aim) / (1.0 + half * damping), SHALLOW)
+        drive = contents.share * dot(left(contents.down), whirled(w, body, body.now.rotor, contents.flow))
+        contents.flow = (flow + half * drive) / (1.0 + half * damping)
+        last, guess = guess, tilt + half * contents.flow / contents.radius
+        if abs(guess - last) <= SETTLED:
+            break
+    contents.hollow_speed = hollow_speed(body, body.now.rotor)
+    contents.gravity += h * contents.gravity_rate
 
 
 @kernel
-def foresee(w: World, immersion: Immersion) -> None:
-    """Set the rates that take the contents to where they will lie after a substep, which no interval exceeds."""
-    contents, per_time = w.state.bodies[immersion.body].state.contents, 1.0 / w.model.substep
-    basins, area, centre, level = contents.basins, contents.area, contents.centre, contents.level
-    gravity, contents.gravity = contents.gravity, contents.gravity + scaled(contents.gravity_rate, w.model.substep)
-    settle_contents(w, immersion, 0)
-    contents.area_rate, contents.level_rate = (contents.area - area) * per_time, (contents.level - level) * per_time
-    contents.centre_rate = scaled(contents.centre - centre, per_time) if contents.area > 0.0 else 0j
-    contents.basins, contents.area, contents.centre, contents.level = basins, area, centre, level
+def follow_gravity(w: World, immersion: Immersion, h: float) -> None:
+    """After an interval: let the gravity that sets their pressure follow the one that they have felt in it."""
+    body, kept = w.state.bodies[immersion.body], w.kept.bodies[immersion.body].state.contents
+    now, start, contents = body.now, body.start, body.state.contents
+    turning = complex(-body.mean_spin * body.mean_spin, (now.spin - start.spin) / h)
+    felt = w.model.gravity - scaled(now.velocity - start.velocity, 1.0 / h)
+    felt = into(start.rotor * rotor_of(0.5 * h * body.mean_spin), felt) - turning * contents.centre
+    gravity = kept.gravity - (dot(contents.down, felt) - kept.gravity) * math.expm1(-h * slosh_rate(w, immersion))
+    # Spread over a substep, so that the round-off in a very short interval counts for little.
+    contents.gravity_rate += (gravity - contents.gravity) / w.model.substep
     contents.gravity = gravity
 
 
-@kernel
-def settle_contents(w: World, immersion: Immersion, emerged: int) -> None:
-    """Fill the basins that have just `emerged`, spill what cannot stay, and find the centre of the rest.
+@small
+def have_flown(w: World, body: Body) -> bool:
+    """Whether its contents would have to be pulled to keep them in it."""
+    return body.state.contents.area > 0.0 and body.state.contents.gravity < -WEIGHTLESS * length(w.model.gravity)
 
-    Several compartments hold the same share of what they could.
-    """
-    body = w.state.bodies[immersion.body]
-    contents, room, moment, most = body.state.contents, 0.0, 0j, 0.0
-    for is_second in (False, True):
-        waiting, share = contents.basins, min(contents.area / room, 1.0) if room > 0.0 else 0.0
-        while waiting != 0:
-            basin = waiting & -waiting
-            brim = brim_of(w, immersion, basin)
-            puddle = puddle_at(w, immersion, basin, brim)
-            waiting &= ~puddle.basins
-            if puddle.area <= BRIM * immersion.reach * immersion.reach or puddle.spills:
-                contents.basins &= ~basin
-            elif not is_second:
-                contents.basins, room = contents.basins | puddle.basins, room + puddle.area
-                contents.area += puddle.area if (puddle.basins & emerged) != 0 else 0.0
-            else:
-                level = level_for(w, immersion, puddle.basins, brim, share * puddle.area)
-                moment += puddle_at(w, immersion, puddle.basins, level).moment
-                contents.level, most = level if puddle.area > most else contents.level, max(most, puddle.area)
-    contents.area = min(contents.area, room)
-    contents.centre = into(levelling(body), scaled(moment, 1.0 / contents.area)) if contents.area > 0.0 else 0j
+
+@small
+def lay_level(w: World, body: Body, is_driven: bool) -> None:
+    """Put the contents at rest in the world's gravity, or in that which a driven body gives them."""
+    contents, felt = body.state.contents, into(body.now.rotor, w.model.gravity)
+    if is_driven:
+        turning = complex(-body.now.spin * body.now.spin, body.angular_acceleration)
+        felt -= into(body.now.rotor, body.acceleration) + turning * contents.centre
+    contents.gravity, contents.gravity_rate, contents.flow, contents.share = length(felt), 0.0, 0.0, 0.0
+    if contents.area == 0.0 or contents.gravity > WEIGHTLESS * length(w.model.gravity):
+        contents.down = direction(felt)

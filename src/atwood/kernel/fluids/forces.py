@@ -1,7 +1,7 @@
 """The forces of a fluid on a body. Each drag opposes the velocity of the point that it acts at, so none adds energy."""
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import carried_mass, is_source
+from atwood.kernel.fluids.contents import contents_force, is_source
 from atwood.kernel.fluids.outlines import reach_of
 from atwood.kernel.fluids.plates import share_pressure
 from atwood.kernel.fluids.records import Immersion
@@ -67,7 +67,7 @@ def compute_fluid_forces(w: World, immersion: Immersion) -> None:
     gain = immersion.added_density * max(sinking, 0.0) if added_mass(immersion) > 0.0 else 0.0
     if is_source(w, immersion) and not (immersion.off or immersion.enclosed):
         gain += body.state.contents.slosh_rate * max(body.state.contents.room - immersion.trapped, 0.0)
-    immersion.slam = scaled(velocity_at(body, arm), -gain)
+    immersion.slam, immersion.burden = scaled(velocity_at(body, arm), -gain), contents_force(w, immersion)
     immersion.resistance = (
         fraction * (immersion.linear + 2.0 * quadratic * speed) + 4.0 * abs(lift) + heave + 2.0 * gain
     )
@@ -86,7 +86,7 @@ def known_load(w: World, immersion: Immersion) -> tuple[Vec, float]:
     whirl = scaled(middle, added_mass(immersion) * body.now.spin * body.now.spin) + immersion.slam
     moment = moment_of(body, immersion.drag) + moment_of(body, immersion.waves) + immersion.pressure.couple
     moment += cross(immersion.drag.point - body.now.position, pressing) + cross(middle, immersion.slam)
-    arm = body.now.rotor * body.state.contents.centre
-    carried = scaled(w.model.gravity + scaled(arm, body.now.spin * body.now.spin), carried_mass(w, immersion))
-    force = immersion.drag.force + immersion.waves.force + pressing + whirl + carried + immersion.pressure.force
-    return force, moment + cross(arm, carried)
+    force = (
+        immersion.drag.force + immersion.waves.force + pressing + whirl + immersion.burden + immersion.pressure.force
+    )
+    return force, moment + cross(body.now.rotor * body.state.contents.centre, immersion.burden)

@@ -8,7 +8,7 @@ solid all round it up to the surface. Such a hollow is dry, as far as the pool g
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.outlines import arc_within, confined, is_below, next_crossing, point_at
-from atwood.kernel.fluids.records import Arc, Hull, Immersion, Perimeter
+from atwood.kernel.fluids.records import Arc, Immersion, Perimeter
 from atwood.kernel.vectors import Vec, cross, dot, left, scaled
 from atwood.kernel.world import World
 
@@ -19,7 +19,10 @@ BANK = 1e-3  # of a body's size: a pool that ends this close to its side does no
 def hollows_within(w: World, immersion: Immersion, rotor: Vec, low: Vec, high: Vec) -> tuple[float, Vec]:
     """The area that dry hollows add to the solid's, and its first moment. Adds to its waterline, `dry` and `wet`."""
     hull, body = immersion.hull, w.state.bodies[immersion.body]
-    trace_hull(w, hull, rotor, low, high)
+    if high.imag > immersion.reach:
+        immersion.wet = hull.basins
+        return 0.0, 0j
+    trace_arcs(w, hull.first, hull.end, rotor, low, high)
     # A pool that lies within a body's width is that vessel's contents.
     is_afloat, near, far = False, low.real + BANK * body.size, high.real - BANK * body.size
     for i in range(hull.first, hull.end):
@@ -35,9 +38,8 @@ def hollows_within(w: World, immersion: Immersion, rotor: Vec, low: Vec, high: V
     for i in range(hull.first, hull.end):
         wetted = w.model.arcs[i].wetted
         # A hollow runs clockwise, so its area is negative. Solid that stands in it must not count twice.
-        wetted.inner = wetted.dry or (
-            wetted.used and immersion.dry != 0 and is_in_hollow(w, hull, rotor, wetted.sample)
-        )
+        may_stand = wetted.used and immersion.dry != 0
+        wetted.inner = wetted.dry or (may_stand and is_in_hollow(w, hull.first, hull.end, rotor, wetted.sample))
         if wetted.inner:
             p, q = confined(wetted.exit, low, high), confined(wetted.entry, low, high)
             immersion.waterline += hull.thickness * (q.real - p.real)
@@ -50,11 +52,10 @@ def hollows_within(w: World, immersion: Immersion, rotor: Vec, low: Vec, high: V
 
 
 @kernel
-def trace_hull(w: World, hull: Hull, rotor: Vec, low: Vec, high: Vec) -> None:
-    """Find its wetted perimeters in a box."""
-    first = hull.first
-    for i in range(hull.first, hull.end):
-        if w.model.arcs[i].closes:
+def trace_arcs(w: World, first: int, end: int, rotor: Vec, low: Vec, high: Vec) -> None:
+    """Find their wetted perimeters in a box. A part of a loop is taken to be closed."""
+    for i in range(first, end):
+        if w.model.arcs[i].closes or i == end - 1:
             trace_loop(w, first, i + 1, rotor, low, high)
             first = i + 1
 
@@ -103,10 +104,10 @@ def perimeter_at(w: World, arc: Arc, share: float) -> Perimeter:
 
 
 @kernel
-def is_in_hollow(w: World, hull: Hull, rotor: Vec, point: Vec) -> bool:
+def is_in_hollow(w: World, first: int, end: int, rotor: Vec, point: Vec) -> bool:
     """Whether a dry hollow holds a point that is below the surface, by the crossings of a level ray to its left."""
     up, winding = left(rotor.conjugate()), 0
-    for i in range(hull.first, hull.end):
+    for i in range(first, end):
         arc, done = w.model.arcs[i], 0.0
         was_below = dot(up, arc.start) < point.imag
         while done <= 1.0:

@@ -6,9 +6,10 @@ here takes it back.
 """
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import carried_mass, levelling, puddle_at
+from atwood.kernel.fluids.contents import carried_mass
 from atwood.kernel.fluids.hollows import perimeter_at
 from atwood.kernel.fluids.outlines import arc_within, is_below, next_crossing, point_at
+from atwood.kernel.fluids.puddles import levelling, mark_contents
 from atwood.kernel.fluids.records import Arc, Immersion
 from atwood.kernel.fluids.submerged import submerge
 from atwood.kernel.vectors import Vec, cross, dot, left, length, scaled
@@ -26,11 +27,11 @@ def share_pressure(w: World, immersion: Immersion) -> None:
         push, turn = press_on(w, immersion, keel.now.rotor, low, high)
         force, moment = scaled(push, -length(w.model.gravity)), -turn * length(w.model.gravity)
     if carried_mass(w, vessel) > 0.0:
-        contents, rotor = keel.state.contents, levelling(keel)
-        puddle_at(w, vessel, contents.basins, contents.level)
+        contents, rotor = keel.state.contents, levelling(keel.state.contents.down)
+        mark_contents(w, vessel, contents)
         push, turn = press_on(w, immersion, rotor, -vessel.reach, contents.level)
-        force += scaled(keel.now.rotor * rotor.conjugate() * push, length(contents.gravity))
-        moment += turn * length(contents.gravity)
+        force += scaled(keel.now.rotor * rotor.conjugate() * push, contents.gravity)
+        moment += turn * contents.gravity
     moment += cross(keel.now.position - w.state.bodies[immersion.body].now.position, force)
     factor = vessel.density * vessel.hull.thickness * (-1.0 if immersion.welded else 1.0)
     immersion.pressure.force, immersion.pressure.couple = scaled(force, factor), moment * factor

@@ -28,6 +28,7 @@ class Arc(Record):
     centre: Vec
     sweep: float  # 0: it is straight
     closes: bool  # it is the last of its loop
+    outer: bool  # its start is on the convex hull of that loop, as that of the loop's first is if any can be
     basin: int  # the bit of the basin that it is concave in, or that its start is; else 0
     plate: int  # of a welded hull: the body that it is on
     # At the pose last seen, if the body has basins.
@@ -45,6 +46,7 @@ class Hull(Record):
     thickness: float  # 0: not known
     ball: float  # a sphere's radius, else 0
     volume: float
+    basins: int  # their bits
     capacity: float  # the volume between it and its convex hull; 0: it keeps no liquid out
 
 
@@ -95,6 +97,7 @@ class Immersion(Record):
     current: Vec  # and its velocity
     drag: Wrench
     pressure: Wrench  # its share of that in a welded hull's hollows, about its centre of mass
+    burden: Vec  # what its contents apply, if the body does not accelerate
     magnus: Vec
     slam: Vec  # what it takes to bring new added mass up to speed
     waves: Wrench

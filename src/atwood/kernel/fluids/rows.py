@@ -1,12 +1,12 @@
 """Added mass and contents in the solver: for each axis, a row whose compliance is 1 / mass."""
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import carried_mass
+from atwood.kernel.fluids.contents import carried_mass, surface_of
 from atwood.kernel.fluids.forces import added_mass
 from atwood.kernel.jacobians import add_jacobian, close_inertial_row, open_row
 from atwood.kernel.records import NOTHING, Body
 from atwood.kernel.scratch import Island
-from atwood.kernel.vectors import Vec, cross
+from atwood.kernel.vectors import Vec, cross, left
 from atwood.kernel.world import World
 
 ROWS_IN_FLUID = 7  # two of added mass, two of contents, and three of drag in an implicit step
@@ -29,17 +29,19 @@ def add_masses(w: World, island: Island) -> None:
         index = body.immersion
         while index != NOTHING:
             immersion = w.model.immersions[index]
-            add_point_mass(w, island, immersion.body, immersion.hull.centre, added_mass(immersion))
-            add_point_mass(w, island, immersion.body, body.state.contents.centre, carried_mass(w, immersion))
+            contents, mass, along = body.state.contents, carried_mass(w, immersion), surface_of(body)
+            for axis in (1.0 + 0j, 1j):
+                add_mass(w, island, immersion.body, immersion.hull.centre, axis, added_mass(immersion))
+            add_mass(w, island, immersion.body, contents.centre, along, (1.0 - contents.share) * mass)
+            add_mass(w, island, immersion.body, contents.centre, left(along), mass)
             index = immersion.next
 
 
 @small
-def add_point_mass(w: World, island: Island, index: int, anchor: Vec, mass: float) -> None:
+def add_mass(w: World, island: Island, index: int, anchor: Vec, axis: Vec, mass: float) -> None:
     body = w.state.bodies[index]
     if mass > 1e-20 * body.mass:
-        for axis in (1.0 + 0j, 1j):
-            row = open_row(w, island, NOTHING)
-            add_jacobian(w, island, row, index, axis, cross(body.now.rotor * anchor, axis))
-            close_inertial_row(island, row, mass)
-            row.target = 0.0
+        row = open_row(w, island, NOTHING)
+        add_jacobian(w, island, row, index, axis, cross(body.now.rotor * anchor, axis))
+        close_inertial_row(island, row, mass)
+        row.target = 0.0

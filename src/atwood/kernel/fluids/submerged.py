@@ -1,9 +1,10 @@
 """The liquid that a body displaces from a pool, or from what another body carries."""
 
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import carried_mass, is_source, levelling, puddle_at
+from atwood.kernel.fluids.contents import carried_mass, is_source
 from atwood.kernel.fluids.hollows import hollows_within, is_in_hollow
 from atwood.kernel.fluids.outlines import ball_within, outline_within, reach_of, waterline_at
+from atwood.kernel.fluids.puddles import levelling, mark_contents
 from atwood.kernel.fluids.records import Immersion
 from atwood.kernel.records import NOTHING
 from atwood.kernel.report import fail
@@ -108,7 +109,9 @@ def is_cargo(w: World, immersion: Immersion) -> bool:
         body = w.state.bodies[vessel.body]
         if are_apart(w, vessel, immersion) and length(point - body.now.position) < vessel.reach:
             measure_under(w, vessel)
-            if vessel.dry != 0 and is_in_hollow(w, vessel.hull, body.now.rotor, point - body.now.position):
+            if vessel.dry != 0 and is_in_hollow(
+                w, vessel.hull.first, vessel.hull.end, body.now.rotor, point - body.now.position
+            ):
                 return True
         index = vessel.next_vessel
     return False
@@ -127,15 +130,22 @@ def measure_in_contents(w: World, immersion: Immersion) -> bool:
             and are_apart(w, vessel, immersion)
             and length(centre) < vessel.reach + immersion.reach
         ):
-            turn, corner = levelling(body), complex(vessel.reach + immersion.reach, vessel.reach + immersion.reach)
+            turn, corner = (
+                levelling(contents.down),
+                complex(vessel.reach + immersion.reach, vessel.reach + immersion.reach),
+            )
             middle = complex((turn * contents.centre).real, contents.level)
             surface = (centre + body.now.rotor * into(turn, middle)).imag
             measure_within(w, immersion, centre - corner, complex((centre + corner).real, surface))
             immersion.rotor, arm = 0j, immersion.arm - centre  # what was measured is not the pool's
-            puddle_at(w, vessel, contents.basins, contents.level)
+            mark_contents(w, vessel, contents)
             point = turn * into(body.now.rotor, arm)
-            if immersion.under > 0.0 and point.imag < contents.level and is_in_hollow(w, vessel.hull, turn, point):
-                immersion.gravity = body.now.rotor * contents.gravity
+            if (
+                immersion.under > 0.0
+                and point.imag < contents.level
+                and is_in_hollow(w, vessel.hull.first, vessel.hull.end, turn, point)
+            ):
+                immersion.gravity = scaled(body.now.rotor * contents.down, contents.gravity)
                 immersion.current = body.now.velocity + scaled(left(arm), body.now.spin)
                 return True
     return False

@@ -1,7 +1,7 @@
 """The liquid that is trapped in a swamped hollow, and moves with the body.
 
 It is what the hollow could hold at its present tilt, and it takes added mass along as a dry hollow would. The pool
-bears its weight, so all of it counts as added mass. It follows a change as contents do, and what comes in is brought
+bears its weight, so all of it counts as added mass. It follows a change with a lag, and what comes in is brought
 up to speed by the slam. Where a rim crosses the surface, trapped liquid and contents turn into each other. Any that
 lacks its new speed then takes it from the body, in an impact without a rebound. So none of this adds energy.
 """
@@ -10,9 +10,10 @@ import math
 
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.energy import kinetic_energy
-from atwood.kernel.fluids.contents import BRIM, brim_of, carried_mass, puddle_at, slosh_rate
+from atwood.kernel.fluids.contents import carried_mass, slosh_rate, surface_of
 from atwood.kernel.fluids.forces import added_mass, velocity_at
-from atwood.kernel.fluids.records import Hull, Immersion
+from atwood.kernel.fluids.puddles import BRIM, brimful, pocket_of
+from atwood.kernel.fluids.records import Immersion
 from atwood.kernel.fluids.submerged import submerge
 from atwood.kernel.ledger.booking import book_fluid
 from atwood.kernel.limits import STILL
@@ -20,46 +21,35 @@ from atwood.kernel.records import NOTHING, Body, Contents
 from atwood.kernel.vectors import Vec, cross, dot, into, left, length, rotor_of, scaled
 from atwood.kernel.world import World
 
-
-@kernel
-def holding_basins(w: World, hull: Hull, down: Vec) -> int:
-    """The bits of the basins that may hold liquid: all but those whose corners each have a straight way down."""
-    basins, first = 0, hull.first
-    for i in range(hull.first, hull.end):
-        arc, before = w.model.arcs[i], w.model.arcs[max(i - 1, first)]
-        drains = arc.sweep == 0.0 and dot(down, arc.end - arc.start) > 0.0
-        drains = drains or (i > first and before.sweep == 0.0 and dot(down, before.start - arc.start) > 0.0)
-        basins, first = basins | (0 if drains and arc.sweep >= 0.0 else arc.basin), i + 1 if arc.closes else first
-    return basins
+FORESIGHT = 0.1  # of the time in which it follows a change, or of a radian: how far ahead its room is worked out
 
 
 @kernel
 def swamped_volume(w: World, immersion: Immersion, basins: int, turn: float) -> float:
     """What some basins could hold, after a turn of the body. A tank's are above its pool, and trap none."""
-    body, area = w.state.bodies[immersion.body], 0.0
-    contents, surface = body.state.contents, immersion.pool.high.imag - body.now.position.imag
-    felt, contents.gravity = contents.gravity, into(body.now.rotor * rotor_of(turn), w.model.gravity)
-    basins &= holding_basins(w, immersion.hull, contents.gravity)
+    now, area = w.state.bodies[immersion.body].now, 0.0
+    down, surface = into(now.rotor * rotor_of(turn), -1j), immersion.pool.high.imag - now.position.imag
     while basins != 0:
         basin = basins & -basins
-        brim = brim_of(w, immersion, basin)
-        puddle = puddle_at(w, immersion, basin, brim)
-        basins &= ~puddle.basins
-        area += puddle.area if not puddle.spills and brim <= surface + (abs(turn) + BRIM) * immersion.reach else 0.0
-    contents.gravity = felt
+        full = brimful(w, immersion, pocket_of(w, immersion.hull, basin), down, basin)
+        area += full.area if full.level <= surface + (abs(turn) + BRIM) * immersion.reach else 0.0
+        basins &= ~full.basins
     return area * immersion.hull.thickness
 
 
 @kernel
 def aim_trapped(w: World, immersion: Immersion, afresh: bool) -> None:
-    """Set how the mass that the trapped liquid tends to will change in the next substep; and `afresh`, that mass."""
+    """When it is due, foresee how the mass that the trapped liquid tends to will change; `afresh`, set that mass."""
     body = w.state.bodies[immersion.body]
     contents, basins = body.state.contents, body.state.flooded if immersion.added_density > 0.0 else 0
-    density, turn = immersion.density + immersion.added_density, body.now.spin * w.model.substep
+    density, contents.slosh_rate = immersion.density + immersion.added_density, slosh_rate(w, immersion)
+    contents.trapped *= basins != 0
     if afresh:
         contents.room = density * swamped_volume(w, immersion, basins, 0.0)
-    later, contents.slosh_rate = density * swamped_volume(w, immersion, basins, turn), slosh_rate(w, immersion)
-    contents.room_rate, contents.trapped = (later - contents.room) / w.model.substep, contents.trapped * (basins != 0)
+    if afresh or contents.foreseen <= 0.0:
+        contents.foreseen = max(FORESIGHT / (contents.slosh_rate + abs(body.now.spin) + STILL), w.model.substep)
+        later = density * swamped_volume(w, immersion, basins, body.now.spin * contents.foreseen)
+        contents.room_rate = (later - contents.room) / contents.foreseen
 
 
 @small
@@ -68,7 +58,16 @@ def shift_trapped(contents: Contents, time: float) -> None:
     if contents.slosh_rate > 0.0:
         excess = contents.trapped - contents.room + contents.room_rate / contents.slosh_rate
         contents.trapped += excess * math.expm1(-contents.slosh_rate * time) + contents.room_rate * time
-        contents.room += contents.room_rate * time
+        contents.room, contents.foreseen = contents.room + contents.room_rate * time, contents.foreseen - time
+
+
+@kernel
+def still_contents(w: World, index: int) -> bool:
+    """Stop their flow against the hollow, before their mass changes. True: the body was jolted."""
+    body = w.state.bodies[w.model.immersions[index].body]
+    momentum = scaled(surface_of(body), carried_mass(w, w.model.immersions[index]) * body.state.contents.flow)
+    body.state.contents.flow = body.state.contents.share = 0.0
+    return jolt(w, index, 0j, momentum)
 
 
 @kernel

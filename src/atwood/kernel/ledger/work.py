@@ -9,7 +9,7 @@ from atwood.kernel.cables.records import Cable
 from atwood.kernel.cables.strands import onward
 from atwood.kernel.coordinates import is_strand, jacobian_of
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.fluids.contents import carried_mass
+from atwood.kernel.fluids.contents import carried_mass, surface_of
 from atwood.kernel.fluids.forces import added_mass, known_load
 from atwood.kernel.fluids.records import Immersion
 from atwood.kernel.ledger.records import Account, AccountKind
@@ -149,14 +149,15 @@ def work_of_fluid(w: World, immersion: Immersion, in_impact: bool) -> float:
         return 0.0
     force, moment = (0j, 0.0) if in_impact else known_load(w, immersion)
     now, start = body.now, body.start
-    for anchor, mass in (
-        (immersion.hull.centre, added_mass(immersion)),
-        (body.state.contents.centre, carried_mass(w, immersion)),
+    for anchor, mass, share in (
+        (immersion.hull.centre, added_mass(immersion), 0.0),
+        (body.state.contents.centre, carried_mass(w, immersion), body.state.contents.share),
     ):
         arm = now.rotor * anchor
         if in_impact:
             change = now.velocity - start.velocity + scaled(left(arm), now.spin - start.spin)
         else:
             change = body.acceleration + scaled(left(arm), body.angular_acceleration)
+        change -= scaled(surface_of(body), share * dot(surface_of(body), change))
         force, moment = force - scaled(change, mass), moment - mass * cross(arm, change)
     return work_on(body, force, moment, in_impact)
