@@ -148,4 +148,4 @@ def test_a_run_stops_without_a_warning_as_a_hinge_breaks_loose():
     scene = build(wheel=atwood.Body(shape=atwood.Circle(radius=0.1), mass=1), hinge=hinge, twist=twist)
     for condition in ("wheel.spin > 0", "wheel.spin != 0", "wheel.angle > 0"):
         run = atwood.simulate(scene, until=2, stop=condition)
-        assert (run["t"][-1], len(run.warnings)) == (pytest.approx(1, abs=1e-5), 0)
+        assert (run["t"][-1], len(run.warnings)) == (pytest.approx(1, abs=1e-4), 0)

@@ -199,12 +199,12 @@ def judge(w: World, island: Island) -> Verdict:
             control.failures -= 1
             return Verdict.BISECT
         diagnose_failure(w, island)
-    wanted = coarseness * (SUDDEN if trial.breaks and w.model.research else 1.0)
-    if trial.event and wanted > 1.0 and may_shrink:
-        if pay_to_bisect(control, max(coarseness, 1.0)):
+    if trial.event and coarseness > 1.0 and may_shrink:
+        if pay_to_bisect(control, coarseness):
             return Verdict.BISECT
-        if coarseness > 1.0:
-            note_lapse(w, w.state.progress.lapses.changes, island)
+        note_lapse(w, w.state.progress.lapses.changes, island)
+    elif trial.breaks and w.model.research and SUDDEN * coarseness > 1.0 and may_shrink:
+        return Verdict.BISECT
     return Verdict.ACCEPT
 
 
