@@ -23,6 +23,7 @@ from atwood.kernel.limits import (
     MIN_EARNINGS,
     MIN_HEAP,
     MIN_LANDINGS,
+    RATTLING,
     RESEARCH_WORK,
     ROUND_OFF,
     SANDBOX_FINE,
@@ -70,7 +71,8 @@ def open_controller(w: World, island: Island, span: float) -> Controller:
         control.planned = min(control.planned, state.interval) if state.interval > 0.0 else control.planned
         control.calm, control.debt = min(control.calm, state.calm), max(control.debt, state.debt)
     control.earnings = clamp(EARNINGS / (rows * rows), MIN_EARNINGS, MAX_EARNINGS)
-    control.debt = max(control.debt - control.earnings * span, 0.0)
+    control.credit = RATTLING if w.model.research and not (control.crowded or island.has_ropes) else CREDIT
+    control.debt = max(min(control.debt, control.credit) - control.earnings * span, 0.0)
     control.done, control.bound, control.bracket, control.last_jump = 0.0, span, 0.0, -1.0
     control.landings, control.failures = max(min(WORK // rows, MAX_LANDINGS), MIN_LANDINGS), MAX_FAILURES
     control.intervals, control.eigenvalue_bound, control.corner, control.unlocked = 0, 0.0, 0.0, False
@@ -149,7 +151,7 @@ def is_shortest(w: World, island: Island) -> bool:
 @small
 def pay_to_bisect(control: Controller, ratio: float) -> bool:
     """Pay for one bisection, if there is credit for all that it takes to shrink the interval by this ratio."""
-    if control.debt + math.log2(min(ratio, 1e12)) > CREDIT:
+    if control.debt + math.log2(min(ratio, 1e12)) > control.credit:
         return False
     control.debt += 1.0
     return True

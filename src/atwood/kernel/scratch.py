@@ -137,7 +137,8 @@ class Controller(Record):
     corner: float  # the last corner of a table that it aimed at
     has_event: bool  # an event lies before `bracket`
     resolution: float  # the length to which events are located
-    debt: float  # bisections that it has spent,
+    credit: float  # bisections that it may owe,
+    debt: float  # has spent,
     earnings: float  # and earns back in a substep
     crowded: bool  # it has so many rows that it pays for soft landings from its credit
     landings: int  # left in its budget
