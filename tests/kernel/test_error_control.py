@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pytest
 from random_motions import linkage, particle
+from random_scenes import random_scene
 from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 
@@ -388,3 +389,10 @@ def test_static_friction_breaks_loose_on_time_however_short_the_slide(seed):
     scene = build(floor=Body(shape=Plane(), **surface), b=block, pull=Force(a="b", force=(f"{jerk} N/s * t", 0)))
     run = atwood.simulate(scene, times=[start + slide], measure="b.x")
     assert run["b.x"] == pytest.approx(static * drop * g * slide**2 / 2 + jerk * slide**3 / 6, rel=1e-6)
+
+
+@pytest.mark.parametrize("seed", [1011, 1025, 1055, 1095])
+def test_the_events_of_a_rattle_are_all_located(seed):
+    """Bodies bounce to rest in hundreds of slips, of which some are too slow for a short step to show."""
+    scene = atwood.Scene.from_dict(random_scene(seed, joints=seed % 4))
+    assert not atwood.simulate(scene, until=3, every=3, measure="b0.x").warnings

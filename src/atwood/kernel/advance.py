@@ -199,6 +199,7 @@ def judge(w: World, island: Island) -> Verdict:
             control.failures -= 1
             return Verdict.BISECT
         diagnose_failure(w, island)
+    may_shrink = may_shrink and control.end - control.done > control.faintest
     if trial.event and coarseness > 1.0 and may_shrink:
         if pay_to_bisect(control, coarseness):
             return Verdict.BISECT

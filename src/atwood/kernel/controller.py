@@ -49,6 +49,7 @@ SAFETY = 0.8  # of the length that formulas allow
 MAX_GROWTH, MAX_SHRINKING = 4.0, 16.0
 CALM = 240.0  # intervals that a plan waits to double while its error is only estimated
 MAX_FAILURES = 4  # bisections for failed solves, in one macro step: after those the best pass is taken
+FAINT = 1 / 64  # of the usual interval: the most to which a slip that short steps cannot show is located
 VISIBLE = 1e-4  # rad
 SHORT_WORK = 1 / 16  # what an interval that is cut short counts for in the macro step's budget
 EARNED_BY_RADIAN = 4.0  # substeps' worth
@@ -76,7 +77,7 @@ def open_controller(w: World, island: Island, span: float) -> Controller:
     control.done, control.bound, control.bracket, control.last_jump = 0.0, span, 0.0, -1.0
     control.landings, control.failures = max(min(WORK // rows, MAX_LANDINGS), MIN_LANDINGS), MAX_FAILURES
     control.intervals, control.eigenvalue_bound, control.corner, control.unlocked = 0, 0.0, 0.0, False
-    control.rejected, control.most_landings, control.renewed = False, control.landings, 0.0
+    control.rejected, control.most_landings, control.renewed, control.faintest = False, control.landings, 0.0, 0.0
     return control
 
 
@@ -161,7 +162,7 @@ def pay_to_bisect(control: Controller, ratio: float) -> bool:
 def bisect(control: Controller, has_event: bool) -> None:
     """Try the first half, and then the rest. The plan stays, as what lies in the bracket is soon passed."""
     control.bracket, control.bound = control.end, 0.5 * (control.done + control.end)
-    control.has_event = has_event
+    control.has_event, control.flagged = has_event, control.end - control.done
 
 
 @small
@@ -233,6 +234,11 @@ def narrow_bracket(island: Island) -> None:
     """Bound the next interval by what is left of a bisection's bracket. An event is known to lie there, so halve it."""
     control = island.control
     rest = 0.0 if island.trial.event else control.bracket - control.done
+    if island.trial.event:
+        control.faintest = 0.0
+    elif rest <= 0.0 < control.bracket and control.has_event:  # it has not been found, and would be sought again
+        wider = min(2.0 * control.flagged, 8.0 * max(control.faintest, control.resolution))
+        control.faintest = min(wider, FAINT * control.usual)
     if rest <= 0.0:
         control.bracket, control.bound = 0.0, control.span
     else:

@@ -136,7 +136,9 @@ class Controller(Record):
     bracket: float  # and the one after it short of this
     corner: float  # the last corner of a table that it aimed at
     has_event: bool  # an event lies before `bracket`
-    resolution: float  # the length to which events are located
+    flagged: float  # the length of the last interval that showed it
+    resolution: float  # the length to which events are located,
+    faintest: float  # or this, if shorter steps have proved too short to show one
     credit: float  # bisections that it may owe,
     debt: float  # has spent,
     earnings: float  # and earns back in a substep
