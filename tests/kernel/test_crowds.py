@@ -96,7 +96,7 @@ def test_a_deep_pile_does_not_spring_back_from_its_landing(friction):
 
 
 @pytest.mark.parametrize("load", [2, 20, 500])
-def test_a_heavy_box_that_lands_on_light_ones_stays_down_and_leaves_no_deep_dent(load):
+def test_a_heavy_box_that_lands_on_light_ones_stays_down_and_leaves_no_deep_overlap(load):
     stack = {f"b{i}": box(0.6, 0.3, complex(2, 0.15 + 0.3 * i), mass=1, friction=0.6) for i in range(3)}
     dropped = {"it": box(0.6, 0.3, 2 + 2j, mass=load, friction=0.6)}
     simulation = start(scene_of(dropped | stack | trough(4, friction=0.6), mode="sandbox"))
@@ -315,3 +315,54 @@ def test_a_wedge_that_is_pushed_into_the_corner_of_a_bin_stays_out_of_its_wall()
     simulation = start(scene_of({"it": wedge} | walls, mode="sandbox", gravity=[-3, -G]))
     simulation.step(90)
     assert simulation.measure("it.x") == pytest.approx(0.2, abs=2e-3)
+
+
+@pytest.mark.parametrize(("count", "across", "friction"), [(60, 6, 0.6), (500, 10, 0.6), (900, 40, 0.3)])
+def test_a_pile_that_has_fallen_rests_with_overlaps_under_a_hundredth(count, across, friction):
+    bodies = marbles(count, across, 0.1, mass=1, friction=friction, velocity=[0, -2])
+    simulation = start(scene_of(bodies | trough(0.23 * (across + 0.2), friction=friction), mode="sandbox"))
+    step_quietly(simulation, 240)
+    x, y, _ = simulation.poses()[:count].T
+    assert deepest(x + 1j * y, 0.1) < 0.01 * 2 * 0.1
+
+
+def bricks(base, **fields):
+    places = [complex(i + row / 2 + 1, row + 0.5) for row in range(base) for i in range(base - row)]
+    return {f"b{i}": box(1, 1, at, mass=1, friction=0.6) | fields for i, at in enumerate(places)}
+
+
+@pytest.mark.parametrize("load", [1, 3000])
+@pytest.mark.parametrize("base", [21, 22, 23, 24])
+def test_a_drawn_pyramid_bears_its_load_alike_as_it_outgrows_the_exact_solver(base, load):
+    top = complex(base / 2 + 0.5, base + 0.5)
+    bodies = {"load": box(1, 1, top, mass=load, friction=0.6)} | bricks(base) | trough(base + 2, friction=0.6)
+    simulation = start(scene_of(bodies, mode="sandbox"))
+    step_quietly(simulation, 40)
+    assert simulation.poses()[0] == pytest.approx([*xy(top), 0], abs=0.01)
+    assert simulation.measure("floor.normal_force") == pytest.approx((load + base * (base + 1) / 2) * G, rel=0.01)
+
+
+def test_a_ball_rolls_on_while_the_stack_under_it_recovers_from_a_blow():
+    slabs = {f"s{i}": box(12, 0.3, complex(7, 0.15 + 0.3 * i), mass=1, friction=0.6) for i in range(12)}
+    ball = disk(0.2, 5 + 3.8j, mass=1, friction=0.6, velocity=[1, 0], spin=-5)
+    hammer = box(0.5, 0.5, 8 + 4j, mass=4, friction=0.6, velocity=[0, -4])
+    scene = scene_of({"ball": ball, "hammer": hammer} | slabs | trough(14, friction=0.6), mode="sandbox")
+    simulation = start(scene)
+    simulation.step(120)
+    assert simulation.measure("ball.vx") == pytest.approx(1, abs=0.02)
+    assert simulation.measure("ball.x") == pytest.approx(7, abs=0.03)
+
+
+@pytest.mark.parametrize("velocity", [1.5j, -1.5j, 2])
+def test_a_pile_that_lands_on_a_moving_platform_gains_no_energy_in_its_frame(velocity):
+    motion = {"x": f"{velocity.real} m/s * t", "y": f"{velocity.imag} m/s * t"}
+    sides = [box(2.9, 0.2, 1.25 - 0.1j), box(0.2, 8, -0.1 + 4j), box(0.2, 8, 2.6 + 4j)]
+    bodies = marbles(300, 10, 0.1, mass=1, friction=0.6, velocity=xy(velocity))
+    bodies["lift"] = {"shape": {"kind": "compound", "pieces": sides}, "motion": motion, "friction": 0.6}
+    simulation, energies = start(scene_of(bodies, mode="sandbox", sleep=False)), []
+    for _ in range(120):
+        simulation.step()
+        now = simulation._engine.memory["bodies"]["now"][1:301]
+        kinetic = (abs(now["velocity"] - velocity) ** 2 + 0.1**2 / 2 * now["spin"] ** 2) / 2
+        energies.append((kinetic + G * (now["position"] - velocity * simulation.time).imag).sum())
+    assert rise_of(np.array(energies)) < 1e-4 * np.ptp(energies)

@@ -158,18 +158,29 @@ def test_a_mechanism_under_a_heap_keeps_its_joints_and_feels_the_weight():
     assert simulation.measure("b54.y") == pytest.approx(9.75, abs=0.05)
 
 
-def test_a_motor_stirs_a_heap():
-    bodies = walls() | {name: body for name, body in jumble(3, 96).items() if body["position"][1] > 1.7}
-    motor = {"kind": "pin", "a": "paddle", "at": [2, 0.8], "motor": {"speed": 2}}
-    simulation = start(scene_of(bodies | {"paddle": block(2, 0.8, 1, 0.15, mass=3)}, {"motor": motor}))
+def stirred(seed, height, **motor):
+    """A paddle under some ninety shapes, and its torque after they have settled."""
+    rows = {name: body for name, body in jumble(seed, 128).items() if body["position"][1] > height + 0.9}
+    pin = {"kind": "pin", "a": "paddle", "at": [2, height], "motor": {"speed": 2} | motor}
+    simulation = start(scene_of(walls() | rows | {"paddle": block(2, height, 1, 0.15, mass=3)}, {"motor": pin}))
     step_quietly(simulation, 240)
-    torques = []
-    for _ in range(190):
-        step_quietly(simulation, 1)
-        torques.append(simulation.measure("motor.torque"))
-    assert simulation.measure("paddle.angle") == pytest.approx(2 * simulation.time, rel=1e-9)
-    assert np.mean(torques) > 1  # friction takes work
+    torques = [step_quietly(simulation, 1) or simulation.measure("motor.torque") for _ in range(190)]
     assert simulation.poses()[3:, 1].min() > 0 and simulation.poses()[:, 1].max() < 5
+    return simulation, np.array(torques)
+
+
+@pytest.mark.parametrize("seed", [3, 4, 5])
+def test_a_motor_stirs_a_heap(seed):
+    simulation, torques = stirred(seed, 1.4)
+    assert simulation.measure("paddle.angle") == pytest.approx(2 * simulation.time, rel=1e-9)
+    assert torques.mean() > 1  # friction takes work
+
+
+@pytest.mark.parametrize("seed", [3, 4, 5])
+def test_a_motor_stalls_where_its_paddle_jams_a_body_against_the_floor(seed):
+    simulation, torques = stirred(seed, 0.7, max_torque=100)
+    assert torques[-60:] == pytest.approx(100, rel=1e-6)
+    assert abs(simulation.measure("paddle.spin")) < 0.02
 
 
 def test_a_heavy_block_on_a_pyramid_stays_exact():

@@ -3,6 +3,8 @@
 These definitions say what each operation means. The compiler (native/compiler/lanes.py) gives each its instructions.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -55,6 +57,16 @@ def greatest(a: Lanes) -> float:
     return float(a.max())
 
 
+def positives(a: Lanes) -> int:
+    """A bit for each lane that is."""
+    return sum(1 << k for k in range(WIDTH) if a[k] > 0)
+
+
+def lowest_bit(bits: int) -> int:
+    """Its place. There must be one."""
+    return (bits & -bits).bit_length() - 1
+
+
 def load_pair(quads: Table[Quad], pair: int) -> Lanes:
     """The two quads from 2·pair on."""
     return np.array([(q.x, q.y, q.turn, q.spare) for q in (quads[2 * pair], quads[2 * pair + 1])], np.float32).ravel()
@@ -66,9 +78,11 @@ def store_pair(quads: Table[Quad], pair: int, lanes: Lanes) -> None:
         quad.x, quad.y, quad.turn, quad.spare = lanes[4 * k : 4 * k + 4]
 
 
-def gather(quads: Table[Quad], at: Indices) -> tuple[Lanes, Lanes, Lanes]:
-    x, y, turn = np.array([(quads[at[k]].x, quads[at[k]].y, quads[at[k]].turn) for k in range(WIDTH)], np.float32).T
-    return x, y, turn
+def gather(records: Table[Any], at: Indices, group: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """A group of four numbers from each of eight records, whose first fields are such groups."""
+    rows = [np.frombuffer(records[at[k]], np.float32, 4, 16 * group) for k in range(WIDTH)]
+    first, second, third, fourth = np.array(rows).T
+    return first, second, third, fourth
 
 
 def scatter(quads: Table[Quad], at: Indices, x: Lanes, y: Lanes, turn: Lanes) -> None:

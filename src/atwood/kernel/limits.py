@@ -52,6 +52,7 @@ REVIEW = 16  # substeps between looks at a heap in research mode
 HEAVY_LOAD, LOPSIDED = 8.0, 100.0
 CRUSHING = 1000.0  # the same: where a scene has such a load, all of its bodies must bear theirs closely
 OVERLAP, LOOSE_OVERLAP = 8e-3, 0.75  # that the heap allows: of the size; and in sandbox mode of half the thickness
+TOO_DEEP, SLOP = 8e-3, 2e-3  # an overlap that it corrects, and what it leaves so that the contact stays closed
 AT_REST = 1e-11  # a lesser speed, or share of change in a force, is none in the heap. So its rest is a fixed point
 SETTLED = 0.02  # a slower body in the heap is at rest, if it touches anything
 FORESIGHT = 0.05  # shapes with a smaller gap, beyond what their speeds may close, have a soft contact

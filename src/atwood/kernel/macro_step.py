@@ -12,7 +12,7 @@ from atwood.kernel.collide.contacts import gather_contacts
 from atwood.kernel.copies import restore_state, save_state
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.flooding import flood_all
-from atwood.kernel.heaps.gains import remove_gains
+from atwood.kernel.heaps.energy_check import remove_excess
 from atwood.kernel.heaps.joints import tick_island
 from atwood.kernel.heaps.membership import crowding, has_heap_room, sort_crowds
 from atwood.kernel.heaps.step import finish_body, mover_at, step_heap, stray_of
@@ -86,7 +86,7 @@ def step_all(w: World, span: float) -> int:
             book_heap(w)
             w.scratch.all_asleep = False
         if w.io.status == Status.DONE:
-            book_rebounds(w, remove_gains(w))
+            book_rebounds(w, remove_excess(w))
     return max(outside, widen_margins(w, span))
 
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from atwood.kernel.declare import Nine, Record, Three, Twelve
+from atwood.kernel.declare import Indices, Nine, Record, Singles, Three, Twelve
 from atwood.kernel.records import Axis, Coordinate, Motion
 from atwood.kernel.vectors import Vec
 
@@ -16,38 +16,41 @@ class Bounds(Record):
     tight: Box  # holds the shape throughout this substep
     loose: Box  # candidates stay valid while the tight box lies inside this
     body: int  # these are copies, to keep the loops over pairs out of the bodies' large records
+    radius: float
     endless: bool
     moves: bool
     unjointed: bool
     free: bool
     heaped: bool
     escaped: bool  # it has just left its loose box
+    place: int  # among the lanes of the tree's branches
     first: int  # the candidates whose a it is
     end: int
 
 
 class Branch(Record):
-    """A node of the broad phase's tree, over a stretch of the leaves. Its first child comes next in the table."""
+    """A node of the broad phase's tree, over a stretch of the leaves."""
 
-    box: Box
+    left: Singles  # how far its children's boxes reach in each direction from the origin
+    bottom: Singles
+    right: Singles
+    top: Singles
+    children: Indices  # branches or shapes
+    leaves: int  # a bit for each that is a shape,
+    pending: int  # and for each that the search in progress has still to visit
+    parent: int
+    lane: int  # in that
+    is_stale: bool  # its box there
     first: int
     end: int
-    after: int  # the next branch that is not its descendant
-    previous: int
-    moves: bool  # it has a leaf that does
+    ends: Indices  # of its children's stretches
 
 
 class Pair(Record):
     a: int
     b: int
     near: bool  # their tight boxes meet
-    heaped: bool  # one is in the heap. The rest is for those that are both:
-    meets: bool  # they may press on each other
-    presses: bool  # they did at the end of the last substep
-    meeting: float  # the share of the substep after which their points are to be found, or 0
-    soft_contact: int
-    body_a: int
-    body_b: int
+    heaped: bool  # one is in the heap
 
 
 class Feature(Record):
@@ -215,7 +218,6 @@ class Ticks(Record):
     stopped: float  # the work of its limits
     stored: float  # the energy that its springs have taken up
     is_held: bool  # a contact, a limit, a motor or a friction has acted on it
-    is_driven: bool  # a motor keeps it at a speed
     is_pushed: bool  # out of an overlap
     moved: float  # since its factor was made, in sizes
     gap: float  # the widest of its joints, in sizes

@@ -12,8 +12,8 @@ from atwood.kernel.cables.strands import onward
 from atwood.kernel.collide.overrides import rolling_radius
 from atwood.kernel.coordinates import is_angle, is_strand
 from atwood.kernel.declare import kernel, small
-from atwood.kernel.heaps.batches import arms_of
-from atwood.kernel.heaps.soft_contacts import normal_of, soft_contact_at
+from atwood.kernel.heaps.contact_rows import arms_of, normal_of
+from atwood.kernel.heaps.soft_contacts import soft_contact_at
 from atwood.kernel.records import NOTHING, ROLLING, Section
 from atwood.kernel.report import fail
 from atwood.kernel.vectors import Vec, cross, dot, left, scaled

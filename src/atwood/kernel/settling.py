@@ -8,6 +8,7 @@ from atwood.kernel.copies import restore_state, save_state
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import solve_forces, try_forces
 from atwood.kernel.heaps.forces import load_islands
+from atwood.kernel.heaps.preloading import preload
 from atwood.kernel.impacts import correct_velocities, resolve_impacts
 from atwood.kernel.infeasible import refuse_moved_drivers, refuse_torn_joints
 from atwood.kernel.limits import SHORTEST_SPAN, WORK
@@ -61,6 +62,8 @@ def settle_state(w: World) -> Status:
             store_forces(w, w.scratch.islands[i])
     if w.io.status != Status.DONE:
         restore_state(w)
+    elif w.state.progress.heaped > 0 and w.state.progress.soft_contacts == 0 and time_at(w, 0.0) == 0.0:
+        preload(w)
     return w.io.status
 
 

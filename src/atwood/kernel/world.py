@@ -75,6 +75,8 @@ class Capacities(Record):
     found: int
     soft_contacts: int
     other_soft_contacts: int
+    contact_rows: int
+    upwards: int
     colour_ends: int
     order: int
     batches: int
@@ -185,7 +187,7 @@ class Scratch(Record):
     bounds: Table[Bounds]
     leaves: Table[int]
     branches: Table[Branch]
-    last_branch: int
+    branch_count: int
     solids: int  # the leaves that are no planes
     first_moving: int  # the shapes outside this stretch are fixed
     end_moving: int

@@ -12,6 +12,7 @@ from atwood.native.machine import compiled
 
 FULL = Status.FULL.value  # a member is slow to look up
 COPIES = ("saved", "kept")
+CACHE_LINE = 64  # bytes
 
 
 def tables_of_world() -> Iterator[tuple[str, np.dtype[Any], int]]:
@@ -26,6 +27,12 @@ def tables_of_world() -> Iterator[tuple[str, np.dtype[Any], int]]:
 ITEMS = {name: item for name, item, _ in tables_of_world()}
 PLACES = {name: place for name, _, place in tables_of_world()}
 EMPTY = {name: np.zeros(0, item) for name, item in ITEMS.items()}
+
+
+def aligned_zeros(length: int, item: np.dtype[Any]) -> NDArray[Any]:
+    """They start on a cache line, so that no vector in them lies across two."""
+    raw = np.zeros(length * item.itemsize + CACHE_LINE, np.uint8)
+    return np.frombuffer(raw.data, item, length, -raw.ctypes.data % CACHE_LINE)
 
 
 class Memory:
@@ -55,7 +62,7 @@ class Memory:
 
     def resize(self, name: str, length: int) -> NDArray[Any]:
         """Give a table a new length, keeping what it holds. New items are zero."""
-        old, new = self[name], np.zeros(length, ITEMS[name])
+        old, new = self[name], aligned_zeros(length, ITEMS[name])
         new[: len(old)].view(np.uint8)[:] = old[:length].view(np.uint8)  # NumPy would copy a record field by field
         self[name] = new
         return new

@@ -76,20 +76,22 @@ class Engine:
         lengths = dict.fromkeys(
             ("per_body", "roots", "places", "islands", "nodes", "buckets", "crowds", "grains"), bodies
         )
-        lengths |= dict.fromkeys(("speeds", "marks", "gains", "shifts"), len(memory["movers"]) + 2)
+        lengths |= dict.fromkeys(("speeds", "first_speeds", "increments", "shifts", "pushes"), bodies + 1)
         lengths |= {
             "bounds": shapes,
             "leaves": shapes,
-            "branches": 2 * shapes,
+            "branches": shapes + 1,
             "enclosures": len(self.tape.instructions),
         }
         if model.document.world.mode == "sandbox":  # each table that has to grow costs a step many times its own time
             pairs = 2 * min(len(memory["movers"]), shapes) + 16
-            lengths |= dict.fromkeys(("soft_contacts", "other_soft_contacts", "candidates", "found"), pairs)
+            lengths |= dict.fromkeys(
+                ("soft_contacts", "other_soft_contacts", "contact_rows", "upwards", "candidates", "found"), pairs
+            )
             lengths |= dict.fromkeys(("batches", "order", "colour_ends"), pairs // WIDTH + 2 * BITS)
         for name, length in lengths.items():
             if length:
-                memory[name] = np.zeros(length, ITEMS[name])
+                memory.resize(name, length)
         # Each is written before it is read, and most never are: clearing them would take longer than a short run.
         memory["impulses"] = np.empty(MOST_IMPULSES + 1, ITEMS["impulses"])
         memory["impulses"][:1] = 0  # the system may take a tenth of a millisecond over the first page, so not in a step

@@ -273,6 +273,7 @@ def restore_heap(engine: Engine, solver: Any, moved: set[str]) -> None:
     ends = {end: engine.memory["shapes"][contacts[end]] for end in "ab"}
     for end, shape in ends.items():  # an edit may have changed these
         contacts[f"body_{end}"], contacts[f"radius_{end}"] = shape["body"], shape["radius"]
+    contacts["is_round"] = False
     if not np.isin(contacts["count"], (1, 2)).all():
         raise ValueError
 

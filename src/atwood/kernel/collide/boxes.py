@@ -28,6 +28,13 @@ def overlap(a: Box, b: Box) -> bool:
 
 
 @small
+def overlap_if_rounded(a: Box, b: Box, radii: float) -> bool:
+    """The same, for boxes whose corners have radii with this sum."""
+    apart = upper(upper(a.low - b.high, b.low - a.high) + complex(radii, radii), 0j)
+    return dot(apart, apart) <= radii * radii
+
+
+@small
 def widen(box: Box, margin: float) -> None:
     box.low -= complex(margin, margin)
     box.high += complex(margin, margin)
@@ -36,11 +43,6 @@ def widen(box: Box, margin: float) -> None:
 @small
 def stretch(box: Box, shift: Vec) -> None:
     box.low, box.high = lower(box.low, box.low + shift), upper(box.high, box.high + shift)
-
-
-@small
-def include(box: Box, other: Box) -> None:
-    box.low, box.high = lower(box.low, other.low), upper(box.high, other.high)
 
 
 @small

@@ -3,18 +3,19 @@
 from atwood.kernel.collide.boxes import below, crosses, enclose, overlap, stretch, widen
 from atwood.kernel.collide.joined import can_collide
 from atwood.kernel.collide.overrides import overridden
-from atwood.kernel.collide.tree import LEAF, grow_tree, refit_tree
+from atwood.kernel.collide.tree import children_near, grow_tree, refit_branches, refit_leaf
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.lanes import lowest_bit
 from atwood.kernel.limits import FORESIGHT
 from atwood.kernel.parallel import MEDIUM, parallel_for
-from atwood.kernel.records import Audience, BodyType, ContactProperty, Shape
+from atwood.kernel.records import NOTHING, Audience, BodyType, ContactProperty, Shape
 from atwood.kernel.scratch import Bounds
 from atwood.kernel.vectors import scaled, taxicab
 from atwood.kernel.world import TaskContext, World
 
 LOOSENESS = 0.2  # of the shape's size
 STEPS_AHEAD = 3.0
-REGROWTH = 3  # times that each shape leaves its box, on average, before the tree is grown afresh
+REGROWTH = 6  # times that each shape leaves its box, on average, before the tree is grown afresh
 
 
 @kernel
@@ -24,18 +25,20 @@ def find_candidates(w: World) -> bool:
     first, end = (w.scratch.first_moving, w.scratch.end_moving) if is_valid else (0, len(w.model.shapes))
     if parallel_for(w, bound_task, first, end, MEDIUM) == 0.0:
         return True
-    escapes = 0
-    for i in range(first, end):
-        escapes += 1 if w.scratch.bounds[i].escaped else 0
+    bounds, escapes, kept = w.scratch.bounds, 0, 0
+    for i in range(first, end if is_valid else first):
+        if bounds[i].escaped and not bounds[i].endless:
+            refit_leaf(w, i)
+            escapes += 1
     w.scratch.escapes += escapes
-    if not w.scratch.candidates_valid or w.scratch.escapes > REGROWTH * len(w.model.shapes):
+    if not is_valid or w.scratch.escapes > REGROWTH * len(w.model.shapes):
         plant(w)
-    refit_tree(w)
-    w.io.required.found = 0
-    for i in range(w.scratch.candidate_count if w.scratch.candidates_valid else 0):
-        pair = w.scratch.candidates[i]
-        if not (w.scratch.bounds[pair.a].escaped or w.scratch.bounds[pair.b].escaped):
-            keep(w, pair.a, pair.b)
+    refit_branches(w)
+    for i in range(w.scratch.candidate_count if is_valid else 0):
+        a, b = w.scratch.candidates[i].a, w.scratch.candidates[i].b
+        w.scratch.found[kept].a, w.scratch.found[kept].b = a, b
+        kept += not (bounds[a].escaped | bounds[b].escaped)
+    w.io.required.found = kept
     for a in range(first, end):
         if w.scratch.bounds[a].escaped and not w.model.shapes[a].plane:
             search(w, a)
@@ -77,6 +80,7 @@ def bound(w: World, shape: Shape, bounds: Bounds) -> bool:
         body.type >= BodyType.FREE,
         body.state.heaped,
     )
+    bounds.radius = shape.radius
     enclose(w, shape, bounds.tight)
     margin = w.scratch.per_body[shape.body].margin
     if bounds.heaped:  # its way is known
@@ -120,19 +124,18 @@ def plant(w: World) -> None:
 @kernel
 def search(w: World, a: int) -> None:
     """Add the pairs of one shape to `found`. If both have left their boxes, the one with the lower index does."""
-    box, i = w.scratch.bounds[a].loose, 0
-    while i < 2 * w.scratch.solids - 1:
-        branch = w.scratch.branches[i]
-        if not overlap(box, branch.box):
-            i = branch.after
-        elif branch.end - branch.first > LEAF:
-            i += 1
-        else:
-            for leaf in range(branch.first, branch.end):
-                b = w.scratch.leaves[leaf]
-                if (b > a or not w.scratch.bounds[b].escaped) and overlap(box, w.scratch.bounds[b].loose):
-                    offer(w, a, b)
-            i = branch.after
+    box, branches, i = w.scratch.bounds[a].loose, w.scratch.branches, 0
+    branches[0].pending = children_near(branches[0], box)
+    while i != NOTHING:
+        branch = branches[i]
+        leaves, pending = branch.pending & branch.leaves, branch.pending & ~branch.leaves
+        while leaves:
+            b, leaves = branch.children[lowest_bit(leaves)], leaves & (leaves - 1)
+            if ((b > a) | (not w.scratch.bounds[b].escaped)) & overlap(box, w.scratch.bounds[b].loose):
+                offer(w, a, b)
+        branch.pending, i = pending & (pending - 1), branch.children[lowest_bit(pending)] if pending else branch.parent
+        if pending:
+            branches[i].pending = children_near(branches[i], box)
     for leaf in range(w.scratch.solids, len(w.model.shapes)):
         if crosses(w, w.model.shapes[w.scratch.leaves[leaf]], box):
             offer(w, a, w.scratch.leaves[leaf])

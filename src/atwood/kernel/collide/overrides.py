@@ -7,11 +7,14 @@ from atwood.kernel.records import NOTHING, TAGS, ContactProperty, Shape, Surface
 from atwood.kernel.world import World
 
 
-@kernel
+@small
 def overridden(w: World, a: Shape, b: Shape, trait: ContactProperty, usual: float) -> float:
     """The value of the highest-ranking override on any tag of one shape with any of the other, if there is one."""
-    if len(w.model.overrides) == 0:
-        return usual
+    return look_up_override(w, a, b, trait, usual) if len(w.model.overrides) > 0 else usual
+
+
+@kernel
+def look_up_override(w: World, a: Shape, b: Shape, trait: ContactProperty, usual: float) -> float:
     rank = NOTHING
     for first in (a.tags.preset, a.tags.material, a.tags.group, a.tags.name):
         for second in (b.tags.preset, b.tags.material, b.tags.group, b.tags.name):

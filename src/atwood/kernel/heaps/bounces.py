@@ -8,7 +8,9 @@ from atwood.kernel.heaps.iterations import (
     Moves,
     along,
     gap_of,
+    gentle_speed,
     impulse_of,
+    in_order,
     iterate,
     moves_of,
     press_pair,
@@ -41,7 +43,7 @@ def impact_of(w: World, batch: Batch, points: Points, v: Moves, shifts: Moves) -
     fall, gap = falls * (spread(w.model.gravity.real) * x + spread(w.model.gravity.imag) * y), larger(gap, zero)
     speed = root(larger(rate * rate - spread(2.0) * fall * gap, zero))
     time = spread(2.0) * gap / (speed - rate)
-    excess = load(rows.mass) * (smaller(speed, -rate) - load(batch.gentle)) - spread(HELD) * impulse_of(rows)
+    excess = load(rows.mass) * (smaller(speed, -rate) - gentle_speed(w, batch)) - spread(HELD) * impulse_of(rows)
     hits = where_positive(excess, smaller(spread(ROUNDED * w.heap.tick) - time, load(batch.restitution)), zero)
     return where_positive(hits, speed, zero), where_positive(hits, time, spread(w.heap.tick))
 
@@ -51,7 +53,7 @@ def bounce_task(w: World, task: TaskContext) -> float:
     """Returns more than 0 if any has bounced."""
     zero, most = spread(0.0), 0.0
     for i in range(task.first, task.end):
-        batch = w.heap.batches[w.heap.order[i]]
+        batch = in_order(w, i)
         if not batch.bounces:
             continue
         v, shifts, other = moves_of(w.heap.speeds, batch), moves_of(w.heap.shifts, batch), zero

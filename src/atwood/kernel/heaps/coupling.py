@@ -5,8 +5,6 @@ it, and tells them how it really moves. A plain island does that in one solve. A
 solver, under the contacts' force, and so keeps its cables, gears, formulas and events.
 """
 
-import math
-
 from atwood.kernel.advance import advance
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.joints import drift_joints, kick_joints, open_ticks, take_velocities
@@ -28,17 +26,6 @@ def put(quad: Quad, linear: Vec, angular: float) -> None:
     quad.x, quad.y, quad.turn = linear.real, linear.imag, angular
 
 
-@kernel
-def mark_coupled(w: World) -> None:
-    """Find the islands that have a soft contact."""
-    for i in range(w.scratch.candidate_count if w.scratch.island_count > 0 else 0):
-        pair = w.scratch.candidates[i]
-        if pair.meets:
-            for body in (pair.body_a, pair.body_b):
-                if w.heap.grains[body].inv_mass > 0.0 and w.scratch.per_body[body].island >= 0:
-                    w.scratch.islands[w.scratch.per_body[body].island].coupled = True
-
-
 @small
 def is_ticked(w: World, island: Island) -> bool:
     return island.coupled and not island.ticks.asleep
@@ -46,22 +33,24 @@ def is_ticked(w: World, island: Island) -> bool:
 
 @kernel
 def open_coupled(w: World, island: Island) -> None:
-    """Make an island ready for the ticks. Its bodies' gains are whole accelerations, not the contacts' part."""
+    """Make an island ready for the ticks. Its bodies' increments are whole accelerations, not the contacts' part."""
     mass, ticks = 0.0, island.ticks
     for i in range(island.first_node, island.end_node):
         body, grain = w.state.bodies[w.scratch.nodes[i].body], w.heap.grains[w.scratch.nodes[i].body]
-        gain, state, mass = w.heap.gains[grain.slot], body.state, mass + body.mass
-        grain.linear = scaled(grain.force, w.heap.tick * grain.inv_mass)
-        grain.angular = grain.moment * w.heap.tick * grain.inv_inertia
-        put(gain, scaled(state.warm_acceleration, w.heap.tick), w.heap.tick * state.warm_angular_acceleration)
+        increment, state, mass = w.heap.increments[w.scratch.nodes[i].body], body.state, mass + body.mass
+        grain.linear = scaled(grain.force, w.heap.tick / grain.mass)
+        grain.angular = grain.moment * w.heap.tick / grain.inertia if grain.inertia > 0.0 else 0.0
+        put(increment, scaled(state.warm_acceleration, w.heap.tick), w.heap.tick * state.warm_angular_acceleration)
     if island.plain:
         open_ticks(w, island, w.heap.tick)
     else:
         take_velocities(w, island)
-        ticks.end_tie = ticks.first_tie
-        w.heap.grains[w.scratch.members[island.first_member]].gain = (
-            -math.inf if island.has_drivers else -unnoticed(w, mass, twice_kinetic(w, island))
+        ticks.end_tie, ticks.is_pushed, first = (
+            ticks.first_tie,
+            False,
+            w.heap.grains[w.scratch.members[island.first_member]],
         )
+        first.gain, first.is_driven = -unnoticed(w, mass, twice_kinetic(w, island)), island.has_drivers
 
 
 @small
@@ -79,19 +68,19 @@ def press_half(w: World, island: Island, is_drift: bool) -> None:
         node, grain = w.scratch.nodes[i], w.heap.grains[w.scratch.nodes[i].body]
         if grain.colours == 0:
             continue
-        speed, gain, mark = w.heap.speeds[grain.slot], w.heap.gains[grain.slot], w.heap.marks[grain.slot]
-        linear = linear_of(speed) - complex(node.velocity[0], node.velocity[1]) - scaled(linear_of(gain), 0.5)
-        angular = speed.turn - node.velocity[2] - 0.5 * gain.turn
+        speed, increment, first = w.heap.speeds[node.body], w.heap.increments[node.body], w.heap.first_speeds[node.body]
+        linear = linear_of(speed) - complex(node.velocity[0], node.velocity[1]) - scaled(linear_of(increment), 0.5)
+        angular = speed.turn - node.velocity[2] - 0.5 * increment.turn
         press(w, node, linear + scaled(grain.linear, 0.5), angular + 0.5 * grain.angular)
         if is_drift:  # a bounce is no part of the next tick's impulse, and this change no part of this tick's kick
-            bounce = linear_of(mark) - complex(node.velocity[0], node.velocity[1])
+            bounce = linear_of(first) - complex(node.velocity[0], node.velocity[1])
             node.change[0], node.change[1] = (linear - bounce).real, (linear - bounce).imag
-            node.change[2] = angular - (mark.turn - node.velocity[2])
+            node.change[2] = angular - (first.turn - node.velocity[2])
         else:
             grain.linear += linear + complex(node.change[0], node.change[1])
             grain.angular += angular + node.change[2]
             # Anything less is the round-off of 32 bits.
-            noise = 1e-5 * (taxicab(linear_of(speed)) + taxicab(linear_of(gain)))
+            noise = 1e-5 * (taxicab(linear_of(speed)) + taxicab(linear_of(increment)))
             island.ticks.is_held = island.ticks.is_held or taxicab(grain.linear) > noise
 
 
@@ -102,7 +91,7 @@ def tell_heap(w: World, island: Island) -> None:
     for i in range(island.first_node, island.end_node):
         node, grain = w.scratch.nodes[i], w.heap.grains[w.scratch.nodes[i].body]
         if grain.colours != 0:
-            put(w.heap.speeds[grain.slot], complex(node.velocity[0], node.velocity[1]), node.velocity[2])
+            put(w.heap.speeds[node.body], complex(node.velocity[0], node.velocity[1]), node.velocity[2])
             for k in range(3):
                 work += 0.5 * node.pressed[k] * (node.before[k] + node.velocity[k])
     island.ticks.energy += work
@@ -129,7 +118,7 @@ def tell_shifts(w: World, island: Island) -> None:
     for i in range(island.first_node, island.end_node):
         index = w.scratch.nodes[i].body
         now, start = w.state.bodies[index].now, w.saved.bodies[index].now
-        put(w.heap.shifts[w.heap.grains[index].slot], now.position - start.position, now.angle - start.angle)
+        put(w.heap.shifts[index], now.position - start.position, now.angle - start.angle)
 
 
 @small

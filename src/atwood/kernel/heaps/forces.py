@@ -4,9 +4,9 @@ from atwood.kernel.collide.overrides import rolling_radius
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.contents import carried_mass
 from atwood.kernel.fluids.forces import added_mass, compute_fluid_forces, known_load
-from atwood.kernel.heaps.batches import arms_of
+from atwood.kernel.heaps.contact_rows import arms_of, normal_of
 from atwood.kernel.heaps.records import SoftContact
-from atwood.kernel.heaps.soft_contacts import normal_of, soft_contact_at
+from atwood.kernel.heaps.soft_contacts import soft_contact_at
 from atwood.kernel.impulses import new_entry
 from atwood.kernel.records import NOTHING, SLIDING, Body, BodyType
 from atwood.kernel.vectors import Vec, cross, left, scaled

@@ -21,6 +21,7 @@ from atwood.kernel.lanes import (
     store,
     where_positive,
 )
+from atwood.kernel.limits import SETTLED
 from atwood.kernel.parallel import HEAVY, parallel_for
 from atwood.kernel.world import TaskContext, World
 
@@ -41,22 +42,30 @@ def iterate(w: World, job: Job) -> float:
     """Threads share one colour at a time. They do meet at bodies that nothing moves, but write back what they read."""
     if len(w.io.helpers) == 0:
         return parallel_for(w, job, 0, w.heap.batch_count, HEAVY)
-    most, ends = 0.0, w.heap.colour_ends
-    for colour in range(w.heap.colours):
-        most = max(most, parallel_for(w, job, ends[colour - 1] if colour > 0 else 0, ends[colour], HEAVY))
+    most, ends, count = 0.0, w.heap.colour_ends, w.heap.batch_count
+    for number in range(w.heap.colours):
+        colour = w.heap.colours - 1 - number if w.heap.backwards else number
+        first, end = ends[colour - 1] if colour > 0 else 0, ends[colour]
+        first, end = (count - end, count - first) if w.heap.backwards else (first, end)
+        most = max(most, parallel_for(w, job, first, end, HEAVY))
     return most
 
 
 @small
 def batch_at(w: World, place: int, end: int) -> Batch:
     if w.heap.batch_count > CACHED_BATCHES:
-        prefetch(w.heap.batches[w.heap.order[min(place + 2, end - 1)]], BATCH_BYTES)
-    return w.heap.batches[w.heap.order[place]]
+        prefetch(in_order(w, min(place + 2, end - 1)), BATCH_BYTES)
+    return in_order(w, place)
+
+
+@small
+def in_order(w: World, place: int) -> Batch:
+    return w.heap.batches[w.heap.order[w.heap.batch_count - 1 - place if w.heap.backwards else place]]
 
 
 @small
 def moves_of(quads: Table[Quad], batch: Batch) -> Moves:
-    a, b = gather(quads, batch.a), gather(quads, batch.b)
+    a, b = gather(quads, batch.a, 0), gather(quads, batch.b, 0)
     return Moves(a[0], a[1], a[2], b[0], b[1], b[2])
 
 
@@ -101,11 +110,11 @@ def impulse_of(rows: Rows) -> Lanes:
 
 
 @small
-def excess_of(w: World, batch: Batch, points: Points, gap: Lanes, impulse: Lanes) -> Lanes:
-    """The overlap that is to be pushed out: what is more than its dent, and than its impulse could have pressed in."""
-    pressed = spread(w.heap.tick) * impulse * load(points.inv_mass)
-    excess: Lanes = -gap - larger(load(batch.dent), load(batch.slop) + pressed)
-    return excess
+def gentle_speed(w: World, batch: Batch) -> Lanes:
+    """A contact that closes more slowly has no impact."""
+    fall = spread(w.model.gravity.real) * load(batch.normal_x) + spread(w.model.gravity.imag) * load(batch.normal_y)
+    speed: Lanes = spread(SETTLED) * load(batch.size) + spread(2.0 * w.model.substep) * larger(fall, -fall)
+    return speed
 
 
 @small
@@ -129,12 +138,9 @@ def lone_change(w: World, v: Moves, batch: Batch, points: Points, is_kick: bool)
     """The change of impulse that a point would take alone if it could pull, and how that falls with its rate."""
     rows, gap, mass, per_tick = points.rows, load(points.present_gap), load(points.rows.mass), spread(1.0 / w.heap.tick)
     rate, zero = along(v, rows, load(batch.normal_x), load(batch.normal_y)), spread(0.0)
-    if is_kick:
-        if batch.bounces:  # what is about to bounce must keep its speed
-            per_tick = where_positive(load(batch.restitution), spread(1e6) * per_tick, per_tick)
-        return -mass * (rate + per_tick * larger(gap, zero)), mass
-    bias = spread(w.heap.bias) * larger(excess_of(w, batch, points, gap, impulse_of(rows)), zero)
-    return -mass * (rate + per_tick * (larger(gap, zero) - bias)), mass
+    if is_kick and batch.bounces:  # what is about to bounce must keep its speed
+        per_tick = where_positive(load(batch.restitution), spread(1e6) * per_tick, per_tick)
+    return -mass * (rate + per_tick * larger(gap, zero)), mass
 
 
 @small

@@ -164,7 +164,8 @@ def take_ties(w: World, island: Island, is_drift: bool, attempt: int) -> bool:
         elif tie.law != Law.EQUALITY:
             work, is_held = work + 0.5 * impulse * (tie.rate + rate), is_held or impulse != 0.0
             stopped += 0.5 * impulse * (tie.rate + rate) if tie.law == Law.UNILATERAL else 0.0
-            ticks.is_driven = ticks.is_driven or (tie.law == Law.VELOCITY and tie.target != 0.0 and tie.at_bound == 0)
+            if tie.law == Law.VELOCITY and tie.target != 0.0 and tie.at_bound == 0:
+                w.heap.grains[w.scratch.members[island.first_member]].is_driven = True
             may_change = attempt < (MAX_TRIES - 1 if tie.at_bound else FREE_TRIES)
             if may_change and impulse != clamp(unclamped, tie.low, tie.high):
                 tie.at_bound, island.factored = 0 if tie.at_bound else -1 if unclamped < tie.low else 1, False

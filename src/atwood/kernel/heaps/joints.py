@@ -75,7 +75,7 @@ def open_ticks(w: World, island: Island, h: float) -> None:
         mass, lightest = mass + w.scratch.nodes[i].mass[0], min(lightest, w.scratch.nodes[i].mass[0])
     island.h, island.factored, w.scratch.time = h, False, time_at(w, 0.0)
     ticks.penalty, ticks.energy = min(mass / SOFTNESS, lightest / MIN_SOFTNESS), 0.5 * twice_kinetic(w, island)
-    ticks.moved, ticks.is_held, ticks.is_driven, ticks.is_pushed, ticks.mass = 0.0, False, False, False, mass
+    ticks.moved, ticks.is_held, ticks.is_pushed, ticks.mass = 0.0, False, False, mass
     w.heap.grains[w.scratch.members[island.first_member]].gain -= unnoticed(w, mass, 2.0 * ticks.energy)
     list_rows(w, island)
     ticks.stored = -energy_in_springs(w, island)

@@ -6,7 +6,7 @@ afford them. The heap has the rest. One that the exact solver could not afford s
 
 import math
 
-from atwood.kernel.collide.boxes import crosses, overlap
+from atwood.kernel.collide.boxes import crosses, overlap, overlap_if_rounded
 from atwood.kernel.declare import WIDTH, kernel, small
 from atwood.kernel.heaps.batches import BITS
 from atwood.kernel.heaps.records import Crowd
@@ -22,7 +22,7 @@ from atwood.kernel.limits import (
     REVIEW,
     SANDBOX_PAIRS,
 )
-from atwood.kernel.records import NOTHING, BodyType, Shape
+from atwood.kernel.records import NOTHING, Body, BodyType, Shape
 from atwood.kernel.report import count_lapse, time_at
 from atwood.kernel.scratch import Pair
 from atwood.kernel.union_find import join_roots, root_of
@@ -133,35 +133,49 @@ def add_pair(w: World, pair: Pair) -> None:
 
 @small
 def is_delicate_pair(w: World, a: Shape, b: Shape) -> bool:
-    """One is driven, hollow or curved, a mechanism bounces, or a light body bears a great load."""
+    """One is hollow, curved or driven unsteadily, a mechanism bounces, or a light body bears a great load."""
     here, there = w.state.bodies[a.body], w.state.bodies[b.body]
-    is_jointed = (here.type >= BodyType.FREE and not here.unjointed) or (
-        there.type >= BodyType.FREE and not there.unjointed
-    )
+    from_b = here.now.position - there.now.position
     return (
-        BodyType.DRIVEN in (here.type, there.type)
-        or (a.hollow + b.hollow > 0.0 or a.curved or b.curved)
-        or (is_jointed and a.surface.restitution + b.surface.restitution > 0.0)
-        or load_ratio(
-            w,
-            w.heap.grains[a.body],
-            w.heap.grains[b.body],
-            1.0 / here.mass if here.type >= BodyType.FREE else 0.0,
-            1.0 / there.mass if there.type >= BodyType.FREE else 0.0,
-            here.now.position - there.now.position,
-        )
+        (a.hollow + b.hollow > 0.0 or a.curved or b.curved)
+        or (is_unsteady(w, here) or is_unsteady(w, there))
+        or ((is_jointed(here) or is_jointed(there)) and a.surface.restitution + b.surface.restitution > 0.0)
+        or load_ratio(w, w.heap.grains[a.body], w.heap.grains[b.body], inv_mass(here), inv_mass(there), from_b)
         > LOPSIDED
     )
 
 
+@small
+def is_jointed(body: Body) -> bool:
+    return body.type >= BodyType.FREE and not body.unjointed
+
+
+@small
+def inv_mass(body: Body) -> float:
+    return 1.0 / body.mass if body.type >= BodyType.FREE else 0.0
+
+
+@small
+def is_unsteady(w: World, body: Body) -> bool:
+    """Whether it is driven at anything but a constant velocity. The heap reads its motion only once in a substep."""
+    if body.type != BodyType.DRIVEN:
+        return False
+    first, formulas = w.model.drivers[body.driver].formula, w.model.formulas
+    return formulas[first].nonlinear or formulas[first + 3].nonlinear or formulas[first + 6].nonlinear
+
+
 @kernel
 def mark_pairs(w: World) -> None:
-    """Find the candidates that are near, and sort them into the exact solver's and the heap's."""
+    """Find the candidates that are near, and sort them into the exact solver's and the heap's, which go in `found`."""
     exact = heaped = mixed = 0
     for i in range(w.scratch.candidate_count):
         pair = w.scratch.candidates[i]
         a, b = w.scratch.bounds[pair.a], w.scratch.bounds[pair.b]
-        pair.near, pair.heaped, pair.soft_contact = overlap(a.tight, b.tight), a.heaped or b.heaped, heaped
+        pair.heaped = a.heaped | b.heaped
+        pair.near = (
+            overlap_if_rounded(a.tight, b.tight, a.radius + b.radius) if pair.heaped else overlap(a.tight, b.tight)
+        )
+        w.scratch.found[heaped].a, w.scratch.found[heaped].b = pair.a, pair.b
         if a.endless:
             pair.near = crosses(w, w.model.shapes[pair.a], b.tight)
         elif b.endless:
@@ -178,12 +192,13 @@ def has_heap_room(w: World) -> bool:
         w.state.progress.soft_contacts, w.state.progress.stiffening = 0, 0.0
         return True
     required, pairs = w.io.required, w.scratch.heaped_pairs
-    required.soft_contacts = required.other_soft_contacts = pairs
+    required.soft_contacts = required.other_soft_contacts = required.contact_rows = required.upwards = pairs + 3
     # Each colour may end in a batch that is not full. Colouring asks for more if it needs more colours than bits.
     required.batches = required.order = required.colour_ends = pairs // WIDTH + BITS + 1
-    return pairs <= min(len(w.heap.soft_contacts), len(w.heap.other_soft_contacts)) and required.batches <= len(
-        w.heap.batches
+    room = min(
+        len(w.heap.soft_contacts), len(w.heap.other_soft_contacts), len(w.heap.contact_rows), len(w.heap.upwards)
     )
+    return required.soft_contacts <= room and required.batches <= len(w.heap.batches)
 
 
 @kernel

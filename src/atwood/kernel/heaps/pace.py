@@ -11,7 +11,6 @@ from atwood.kernel.declare import WIDTH, small
 from atwood.kernel.heaps.coupling import is_ticked
 from atwood.kernel.heaps.joints import ticks_wanted
 from atwood.kernel.limits import MAX_TICKS, MIN_TICKS, TICK_FALL, TICK_WORK
-from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island
 from atwood.kernel.vectors import clamp, length
 from atwood.kernel.world import World
@@ -19,14 +18,11 @@ from atwood.kernel.world import World
 DEEP, SHALLOW, AIM = 0.85, 0.55, 0.7  # of the overlap that is allowed: ticks change outside the first two
 # The most stiffening that a substep takes back, as one impact is often followed by another.
 RESEARCH_SOFTENING, SANDBOX_SOFTENING = 0.01, 0.3
-# In sandbox mode: the ticks while anything sinks; and those that are added as far as they cost no joints, then and
-# while the heap first takes up its load.
-SINKING_TICKS, CHEAP_TICKS, FIRST_TICKS = 3.5, 2.0, 16.0
-LOADING = 0.25  # s from the start, in which a drawn pile that was too large to be solved exactly takes up its load
+# In sandbox mode: the ticks while anything sinks, and those that are added as far as they cost no joints.
+SINKING_TICKS, CHEAP_TICKS = 3.5, 0.8
 FREE_WORK, MOST_FREE_TICKS = 280, 16  # contacts times ticks that take less time than the rest of any substep
-STANDING_TICKS, DEEP_PILE = 3, 3500  # with fewer a tall pile sways over; and the pairs for which it needs another
+STANDING_TICKS, DEEP_PILE = 3, 8000  # with fewer a tall pile sways over; and the pairs for which it needs another
 PLAIN_COST, EXACT_COST = 10, 200  # of a constraint in a tick, in contacts
-MAX_BIAS, RECOVERY = 0.06, 0.5  # of an excess overlap: the most that is pushed out in a tick, and in a substep
 
 
 class TickPlan(NamedTuple):
@@ -40,19 +36,23 @@ class TickPlan(NamedTuple):
 
 
 @small
-def pace_of(w: World, smallest: float) -> TickPlan:
-    progress, cost = w.state.progress, 32 + WIDTH * w.heap.batch_count + len(w.model.movers) // 4
+def cost_of_tick(w: World) -> int:
+    """In contacts."""
+    cost = 32 + WIDTH * w.heap.batch_count + len(w.model.movers) // 4
     for i in range(w.scratch.island_count):
         island = w.scratch.islands[i]
         cost += rows_of(island) * (PLAIN_COST if island.plain else EXACT_COST) if is_ticked(w, island) else 0
+    return cost
+
+
+@small
+def pace_of(w: World, smallest: float) -> TickPlan:
+    progress, cost = w.state.progress, cost_of_tick(w)
     usual, share = usual_ticks(w, smallest), WIDTH * w.heap.batch_count / cost
     # A macro step that is cut short wastes less if it is done again, so it may spend more.
     budget = TICK_WORK * (10.0 if w.model.research else 1.0 + 5.0 * share if progress.span < 1.0 else 1.0)
-    most, planned = max(budget / (usual * cost), 1.0), progress.stiffening
-    if planned == 0.0 and not w.model.research:
-        planned = (SINKING_TICKS + FIRST_TICKS * share) / usual
-    stiffening = clamp(max(planned, w.heap.min_stiffening), 1.0, most)
-    return TickPlan(usual, stiffening, most, cost, share)
+    most = max(budget / (usual * cost), 1.0)
+    return TickPlan(usual, clamp(max(progress.stiffening, w.heap.min_stiffening), 1.0, most), most, cost, share)
 
 
 @small
@@ -80,7 +80,7 @@ def plan_ticks(w: World, span: float, pace: TickPlan) -> int:
         if is_ticked(w, w.scratch.islands[i]) and w.scratch.islands[i].plain:
             wanted = max(wanted, 0.5 * ticks_wanted(w, w.scratch.islands[i]))
     ticks = math.ceil(span * wanted - 1e-9) if span * wanted > 1.0 else 1
-    w.heap.tick, w.heap.bias = w.heap.duration / ticks, min(MAX_BIAS, RECOVERY * span / ticks)
+    w.heap.tick = w.heap.duration / ticks
     w.io.effort += ticks * pace.cost
     return ticks
 
@@ -92,8 +92,7 @@ def learn_pace(w: World, span: float, pace: TickPlan, sinking: float) -> bool:
     change = 1.0 if SHALLOW <= sinking <= DEEP else clamp(math.sqrt(sinking / AIM), least, 4.0)
     for i in range(0 if w.model.research else w.heap.batch_count):
         sinks = sinks or w.heap.batches[i].sinks
-    w.heap.loading = 1.0 if w.model.research else (SINKING_TICKS + FIRST_TICKS * pace.share) / pace.usual
-    eager = w.heap.loading if time_at(w, 0.0) < LOADING else (SINKING_TICKS + CHEAP_TICKS * pace.share) / pace.usual
+    eager = (SINKING_TICKS + CHEAP_TICKS * pace.share) / pace.usual
     w.state.progress.stiffening = clamp(max(pace.stiffening * change, eager if sinks else 1.0), 1.0, pace.most)
     if sinking > 1.0 and 1.3 * pace.stiffening < pace.most:
         w.heap.min_stiffening = pace.stiffening * max(change, 2.0)

@@ -4,12 +4,12 @@ from enum import IntEnum
 
 from atwood.kernel.declare import Indices, Record, Single, Singles, Table
 from atwood.kernel.lanes import Quad
-from atwood.kernel.records import Law, ReferenceFace, Surface
+from atwood.kernel.records import BodyType, Law, ReferenceFace, Surface
 from atwood.kernel.vectors import Vec
 
-# What is worth prefetching: a body's motion and state, a contact, and a batch without its rolling and bouncing.
-BODY_BYTES, CONTACT_BYTES, BATCH_BYTES = 448, 320, 1440
-AHEAD = 8  # bodies
+# What is worth prefetching: a body's motion and state, a contact, its forces, its rows, and what a sweep reads of a batch.
+BODY_BYTES, CONTACT_BYTES, FORCES_BYTES, ROWS_BYTES, BATCH_BYTES = 448, 320, 192, 128, 1152
+AHEAD = 8  # bodies or contacts
 CACHED_BODIES, CACHED_BATCHES = 256, 96  # so few stay in the cache, and prefetching them would only cost time
 
 
@@ -34,59 +34,129 @@ class SoftContact(Record):
     size: float
     count: int  # of points. 0: the shapes are too far apart, and the rest says nothing
     reference: ReferenceFace  # whose face the normal turns with. Without one it is found afresh in each substep
-    normal: Vec  # from b to a
-    origin: Vec  # b's pose in a's axes when the points were found
+    clearance: float  # without points: how far apart the shapes were at least, when they were last looked for
+    origin: Vec  # b's pose in a's axes at that time
     rotor: Vec
-    clearance: float  # without points: how far apart the shapes then were, at least
+    normal: Vec  # from b to a
     first: SoftPoint
     second: SoftPoint
     friction: float
     mean_friction: float
     resistance: float  # to rolling, as a force on the arc
     mean_resistance: float
-    allowed: float  # the deepest overlap that more ticks are not spent on
-    depth: float  # the overlap that they came with, which is not pushed out
-    sunk: float  # beyond that, at the end of the last substep
-    dent: float  # as much of that as there was no energy to push out
-    peak: float  # the greater of its forces at the start and at the end of that substep
+    peak: float  # the greater of its forces at the start and at the end of the last substep
     slips: bool
     passes: bool  # as a `Contact` does
+    is_round: bool  # both shapes are known to be circles
+    allowed: float  # the deepest overlap that more ticks are not spent on
+    depth: float  # the overlap that they came with, which is not corrected; negative after preloading.py
     surface: Surface
 
 
-class Grain(Record):
-    """Any body, as the heap sees it."""
+class PointRow(Record):
+    lever_a: Single
+    lever_b: Single
+    gap: Single
+    force: Single
 
+
+class ContactRows(Record):
+    """A contact in this substep. It starts with five groups of four numbers, for `gather`."""
+
+    normal_x: Single
+    normal_y: Single
+    size: Single
+    allowed: Single
+    first: PointRow
+    second: PointRow
+    sliding_a: Single  # friction's levers,
+    sliding_b: Single
+    friction: Single  # coefficient
+    sliding_force: Single  # and force
+    restitution: Single
+    rolling_resistance: Single
+    meeting: Single  # the share of the substep after which its points are to be found, or 0
+    height: Single
+    force: Vec  # on a, as the substep begins,
+    moment_a: float  # and its moments
+    moment_b: float
+    a: int  # its bodies. Both are the ground if it cannot press
+    b: int
+
+
+class Ranking(Record):
+    """An item in each of the four lists of a counting sort."""
+
+    unsorted: int
+    bucket: int
+    start: int
+    contact: int
+    walled: int
+
+
+class Freedom(IntEnum):
+    """How readily the position correction moves a body."""
+
+    NONE = 0
+    ANCHORED = 1  # its island is joined to the ground
+    JOINTED = 2
+    LOOSE = 3
+
+
+class Energies(Record):
+    """A gain of energy, as it stood after some of the ticks."""
+
+    noted: Singles
+
+
+class Grain(Record):
+    """Any body, as the heap sees it. It starts with a group of four numbers, for `gather`."""
+
+    inv_mass: Single
+    inv_inertia: Single
+    presses: Single  # its contacts that bore a force at the start of the substep,
+    per_press: Single  # and how many ways each splits its mass. A joint does not give, so a jointed body splits more
     position: Vec
     rotor: Vec
-    inv_mass: float
-    inv_inertia: float
-    slot: int  # its place in the tables of velocities. All fixed bodies share the first
-    presses: Single  # its contacts that bore a force at the start of the substep,
-    per_press: Single  # and how many ways each splits its mass (batches.py)
-    colours: int  # a bit for each that it has
-    overflow: int  # how many more it has than there are bits
-    gain: float  # of energy in the substep, without a source. An island's is at its first member,
-    energies: Singles  # as is its energy at some of the ticks, up to a constant
+    travel: Vec  # in the substep, at its present velocity
+    reach: Single  # how far it may move in all, less what would do no harm,
+    spread: Single  # and how far its outline may stray from that travel
     force: Vec  # of its contacts at the start of the substep,
     moment: float  # and their moment
-    margin: float  # how far it may stray from the path that its velocity gives it,
-    reach: float  # and how far it may move in all, less what would do no harm
-    min_extent: float  # half the thickness of its thinnest shape
-    burden: float  # the greatest mass among the other bodies of its mechanism
+    mass: float  # 0: no contact moves it
+    colours: int  # a bit for each that it has
+    overflow: int  # how many more it has than there are bits
+    touches: bool
     unjointed: bool
     embedded: bool
     is_new: bool  # this is its first step in the heap
+    is_pushed: bool  # by the last sweep of the position correction
+    is_fast: bool  # the energy check leaves it, or the island of which it is the first body, to itself
+    is_driven: bool  # something keeps its island, of which it is the first body, at a speed
+    type: BodyType
+    inertia: float
     linear: Vec  # without joints: the acceleration that its loads give it. With them: the change of velocity that
     angular: float  # its contacts would give it in a tick
+    freedom: Freedom
+    first_energy: float  # of its motion, with the round-off that a gain must exceed
+    gain: float  # of energy in the substep, without a source. An island's is at its first body,
+    cluster: int
+    energies: Energies  # as are these
+    unit: int  # the first body of its island, or itself
+    margin: Single  # how far it may stray from the path that its velocity gives it
+    min_extent: Single  # half the thickness of its thinnest shape
+    headroom: Single  # how far the position correction may lift it
+    kinetic: Single  # of it, or of that island
+    burden: Single  # the greatest mass among the other bodies of its mechanism
 
 
 class Support(IntEnum):
-    """What a cluster has from anything fixed."""
+    """What holds a cluster."""
 
     NONE = 0
     SMOOTH = 1  # contacts without friction
-    ROUGH = 2  # friction, or a joint
+    CARRIED = 2  # friction on a driven body that moves
+    FIXED = 3  # friction on a still one, or a joint
 
 
 class Crowd(Record):
@@ -102,20 +172,25 @@ class Crowd(Record):
     restless: bool
     overdrawn: bool
     awake: bool
-    gain: float  # of energy (gains.py)
-    energies: Singles
-    owed: float  # that gain, or what it has sprung back with if that is more
-    support: Support
-    is_driven: bool  # by a motor
+    loses: bool  # energy, enough for a position correction
+    gain: float  # of energy, less the next
+    supply: float  # the work of the driven bodies that it touches
+    lift: float  # the energy that its whole position correction would take
     mass: float
-    kinetic: float
-    rise: float  # of its potential energy
-    momentum: Vec
-    impulse: Vec  # from outside it
-    weight: Vec
+    energies: Energies
+    support: Support
     frame: Vec
-    slowing: float  # the share of its velocities in that frame which it gives up,
-    setback: float  # and of its way
+    excess: float  # its gain, or what it has sprung back with if that is more
+    fast_gain: float  # of its fast bodies and islands,
+    fast_gains: float  # the same without any losses,
+    fast_share: float  # and how much of those they give back
+    kinetic: float  # the rest are of its other bodies
+    rise: float  # of their potential energy
+    momentum: Vec
+    impulse: Vec  # from outside them
+    weight: Vec
+    slowing: float  # the share of their velocities in the frame that they give up,
+    backtrack: float  # and of their way
     needed: float  # the share of its contacts' mean forces that they keep
 
 
@@ -185,22 +260,23 @@ class Points(Record):
     rows: Rows
     gap: Singles  # at the start of the substep
     present_gap: Singles
-    inv_mass: Singles
 
 
 class Batch(Record):
     """Contacts of one colour, which share no body that they can move, and so are solved side by side."""
 
+    soft_contacts: Indices
     a: Indices
     b: Indices
-    soft_contacts: Indices
     count: int
     earlier: int  # the batch before it of the same colour
     pressed: int  # a bit for each contact that has borne a force in this substep,
-    grounded: int  # for each with a fixed body,
+    grounded: int  # for each with an immovable body,
     struck: int  # for each that has had an impact,
     columns: int  # and for each whose two bodies press on one other at most, as in a tower
-    sinks: bool  # an overlap has grown in it
+    spare: int  # so that the vectors are aligned
+    sinks: bool  # an overlap has grown in it,
+    is_deep: bool  # and one is to be corrected
     paired: bool  # some have two points,
     rolls: bool  # some resist rolling,
     bounces: bool  # and some bounce
@@ -215,11 +291,9 @@ class Batch(Record):
     first: Points
     second: Points
     coupling: Singles  # the rate at one point for a unit impulse at the other
+    size: Singles
     allowed: Singles  # the deepest overlap
-    slop: Singles  # one that is never pushed out
-    dent: Singles
     sharing: Singles  # what its effective masses are divided by
-    gentle: Singles  # the speed of closing below which there is no impact
     resistance: Singles
     rolling: Rows
     restitution: Singles
@@ -233,9 +307,12 @@ class Heap(Record):
     crowds: Table[Crowd]
     grains: Table[Grain]
     speeds: Table[Quad]
-    marks: Table[Quad]  # the speeds that the tick began with
-    gains: Table[Quad]  # the change of speed in the last tick, which the next one starts from
+    first_speeds: Table[Quad]  # that the tick began with
+    increments: Table[Quad]  # the change of speed in the last tick, which the next one starts from
     shifts: Table[Quad]  # since the substep began
+    pushes: Table[Quad]  # of the position correction
+    contact_rows: Table[ContactRows]
+    upwards: Table[Ranking]
     pivots: Table[Pivot]
     ties: Table[Tie]
     surveyed: bool
@@ -245,14 +322,12 @@ class Heap(Record):
     all_plain: bool  # no cluster can ever be delicate
     tick: float
     duration: float  # of all the ticks
-    bias: float  # the share of an excess overlap that a tick pushes out
-    is_pushed: bool  # some overlap was pushed out after the ticks
-    only_grounded: bool  # the sweep in progress pushes only out of what is fixed
+    up: Vec
     checks: int  # how often the bodies' energies have been noted in the substep
-    loading: float  # the stiffening with which a pile that is being set back soon finds its balance
     min_stiffening: float  # learnt from an attempt at this substep that sank too deep
     colour_ends: Table[int]  # each colour's latest batch, and then where it ends in `order`
     colours: int
+    backwards: bool  # the sweep in progress takes them so
     batch_count: int
     columns: int  # the contacts that may be in towers
     order: Table[int]  # of the batches, by colour

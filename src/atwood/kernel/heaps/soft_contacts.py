@@ -8,9 +8,11 @@ from atwood.kernel.collide.manifold import collide_within, face_over_seam, is_in
 from atwood.kernel.collide.overrides import mix_surfaces
 from atwood.kernel.collide.shapes import is_piece, vertex
 from atwood.kernel.coordinates import anchor_point, has_face, jacobian_of
-from atwood.kernel.declare import kernel, small
-from atwood.kernel.heaps.records import Grain, SoftContact, SoftPoint
+from atwood.kernel.declare import WIDTH, Table, kernel, small
+from atwood.kernel.heaps.contact_rows import leave_out, normal_of, rows_at, write_rows
+from atwood.kernel.heaps.records import AHEAD, CACHED_BATCHES, CONTACT_BYTES, ContactRows, Grain, SoftContact, SoftPoint
 from atwood.kernel.heaps.warm_start import inherit_forces
+from atwood.kernel.lanes import prefetch
 from atwood.kernel.limits import CRUSHING, FORESIGHT, HEAVY_LOAD, LOOSE_OVERLAP, OVERLAP, RECYCLED, SEAM
 from atwood.kernel.parallel import MEDIUM, parallel_for
 from atwood.kernel.records import NOTHING, BodyType, Contact, ReferenceFace, Shape
@@ -23,13 +25,15 @@ NEARBY = 0.1  # of the size: the points of shapes that meet after less travel th
 
 
 @small
-def soft_contact_at(w: World, index: int) -> SoftContact:
-    return w.heap.other_soft_contacts[index] if w.state.progress.parity else w.heap.soft_contacts[index]
+def contact_list(w: World, parity: int) -> Table[SoftContact]:
+    if parity:
+        return w.heap.other_soft_contacts
+    return w.heap.soft_contacts
 
 
 @small
-def next_contact_at(w: World, index: int) -> SoftContact:
-    return w.heap.soft_contacts[index] if w.state.progress.parity else w.heap.other_soft_contacts[index]
+def soft_contact_at(w: World, index: int) -> SoftContact:
+    return contact_list(w, w.state.progress.parity)[index]
 
 
 @small
@@ -54,104 +58,121 @@ def allowed_overlap(w: World, a: Grain, b: Grain, size: float) -> float:
 
 @kernel
 def renew_soft_contacts(w: World) -> None:
-    """Make the new list from the old: a contact for each of the heap's near pairs."""
-    sweeps = parallel_for(w, renew_task, 0, w.scratch.candidate_count, MEDIUM) > 0.0
-    w.state.progress.soft_contacts, w.state.progress.parity = w.scratch.heaped_pairs, 1 - w.state.progress.parity
+    """Make the new list from the old: a contact and its rows for each of the heap's near pairs."""
+    count = w.scratch.heaped_pairs
+    has_more = parallel_for(w, renew_task, 0, count, MEDIUM) > 0.0
+    w.state.progress.soft_contacts, w.state.progress.parity = count, 1 - w.state.progress.parity
     if len(w.model.bonds) > 0:
         find_clusters(w)
-    for i in range(w.scratch.candidate_count if sweeps or len(w.model.bonds) > 0 else 0):
-        pair = w.scratch.candidates[i]
-        if pair.meeting > 0.0 and (is_piece(w.model.shapes[pair.a]) or is_piece(w.model.shapes[pair.b])):
-            sweep_piece(w, pair, soft_contact_at(w, pair.soft_contact))
-        elif pair.meeting > 0.0:
-            sweep(w, pair, soft_contact_at(w, pair.soft_contact))
-        if pair.meets and soft_contact_at(w, pair.soft_contact).passes:
-            review_passing(w, pair, soft_contact_at(w, pair.soft_contact))
+    for i in range(count if has_more else 0):
+        rows = w.heap.contact_rows[i]
+        if rows.meeting != 0.0:
+            finish_contact(w, soft_contact_at(w, i), rows)
+
+
+@kernel
+def finish_contact(w: World, contact: SoftContact, rows: ContactRows) -> None:
+    """The rare work that needs one thread. A negative `meeting` asks only whether the shapes still pass."""
+    if rows.meeting > 0.0 and (is_piece(w.model.shapes[contact.a]) or is_piece(w.model.shapes[contact.b])):
+        sweep_piece(w, contact)
+    elif rows.meeting > 0.0:
+        sweep(w, contact, rows.meeting)
+    if contact.count > 0 and contact.passes:
+        review_passing(w, contact)
+    if contact.count > 0 and not contact.passes:
+        write_rows(w, contact, rows)
+    else:
+        leave_out(rows)
 
 
 @kernel
 def renew_task(w: World, task: TaskContext) -> float:
-    """Give each near pair its contact, with its last warm start. Returns 1 if any needs more, on one thread."""
-    olds, more = w.state.progress.soft_contacts, False
-    old = place_among_olds(w, w.scratch.candidates[task.first]) if task.first < task.end else 0
+    """Give each near pair its contact, with its last warm start. Returns 1 if any needs `finish_contact`."""
+    progress, has_more = w.state.progress, False
+    olds, news, count = contact_list(w, progress.parity), contact_list(w, 1 - progress.parity), progress.soft_contacts
+    old = place_among_olds(w, w.scratch.found[task.first]) if task.first < task.end else 0
     for i in range(task.first, task.end):
-        pair = w.scratch.candidates[i]
-        pair.meets, pair.meeting = False, 0.0
-        if not (pair.near and pair.heaped):
-            continue
-        while old < olds and precedes(soft_contact_at(w, old), pair):
+        pair, contact, rows = w.scratch.found[i], news[i], rows_at(w, i)
+        if count > WIDTH * CACHED_BATCHES:
+            prefetch(olds[min(old + AHEAD, count - 1)], CONTACT_BYTES)
+            prefetch(news[min(i + AHEAD, task.end - 1)], CONTACT_BYTES)
+        while old < count and precedes(olds[old], pair):
             old += 1
-        contact, a, b = next_contact_at(w, pair.soft_contact), w.model.shapes[pair.a], w.model.shapes[pair.b]
-        last = soft_contact_at(w, old) if old < olds else contact
-        was_near = old < olds and last.a == pair.a and last.b == pair.b
-        known = was_near and last.count > 0
-        if known and w.state.progress.parity:
-            w.heap.soft_contacts[pair.soft_contact] = last
-        elif known:
-            w.heap.other_soft_contacts[pair.soft_contact] = last
+        last = olds[old] if old < count else contact
+        was_near = old < count and last.a == pair.a and last.b == pair.b
+        known, old = was_near and last.count > 0, old + was_near
+        if known:
+            news[i] = last
         else:
-            contact.a, contact.b, contact.count, contact.reference = pair.a, pair.b, 0, ReferenceFace.WORLD
-            contact.first.force = contact.second.force = contact.friction = contact.resistance = contact.depth = 0.0
-            contact.first.mean_force = contact.second.mean_force = contact.mean_friction = contact.mean_resistance = 0.0
-            contact.slips = contact.passes = False
+            start_contact(w, contact, pair)
             contact.origin, contact.rotor, contact.clearance = (
                 last.origin,
                 last.rotor,
                 last.clearance if was_near else 0.0,
             )
-        pair.body_a, pair.body_b, pair.presses = a.body, b.body, contact.first.force + contact.second.force > 0.0
-        origin = contact.origin
-        pair.meets = fit(w, task, pair, contact, a, b)
-        if not pair.meets:
+        rows.meeting = 0.0
+        if not fit(w, task, contact, rows):
             contact.count = 0
-        if not known and (pair.meets or pair.meeting > 0.0):
-            open_soft_contact(w, contact, a, b)
-        if not known and pair.meets and w.saved.progress.contacts > 0:
-            inherit_forces(w, contact)
-        if pair.meets and (contact.depth > 0.0 or contact.origin != origin or not known):
-            review_depth(w, contact, known)
-        more = more or pair.meeting > 0.0 or contact.passes
-    return 1.0 if more else 0.0
+            if rows.meeting == 0.0:
+                leave_out(rows)
+                continue
+        if not known:
+            open_soft_contact(w, contact)
+        here, there = w.heap.grains[contact.body_a], w.heap.grains[contact.body_b]
+        if contact.count > 0:
+            if here.is_new | there.is_new | here.embedded | there.embedded | (contact.depth > 0.0):
+                review_depth(w, contact, last, known)
+            write_rows(w, contact, rows)
+        if contact.passes and rows.meeting == 0.0:
+            rows.meeting = -1.0
+        has_more |= rows.meeting != 0.0
+    return 1.0 if has_more else 0.0
 
 
 @small
-def open_soft_contact(w: World, contact: SoftContact, a: Shape, b: Shape) -> None:
+def start_contact(w: World, contact: SoftContact, pair: Pair) -> None:
+    a, b = w.model.shapes[pair.a], w.model.shapes[pair.b]
+    contact.a, contact.b, contact.body_a, contact.body_b = pair.a, pair.b, a.body, b.body
+    contact.radius_a, contact.radius_b, contact.size = a.radius, b.radius, min(a.size, b.size)
+    contact.count, contact.reference, contact.is_round = 0, ReferenceFace.WORLD, False
+
+
+@kernel
+def open_soft_contact(w: World, contact: SoftContact) -> None:
+    """For shapes that have come within reach of each other."""
+    a, b = w.model.shapes[contact.a], w.model.shapes[contact.b]
     mix_surfaces(w, a, b, contact.surface)
-    contact.body_a, contact.body_b, contact.radius_a, contact.radius_b = a.body, b.body, a.radius, b.radius
-    contact.size = min(a.size, b.size)
     contact.allowed = allowed_overlap(w, w.heap.grains[a.body], w.heap.grains[b.body], contact.size)
     if a.curved or b.curved:  # a track has no thickness, so what sinks deep comes out on its other side
         contact.allowed = min(contact.allowed, OVERLAP * contact.size)
-    contact.sunk = contact.dent = 0.0
-    contact.passes = len(w.model.bonds) > 0 and were_joined(w, a.body, b.body)
+    contact.first.force = contact.second.force = contact.friction = contact.resistance = contact.depth = 0.0
+    contact.first.mean_force = contact.second.mean_force = contact.mean_friction = contact.mean_resistance = 0.0
+    contact.peak, contact.slips, contact.passes = 0.0, False, len(w.model.bonds) > 0 and were_joined(w, a.body, b.body)
+    if contact.count > 0 and w.saved.progress.contacts > 0:
+        inherit_forces(w, contact)
 
 
-@small
-def review_depth(w: World, contact: SoftContact, known: bool) -> None:
-    """An overlap that bodies came with would give energy if it were pushed out, and only goes no deeper.
+@kernel
+def review_depth(w: World, contact: SoftContact, last: SoftContact, known: bool) -> None:
+    """An overlap that bodies came with is not corrected, and only goes no deeper.
 
     One that was drawn deep in another goes on meeting it at new points, for which the same holds.
     """
-    here, there, overlap = (
-        w.heap.grains[contact.body_a],
-        w.heap.grains[contact.body_b],
-        max(-least_gap(w, contact), 0.0),
-    )
-    is_new = not known and (here.is_new or there.is_new)
-    has_jumped = overlap - contact.depth - contact.sunk > FORESIGHT * contact.size
-    if is_new and has_jumped:
+    here, there, overlap = w.heap.grains[contact.body_a], w.heap.grains[contact.body_b], -least_gap(w, contact)
+    sunk = max(-least_gap(w, last) - contact.depth, 0.0) if known else 0.0
+    is_new, has_jumped = here.is_new or there.is_new, overlap - contact.depth - sunk > FORESIGHT * contact.size
+    if is_new and overlap - sunk > FORESIGHT * contact.size:
         for body in (w.state.bodies[contact.body_a], w.state.bodies[contact.body_b]):
             body.state.embedded = body.type != BodyType.FIXED
-    is_kept = is_new or (has_jumped and (here.embedded or there.embedded))
-    contact.depth = overlap - contact.sunk if is_kept else min(overlap, contact.depth)
+    is_kept = (is_new and not known) or (has_jumped and (here.embedded or there.embedded))
+    contact.depth = max(overlap - sunk, 0.0) if is_kept else min(max(overlap, 0.0), contact.depth)
 
 
 @small
-def review_passing(w: World, pair: Pair, contact: SoftContact) -> None:
+def review_passing(w: World, contact: SoftContact) -> None:
     """Shapes that a breakable joint held pass through each other until it has broken and neither is buried."""
-    a, b = w.model.shapes[pair.a], w.model.shapes[pair.b]
-    contact.passes = are_joined(w, pair.body_a, pair.body_b) or is_buried(w, a, b, least_gap(w, contact))
-    pair.meets = not contact.passes
+    a, b = w.model.shapes[contact.a], w.model.shapes[contact.b]
+    contact.passes = are_joined(w, a.body, b.body) or is_buried(w, a, b, least_gap(w, contact))
 
 
 @small
@@ -169,13 +190,6 @@ def place_among_olds(w: World, pair: Pair) -> int:
 
 
 @small
-def normal_of(contact: SoftContact, a: Grain, b: Grain) -> Vec:
-    if contact.reference == ReferenceFace.WORLD:
-        return contact.normal
-    return (a.rotor if contact.reference == ReferenceFace.A else b.rotor) * contact.normal
-
-
-@small
 def span_of(soft_point: SoftPoint, a: Grain, b: Grain) -> Vec:
     return (a.position - b.position) + (a.rotor * soft_point.on_a - b.rotor * soft_point.on_b)
 
@@ -190,55 +204,66 @@ def least_gap(w: World, contact: SoftContact) -> float:
 
 
 @small
-def travel_of(w: World, a: Grain, b: Grain) -> Vec:
-    """How far a would move against b in the substep, at their present velocities."""
-    first, second = w.heap.speeds[a.slot], w.heap.speeds[b.slot]
-    return complex(w.heap.duration * (first.x - second.x), w.heap.duration * (first.y - second.y))
-
-
-@small
-def margin_of(w: World, a: Shape, b: Shape, travel: Vec) -> float:
+def margin_of(a: Grain, b: Grain, size: float) -> float:
     """The widest gap that may close: as they move now, or by more than is harmless if either is stopped."""
-    here, there = w.heap.grains[a.body], w.heap.grains[b.body]
-    turning = a.max_extent * abs(w.heap.speeds[here.slot].turn) + b.max_extent * abs(w.heap.speeds[there.slot].turn)
-    closing = max(taxicab(travel), here.reach + there.reach) + here.margin + there.margin
-    return FORESIGHT * min(a.size, b.size) + closing + w.heap.duration * turning
+    return FORESIGHT * size + max(taxicab(a.travel - b.travel), a.reach + b.reach) + a.spread + b.spread
 
 
 @small
-def fit(w: World, task: TaskContext, pair: Pair, contact: SoftContact, a: Shape, b: Shape) -> bool:
+def fit(w: World, task: TaskContext, contact: SoftContact, rows: ContactRows) -> bool:
     """Bring its points up to date. False: the shapes are too far apart to meet."""
-    here, there, size = w.heap.grains[a.body], w.heap.grains[b.body], min(a.size, b.size)
-    travel = travel_of(w, here, there)
-    if a.count + b.count == 2 and a.hollow + b.hollow == 0.0 and not (a.plane or b.plane or a.curved or b.curved):
-        contact.first.on_a, contact.first.on_b = w.model.vertices[a.first].point, w.model.vertices[b.first].point
-        span, radius = span_of(contact.first, here, there), a.radius + b.radius
-        if dot(span, span) > (radius + margin_of(w, a, b, travel)) ** 2:
-            return False
-        room, approach, square = dot(span, span) - radius * radius, -dot(span, travel), dot(travel, travel)
-        if square > (0.1 * NEARBY * size) ** 2 and min(room, approach) > 0.0:  # the normal where they touch or pass
-            span += scaled(travel, min((approach - math.sqrt(max(approach**2 - square * room, 0.0))) / square, 1.0))
-        contact.count, contact.normal = 1, direction(span)
-        return True
+    here, there = w.heap.grains[contact.body_a], w.heap.grains[contact.body_b]
+    if contact.reference != ReferenceFace.WORLD:
+        origin, rotor = into(here.rotor, there.position - here.position), into(here.rotor, there.rotor)
+        moved = taxicab(origin - contact.origin) + NEARBY * taxicab(here.travel - there.travel)
+        if max(moved, contact.size * taxicab(rotor - contact.rotor)) < RECYCLED * contact.size:
+            return True
+    elif not contact.is_round:
+        a, b = w.model.shapes[contact.a], w.model.shapes[contact.b]
+        if a.count + b.count == 2 and is_solid(a, b):
+            contact.first.on_a, contact.first.on_b = w.model.vertices[a.first].point, w.model.vertices[b.first].point
+            contact.is_round = True
+    return fit_circles(contact, here, there) if contact.is_round else fit_outlines(w, task, contact, rows)
+
+
+@small
+def is_solid(a: Shape, b: Shape) -> bool:
+    """Whether both are convex and bounded."""
+    return a.hollow + b.hollow == 0.0 and not (a.plane or b.plane or a.curved or b.curved)
+
+
+@small
+def fit_circles(contact: SoftContact, here: Grain, there: Grain) -> bool:
+    span, travel = span_of(contact.first, here, there), here.travel - there.travel
+    radius, square = contact.radius_a + contact.radius_b, dot(travel, travel)
+    if dot(span, span) > (radius + margin_of(here, there, contact.size)) ** 2:
+        return False
+    room, approach = dot(span, span) - radius * radius, -dot(span, travel)
+    if (square > (0.1 * NEARBY * contact.size) ** 2) & (min(room, approach) > 0.0):  # where they touch or pass
+        span += scaled(travel, min((approach - math.sqrt(max(approach**2 - square * room, 0.0))) / square, 1.0))
+    contact.count, contact.normal = 1, direction(span)
+    return True
+
+
+@kernel
+def fit_outlines(w: World, task: TaskContext, contact: SoftContact, rows: ContactRows) -> bool:
+    a, b, size = w.model.shapes[contact.a], w.model.shapes[contact.b], contact.size
+    here, there = w.heap.grains[a.body], w.heap.grains[b.body]
     origin, rotor = into(here.rotor, there.position - here.position), into(here.rotor, there.rotor)
-    moved = max((taxicab(origin - contact.origin) + NEARBY * taxicab(travel)) / size, taxicab(rotor - contact.rotor))
-    if contact.reference != ReferenceFace.WORLD and moved < RECYCLED:
-        return True
-    margin = margin_of(w, a, b, travel)
+    margin, travel = margin_of(here, there, size), here.travel - there.travel
     reach = a.max_extent + a.radius + b.max_extent + b.radius + margin
-    is_solid = a.hollow + b.hollow == 0.0 and not (a.plane or b.plane or a.curved or b.curved)
     gap = contact.clearance - taxicab(origin - contact.origin) - b.max_extent * taxicab(rotor - contact.rotor)
-    if is_solid and (gap > margin or dot(origin, origin) > reach * reach):
+    if is_solid(a, b) and (gap > margin or dot(origin, origin) > reach * reach):
         return False
     meets = find_points(w, task, contact, a, b, margin)
-    contact.clearance = task.probe.separation if is_solid and task.probe.separation > margin else 0.0
+    contact.clearance = task.probe.separation if is_solid(a, b) and task.probe.separation > margin else 0.0
     if is_piece(a) or is_piece(b):
         is_near = meets and task.probe.separation < length(travel) / SWEEPS
-        pair.meeting = 1.0 / SWEEPS if length(travel) > NEARBY * size and not is_near else 0.0
+        rows.meeting = 1.0 / SWEEPS if length(travel) > NEARBY * size and not is_near else 0.0
         return meets
     meeting = time_of_meeting(w, task, travel)
     if meeting < 1.0 and not (a.plane or b.plane) and (not meets or meeting * length(travel) > NEARBY * size):
-        pair.meeting = meeting
+        rows.meeting = meeting
     return meets
 
 
@@ -252,39 +277,38 @@ def time_of_meeting(w: World, task: TaskContext, travel: Vec) -> float:
 
 
 @kernel
-def sweep(w: World, pair: Pair, contact: SoftContact) -> None:
+def sweep(w: World, contact: SoftContact, time: float) -> None:
     """Find the points of fast shapes where they will meet or pass, by conservative advancement.
 
     Those found at a distance may lie on the wrong face, and would stop a body that is only going by.
     """
-    a, b = w.model.shapes[pair.a], w.model.shapes[pair.b]
-    now, grain = w.state.bodies[a.body].now, w.heap.grains[a.body]
-    start, travel, time = grain.position, travel_of(w, grain, w.heap.grains[b.body]), pair.meeting
+    a, b, meets = w.model.shapes[contact.a], w.model.shapes[contact.b], False
+    now, grain, other = w.state.bodies[a.body].now, w.heap.grains[a.body], w.heap.grains[b.body]
+    start, travel = grain.position, grain.travel - other.travel
     for _ in range(SWEEPS):
         now.position = grain.position = start + scaled(travel, time)
-        pair.meets = find_points(w, w.scratch.task, contact, a, b, margin_of(w, a, b, travel))
+        meets = find_points(w, w.scratch.task, contact, a, b, margin_of(grain, other, contact.size))
         time += time_of_meeting(w, w.scratch.task, travel)
         if time > 1.0 or w.scratch.task.probe.separation < OVERLAP * min(a.size, b.size):
             break
     now.position = grain.position = start
-    pair.meets = pair.meets and least_gap(w, contact) >= 0.0
-    contact.count = contact.count if pair.meets else 0
+    contact.count = contact.count if meets and least_gap(w, contact) >= 0.0 else 0
 
 
 @kernel
-def sweep_piece(w: World, pair: Pair, contact: SoftContact) -> None:
+def sweep_piece(w: World, contact: SoftContact) -> None:
     """The same for a piece of a curve, in equal strides: it has a point only while the other shape is beside it."""
-    a, b = w.model.shapes[pair.a], w.model.shapes[pair.b]
-    now, grain = w.state.bodies[a.body].now, w.heap.grains[a.body]
-    start, travel = grain.position, travel_of(w, grain, w.heap.grains[b.body])
+    a, b, meets = w.model.shapes[contact.a], w.model.shapes[contact.b], False
+    now, grain, other = w.state.bodies[a.body].now, w.heap.grains[a.body], w.heap.grains[b.body]
+    start, travel = grain.position, grain.travel - other.travel
     for stride in range(1, SWEEPS + 2):  # the last is back at the start
         now.position = grain.position = start + scaled(travel, stride % (SWEEPS + 1) / SWEEPS)
-        pair.meets = find_points(w, w.scratch.task, contact, a, b, margin_of(w, a, b, travel))
+        meets = find_points(w, w.scratch.task, contact, a, b, margin_of(grain, other, contact.size))
         now.position = grain.position = start
-        pair.meets = pair.meets and least_gap(w, contact) >= 0.0
-        if pair.meets and w.scratch.task.probe.separation < length(travel) / SWEEPS:
+        meets = meets and least_gap(w, contact) >= 0.0
+        if meets and w.scratch.task.probe.separation < length(travel) / SWEEPS:
             break
-    contact.count = contact.count if pair.meets else 0
+    contact.count = contact.count if meets else 0
 
 
 @kernel
@@ -323,6 +347,7 @@ def find_points(w: World, task: TaskContext, contact: SoftContact, a: Shape, b: 
             contact.first.force, contact.second.force = contact.second.force, contact.first.force
     else:
         contact.first.force, contact.second.force = contact.first.force + contact.second.force, 0.0
+        contact.second.mean_force = 0.0
     contact.count = manifold.count
     return True
 

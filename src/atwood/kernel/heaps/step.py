@@ -4,22 +4,23 @@ import math
 
 from atwood.kernel.collide.candidates import heap_margin
 from atwood.kernel.declare import WIDTH, kernel, small
-from atwood.kernel.heaps.batches import collect_task, colour_contacts, fill_task
+from atwood.kernel.heaps.batches import colour_contacts, fill_task
 from atwood.kernel.heaps.bounces import bounce
+from atwood.kernel.heaps.clusters import link_contacts
+from atwood.kernel.heaps.collecting import collect_task, sinking_task
+from atwood.kernel.heaps.corrections import correct_positions
 from atwood.kernel.heaps.coupling import (
     is_ticked,
     linear_of,
-    mark_coupled,
     open_coupled,
     put,
     step_half,
 )
+from atwood.kernel.heaps.energy_check import find_supports, note_energies
 from atwood.kernel.heaps.forces import fluid_load, log_impacts
-from atwood.kernel.heaps.gains import note_energies
 from atwood.kernel.heaps.iterations import drift_task, iterate, kick_task
 from atwood.kernel.heaps.joints import close_ticks
-from atwood.kernel.heaps.overlaps import push_out
-from atwood.kernel.heaps.pace import learn_pace, pace_of, plan_ticks
+from atwood.kernel.heaps.pace import SHALLOW, learn_pace, pace_of, plan_ticks
 from atwood.kernel.heaps.projection import unnoticed
 from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, CACHED_BODIES, Grain
 from atwood.kernel.heaps.sleep import count_settling, find_sleepers, is_stepped
@@ -34,22 +35,14 @@ from atwood.kernel.world import Status, TaskContext, World
 
 STEADY_TICKS = 256  # a load that needs more may squeeze a body far from its Jacobians, so the macro step is cut
 MOST_PIECES = 16  # that such a load or a tumbling body may cut a substep into
+FORESEEN = 0.4  # of its tolerance: a body that could go further if its neighbour stopped has a contact with it
 MOMENT = 1e-3  # of a macro step: the heap waits through less, as its mean forces would grow without bound
 
 
 @kernel
 def step_heap(w: World, span: float) -> int:
     """Advance the heap by `span` substeps. Returns a body for which it must all be done again, or NOTHING."""
-    heap, progress, movers = w.heap, w.state.progress, len(w.model.movers)
-    heap.duration, heap.batch_count, heap.checks = span * w.model.substep, 0, 0
-    smallest = -parallel_for(w, load_task, 0, movers, MEDIUM)
-    for i in range(len(w.model.immersions)):  # their formulas share one tape, and so one thread
-        body = w.state.bodies[w.model.immersions[i].body]
-        if body.immersion == i and body.type == BodyType.GRAIN:
-            force, moment, mass, inertia = fluid_load(w, body, heap.duration)
-            load_weight(w, body, heap.grains[w.model.immersions[i].body], force, moment, mass, inertia)
-    renew_soft_contacts(w)
-    mark_coupled(w)
+    progress, movers, smallest = w.state.progress, len(w.model.movers), open_substep(w, span)
     if w.model.sleep_threshold > 0.0 and find_sleepers(w, span):
         return NOTHING
     w.scratch.all_asleep = False
@@ -64,10 +57,10 @@ def step_heap(w: World, span: float) -> int:
     )
     if w.io.status != Status.DONE or ask_for_span(w, min(excess, MOST_PIECES * progress.span)):
         return NOTHING
-    take_ticks(w, span, plan_ticks(w, span, pace))
+    take_ticks(w, span, plan_ticks(w, span, pace), False)
     if w.io.status != Status.DONE:
         return NOTHING
-    is_too_deep = learn_pace(w, span, pace, parallel_for(w, collect_task, 0, heap.batch_count, HEAVY))
+    is_too_deep = learn_pace(w, span, pace, finish_ticks(w))
     outside = parallel_for(w, store_task, 0, movers, MEDIUM)
     if outside >= len(w.state.bodies):
         fail(w, Status.DIVERGED, int(outside) - len(w.state.bodies), NOTHING)
@@ -76,10 +69,29 @@ def step_heap(w: World, span: float) -> int:
 
 
 @kernel
-def take_ticks(w: World, span: float, ticks: int) -> None:
-    """Each tick starts from all that the last one gave a body, in two halves: before it moves, and after."""
-    islands, count, pairs = w.scratch.islands, w.scratch.island_count, len(w.model.movers) // 2 + 1
-    bounces = iterate(w, fill_task) > 0.0
+def open_substep(w: World, span: float) -> float:
+    """Load the bodies, and find their contacts and clusters. Returns the size of the smallest that has a shape."""
+    w.heap.duration, w.heap.batch_count, w.heap.checks = span * w.model.substep, 0, 0
+    smallest = -parallel_for(w, load_task, 0, len(w.model.movers), MEDIUM)
+    for i in range(len(w.model.immersions)):  # their formulas share one tape, and so one thread
+        body = w.state.bodies[w.model.immersions[i].body]
+        if body.immersion == i and body.type == BodyType.GRAIN:
+            force, moment, mass, inertia = fluid_load(w, body, w.heap.duration)
+            load_weight(w, body, w.heap.grains[w.model.immersions[i].body], force, moment, mass, inertia)
+    renew_soft_contacts(w)
+    link_contacts(w)
+    return smallest
+
+
+@kernel
+def take_ticks(w: World, span: float, ticks: int, is_symmetric: bool) -> None:
+    """Each tick starts from all that the last one gave a body, in two halves: before it moves, and after.
+
+    One order of the colours alone would shear a pile, so every other substep takes them backwards. In a tick that
+    `is_symmetric` the second sweep does, which converges more slowly.
+    """
+    islands, count, pairs = w.scratch.islands, w.scratch.island_count, w.model.movers[len(w.model.movers) - 1] // 2 + 1
+    first, bounces = w.model.movers[0] // 2, parallel_for(w, fill_task, 0, w.heap.batch_count, HEAVY) > 0.0
     w.heap.columns = 0
     for i in range(w.heap.batch_count):
         for k in range(WIDTH if w.heap.batches[i].columns else 0):
@@ -88,31 +100,41 @@ def take_ticks(w: World, span: float, ticks: int) -> None:
     for i in range(count):
         if is_ticked(w, islands[i]):
             open_coupled(w, islands[i])
-    checks = min(ticks // 2, WIDTH)
+    checks = min(max(ticks // 2, 1), WIDTH)
     for number in range(ticks):
         begin, middle, end = span * (number / ticks), span * ((number + 0.5) / ticks), span * ((number + 1) / ticks)
+        w.heap.backwards = w.state.progress.substeps % 2 == 1
         if bounces:
             bounce(w)
-        parallel_for(w, begin_task, 0, pairs, LIGHT)
+        parallel_for(w, begin_task, first, pairs, LIGHT)
         iterate(w, drift_task)
         for i in range(count):
             if is_ticked(w, islands[i]):
                 step_half(w, islands[i], True, begin, middle, end)
         if w.io.status != Status.DONE:
             break
-        parallel_for(w, shift_task, 0, pairs, LIGHT)
+        parallel_for(w, shift_task, first, pairs, LIGHT)
+        w.heap.backwards ^= is_symmetric
         iterate(w, kick_task)
         for i in range(count):
             if is_ticked(w, islands[i]):
                 step_half(w, islands[i], False, begin, middle, end)
-        parallel_for(w, end_task, 0, pairs, LIGHT)
-        if checks > 1 and (number + 1) * checks >= (w.heap.checks + 1) * ticks:
+        parallel_for(w, end_task, first, pairs, LIGHT)
+        if (number + 1) * checks >= (w.heap.checks + 1) * ticks:
             note_energies(w)
-    if w.io.status == Status.DONE:
-        push_out(w)
-    for i in range(count):
-        if is_ticked(w, islands[i]) and islands[i].plain:
-            close_ticks(w, islands[i])
+
+
+@small
+def finish_ticks(w: World) -> float:
+    """Collect the forces, and correct the positions. Returns the deepest overlap over what is allowed."""
+    sinking = parallel_for(w, collect_task, 0, w.heap.batch_count, HEAVY)
+    find_supports(w)
+    if correct_positions(w) and sinking > SHALLOW:
+        sinking = parallel_for(w, sinking_task, 0, w.heap.batch_count, HEAVY)
+    for i in range(w.scratch.island_count):
+        if is_ticked(w, w.scratch.islands[i]) and w.scratch.islands[i].plain:
+            close_ticks(w, w.scratch.islands[i])
+    return sinking
 
 
 @small
@@ -131,36 +153,42 @@ def tolerance_of(w: World, body: Body, grain: Grain) -> float:
 @kernel
 def load_task(w: World, task: TaskContext) -> float:
     """Returns minus the size of the smallest body that has a shape."""
-    smallest = math.inf
+    smallest, duration = math.inf, w.heap.duration
     for i in range(task.first, task.end):
         body, index = mover_at(w, i, task.end), w.model.movers[i]
         grain, now, scratch = w.heap.grains[index], body.now, w.scratch.per_body[index]
-        grain.position, grain.rotor, grain.colours, grain.overflow, grain.presses = now.position, now.rotor, 0, 0, 0
-        grain.margin, grain.is_new = heap_margin(w, index), body.type >= BodyType.FREE and not body.state.seasoned
-        grain.embedded = body.state.embedded
-        grain.reach = max(w.heap.duration * taxicab(now.velocity) - tolerance_of(w, body, grain), 0.0)
-        grain.gain, grain.force, grain.moment = 0.0, 0j, 0.0
+        grain.position, grain.rotor, grain.travel = now.position, now.rotor, scaled(now.velocity, duration)
+        grain.type, grain.unit, grain.margin = body.type, index, heap_margin(w, index)
+        grain.is_new, grain.embedded = body.type >= BodyType.FREE and not body.state.seasoned, body.state.embedded
+        grain.reach = max(taxicab(grain.travel) - FORESEEN * tolerance_of(w, body, grain), 0.0)
+        grain.spread = grain.margin + duration * body.max_extent * abs(now.spin)
+        grain.gain, grain.force, grain.moment, grain.colours, grain.overflow, grain.presses = 0.0, 0j, 0.0, 0, 0, 0.0
+        grain.touches = grain.is_pushed = grain.is_driven = False
         # Adding zero makes -0 into 0, as the first iteration to write it back would.
-        put(w.heap.speeds[i + 1], now.velocity + 0j, now.spin + 0.0)
-        put(w.heap.shifts[i + 1], 0j, 0.0)
+        put(w.heap.speeds[index], now.velocity + 0j, now.spin + 0.0)
+        put(w.heap.shifts[index], 0j, 0.0)
         smallest = min(smallest, body.size) if body.needs_ccd and body.state.heaped else smallest
         if body.type == BodyType.GRAIN:
             load_weight(w, body, grain, 0j, 0.0, 0.0, 0.0)
         elif body.type == BodyType.DRIVEN:
             grain.linear, grain.angular = body.acceleration, body.angular_acceleration
-            grain.gain = 0.0 if now.velocity == 0j and now.spin == 0.0 else -math.inf  # it is a source
         else:
+            grain.mass, grain.inertia = body.mass, body.inertia
             grain.inv_mass, grain.inv_inertia = 1.0 / body.mass, 1.0 / body.inertia if body.inertia > 0.0 else 0.0
             grain.linear, grain.angular, scratch.load, scratch.load_torque = 0j, 0.0, 0j, 0.0
+            grain.unit = w.scratch.members[w.scratch.islands[scratch.island].first_member]
     return -smallest
 
 
 @small
 def load_weight(w: World, body: Body, grain: Grain, force: Vec, moment: float, mass: float, inertia: float) -> None:
     """With any force and moment besides, and any mass and inertia that its fluids add."""
-    grain.inv_mass, grain.inv_inertia = 1.0 / (body.mass + mass), 1.0 / (body.inertia + inertia)
-    grain.linear = scaled(force + scaled(w.model.gravity, body.mass), grain.inv_mass)
-    grain.angular = moment * grain.inv_inertia
+    grain.mass, grain.inertia, now = body.mass + mass, body.inertia + inertia, body.now
+    inv_mass, inv_inertia = 1.0 / grain.mass, 1.0 / grain.inertia
+    grain.inv_mass, grain.inv_inertia = inv_mass, inv_inertia
+    grain.linear, grain.angular = scaled(force + scaled(w.model.gravity, body.mass), inv_mass), moment * inv_inertia
+    square = grain.mass * dot(now.velocity, now.velocity) + grain.inertia * now.spin * now.spin
+    grain.first_energy = 0.5 * square + unnoticed(w, grain.mass, square)
 
 
 @kernel
@@ -168,7 +196,7 @@ def tumbling_task(w: World, task: TaskContext) -> float:
     """How many times too long the macro step is for a body whose corners swing away from its contacts' Jacobians."""
     most, duration = 0.0, w.state.progress.span * w.model.substep
     for i in range(task.first, task.end):
-        turn, grain = duration * w.heap.speeds[i + 1].turn, w.heap.grains[w.model.movers[i]]
+        turn, grain = duration * w.heap.speeds[w.model.movers[i]].turn, w.heap.grains[w.model.movers[i]]
         if turn * turn > 0.01 and grain.colours != 0:
             body = w.state.bodies[w.model.movers[i]]
             most = max(most, 0.5 * turn * turn * body.max_extent / tolerance_of(w, body, grain))
@@ -177,22 +205,23 @@ def tumbling_task(w: World, task: TaskContext) -> float:
 
 @kernel
 def accelerate_task(w: World, task: TaskContext) -> float:
-    """Start the gains from the loads and the contacts' last forces."""
+    """Start the increments from the loads and the contacts' last forces."""
     for i in range(task.first, task.end):
         grain = w.heap.grains[w.model.movers[i]]
-        linear = grain.linear + scaled(grain.force, grain.inv_mass)
-        angular = grain.angular + grain.moment * grain.inv_inertia
-        put(w.heap.gains[i + 1], scaled(linear, w.heap.tick) + 0j, w.heap.tick * angular + 0.0)
+        linear, angular = grain.linear, grain.angular
+        if grain.type == BodyType.GRAIN and grain.mass > 0.0:
+            linear, angular = linear + scaled(grain.force, 1.0 / grain.mass), angular + grain.moment / grain.inertia
+        put(w.heap.increments[w.model.movers[i]], scaled(linear, w.heap.tick) + 0j, w.heap.tick * angular + 0.0)
     return 0.0
 
 
 @kernel
 def begin_task(w: World, task: TaskContext) -> float:
-    """Add the first half of the gains."""
+    """Add the first half of the increments."""
     heap = w.heap
     for i in range(task.first, task.end):
-        store_pair(heap.marks, i, load_pair(heap.speeds, i))
-        store_pair(heap.speeds, i, load_pair(heap.marks, i) + spread(0.5) * load_pair(heap.gains, i))
+        store_pair(heap.first_speeds, i, load_pair(heap.speeds, i))
+        store_pair(heap.speeds, i, load_pair(heap.first_speeds, i) + spread(0.5) * load_pair(heap.increments, i))
     return 0.0
 
 
@@ -203,15 +232,15 @@ def shift_task(w: World, task: TaskContext) -> float:
     for i in range(task.first, task.end):
         speeds = load_pair(heap.speeds, i)
         store_pair(heap.shifts, i, load_pair(heap.shifts, i) + tick * speeds)
-        store_pair(heap.speeds, i, speeds + spread(0.5) * load_pair(heap.gains, i))
+        store_pair(heap.speeds, i, speeds + spread(0.5) * load_pair(heap.increments, i))
     return 0.0
 
 
 @kernel
 def end_task(w: World, task: TaskContext) -> float:
-    """Learn the next tick's gains."""
+    """Learn the next tick's increments."""
     for i in range(task.first, task.end):
-        store_pair(w.heap.gains, i, load_pair(w.heap.speeds, i) - load_pair(w.heap.marks, i))
+        store_pair(w.heap.increments, i, load_pair(w.heap.speeds, i) - load_pair(w.heap.first_speeds, i))
     return 0.0
 
 
@@ -222,8 +251,8 @@ def store_task(w: World, task: TaskContext) -> float:
     for i in range(task.first, task.end):
         body, index = mover_at(w, i, task.end), w.model.movers[i]
         grain = w.heap.grains[index]
-        if grain.inv_mass > 0.0 and is_stepped(w, index):
-            stray = move_grain(w, body, grain) if body.type == BodyType.GRAIN else stray_of(w, index)
+        if grain.mass > 0.0 and is_stepped(w, index):
+            stray = move_grain(w, body, index) if body.type == BodyType.GRAIN else stray_of(w, index)
             if w.model.sleep_threshold > 0.0:
                 count_settling(w, body, grain)
             is_finite = math.isfinite(taxicab(body.now.position) + taxicab(body.now.velocity))
@@ -243,20 +272,16 @@ def finish_body(w: World, index: int, stray: float) -> int:
 
 
 @small
-def move_grain(w: World, body: Body, grain: Grain) -> float:
+def move_grain(w: World, body: Body, index: int) -> float:
     """Returns how far it has strayed. One that touches nothing follows its parabola, with all of its digits."""
-    now, time, speed, moved = body.now, w.heap.duration, w.heap.speeds[grain.slot], w.heap.shifts[grain.slot]
+    grain, speed, moved = w.heap.grains[index], w.heap.speeds[index], w.heap.shifts[index]
+    now, time = body.now, w.heap.duration
     shift, turn, velocity, spin = linear_of(moved), moved.turn, linear_of(speed), speed.turn
     if grain.colours == 0:
         velocity, spin = now.velocity + scaled(grain.linear, time), now.spin + time * grain.angular
         shift, turn = scaled(now.velocity + velocity, 0.5 * time), 0.5 * time * (now.spin + spin)
     elif max(taxicab(velocity) + body.size * abs(spin), taxicab(now.velocity)) < AT_REST * body.size:
         shift, turn, velocity, spin = 0j, 0.0, 0j, 0.0
-    else:
-        gained = (dot(velocity, velocity) - dot(now.velocity, now.velocity)) / 2.0 - dot(grain.linear, shift)
-        turned = (spin * spin - now.spin * now.spin) / 2.0 - grain.angular * turn
-        square = body.mass * dot(now.velocity, now.velocity) + body.inertia * now.spin * now.spin
-        grain.gain = body.mass * gained + body.inertia * turned - unnoticed(w, body.mass, square)
     rotor, stray = now.rotor * rotor_of(turn), stray_from(w, body, now, shift, turn)
     now.position, now.angle, now.velocity, now.spin = now.position + shift, now.angle + turn, velocity, spin
     now.rotor = scaled(rotor, 1.5 - 0.5 * dot(rotor, rotor))

@@ -70,7 +70,7 @@ def survey(w: World) -> None:
     for place in range(len(w.model.movers)):
         i = w.model.movers[place]
         body, grain, most = w.state.bodies[i], heap.grains[i], heap.crowds[root_of(w, i)].count
-        grain.slot, grain.burden = place + 1, 0.0 if most == i else w.state.bodies[most].mass
+        grain.burden = 0.0 if most == i else w.state.bodies[most].mass
         heap.free_bodies += body.type >= BodyType.FREE
         plain = plain and not is_delicate_body(w, body)
         if body.needs_ccd and body.type >= BodyType.FREE:

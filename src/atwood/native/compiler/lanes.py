@@ -39,21 +39,6 @@ def start_of(builder: Any, table: Any, kind: Any) -> Any:
     return builder.bitcast(builder.extract_value(table, 0), kind.as_pointer())
 
 
-def transposed(builder: Any, rows: Sequence[Any]) -> list[Any]:
-    """Each half of four vectors, as a 4 × 4 matrix."""
-
-    def mix(a: Any, b: Any, pattern: Sequence[int]) -> Any:
-        return shuffle(builder, a, b, [half + each % 4 + WIDTH * (each // 4) for half in (0, 4) for each in pattern])
-
-    pairs = [[mix(rows[k], rows[k + 1], pattern) for k in (0, 2)] for pattern in ((0, 4, 1, 5), (2, 6, 3, 7))]
-    return [mix(a, b, pattern) for a, b in pairs for pattern in ((0, 1, 4, 5), (2, 3, 6, 7))]
-
-
-def quad_places(builder: Any, quads: Any, at: Any) -> list[Any]:
-    first, indices = start_of(builder, quads, QUAD), start_of(builder, at, WORD)
-    return [builder.gep(first, [builder.load(builder.gep(indices, [WORD(k)]))]) for k in range(WIDTH)]
-
-
 for python, name in (
     (operator.add, "fadd"),
     (operator.sub, "fsub"),
@@ -111,15 +96,9 @@ def spread(builder: Any, value: Any) -> Any:
     return shuffle(builder, first, first, [0] * WIDTH)
 
 
-@operation(lanes.gather, types.UniTuple(LANES, 3))
-def gather(builder: Any, quads: Any, at: Any) -> Any:
-    rows = [builder.load(place, align=4) for place in quad_places(builder, quads, at)]
-    return transposed(builder, [shuffle(builder, rows[k], rows[k + 4], range(WIDTH)) for k in range(4)])[:3]
+@operation(lanes.positives, types.int64)
+def positives(builder: Any, a: Any) -> Any:
+    return builder.zext(builder.bitcast(builder.fcmp_ordered(">", a, VECTOR(None)), ir.IntType(WIDTH)), WORD)
 
 
-@operation(lanes.scatter, types.none)
-def scatter(builder: Any, quads: Any, at: Any, x: Any, y: Any, turn: Any) -> None:
-    rows = transposed(builder, [x, y, turn, turn])
-    for k, place in enumerate(quad_places(builder, quads, at)):
-        half = k // 4 * 4
-        builder.store(shuffle(builder, rows[k % 4], rows[k % 4], range(half, half + 4)), place, 4)
+operation(lanes.lowest_bit, types.int64)(lambda builder, bits: builder.cttz(bits, ir.IntType(1)(1)))

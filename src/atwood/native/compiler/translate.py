@@ -20,6 +20,7 @@ from numba.core.typing.templates import infer_global, make_concrete_template, si
 from numba.extending import lower_builtin
 
 from atwood.kernel.declare import INLINED
+from atwood.native.compiler import gathers  # noqa: F401  # it defines operations
 from atwood.native.compiler.extension import declared, numba_type
 from atwood.native.compiler.worker import serve, tick
 from atwood.native.layout import is_enum
