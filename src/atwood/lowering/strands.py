@@ -36,8 +36,8 @@ def thread(builder: ElementBuilder, points: list[Waypoint], length: float, size:
             point.part.size = point.part.size or size
             if settings["wraps"]:
                 point.part.settings["needs_ccd"] = True
-        if is_drum(points, index):  # the tied end holds it already, and a strand between the two could never move
-            point.holds, point.friction = False, 0.0
+        if is_drum(points, index):  # the tied end holds it already: what is wound is a strand only to keep its stretch
+            point.holds, point.friction = elastic and not heavy, 0.0
         # A cable's mass moves on by itself when a span goes slack, so each stop needs a feed.
         slides = heavy and not point.holds and not is_drum(points, index)
         if slides or (point.friction and not creeps):

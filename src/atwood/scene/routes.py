@@ -29,7 +29,16 @@ def saved_points(route: Route, bends: Sequence[Bend], parts: Mapping[str, Part])
         points.append(replace(point, sense=bend.sense, wrap=bend.wrap, slack=bend.slack))
     if not fits:
         raise FieldError("route", "it does not fit the cable's path; remove it to thread the cable afresh")
+    if is_wound(points, 0) and not points[1].slack:  # what is given for the tied end alone lies beyond its drum
+        points[0].slack, points[1].slack = 0.0, points[0].slack
     return points
+
+
+def is_wound(points: Sequence[Waypoint], index: int) -> bool:
+    """Whether the span that leaves a waypoint is the whole of a strand that lies on a drum."""
+    start, end = points[index : index + 2]
+    drum = end if index == 0 and end.sense else start if index == len(points) - 2 else None
+    return drum is not None and bool(drum.sense) and drum.holds and not drum.lifted and start.part is end.part
 
 
 def fit_slack(route: Route, points: Sequence[Waypoint], poses: Sequence[Pose]) -> Path:
@@ -38,8 +47,8 @@ def fit_slack(route: Route, points: Sequence[Waypoint], poses: Sequence[Pose]) -
     path = trace(lying, poses, as_drawn=False)
     spare = route.length - path.length - math.fsum(point.slack for point in lying[:-1] if point.holds)
     if abs(spare) > 1e-13 * route.length:
-        holder = lying[0]
-        for point, length in zip(lying, path.lengths, strict=False):
+        holder, free = lying[0], [0.0 if is_wound(lying, i) else length for i, length in enumerate(path.lengths)]
+        for point, length in zip(lying, free, strict=False):
             holder = point if point.holds else holder
-            holder.slack += spare * (length / path.length if path.length else 1 / len(path.lengths))
+            holder.slack += spare * (length / math.fsum(free) if any(free) else 1 / len(free))
     return path

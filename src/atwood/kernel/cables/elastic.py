@@ -2,9 +2,9 @@
 
 import math
 
-from atwood.kernel.cables.geometry import free_length, update_geometry
+from atwood.kernel.cables.geometry import arc_of, free_length, share_ahead, update_geometry
 from atwood.kernel.cables.records import Cable, Waypoint
-from atwood.kernel.cables.strands import passing, slack_of, slack_rate, strand_end
+from atwood.kernel.cables.strands import onward, passing, slack_of, slack_rate, span_between, strand_end
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.limits import ROUND_OFF
 from atwood.kernel.records import NOTHING
@@ -90,14 +90,35 @@ def update_stretch(w: World, cable: Cable, moved: bool) -> None:
 
 
 @small
+def carried_by(start: Waypoint, point: Waypoint, speed: float) -> float:
+    """Minus the stretch in the cable that goes from one strand to the next at this speed."""
+    return -speed * (start.stretched if speed > 0.0 else point.stretched)
+
+
+@small
 def find_carried(w: World, cable: Cable) -> None:
-    """A wheel takes cable on as it is stretched where it arrives, and so passes less of it than its rim's speed."""
-    start = w.state.waypoints[cable.first]
-    point = strand_end(w, start)
+    """A wheel takes cable on as it is stretched where it arrives, and so passes less of it than its rim's speed.
+
+    That speed is counted past the place where two strands meet, which moves round the wheel as the spans turn.
+    """
+    start = before = w.state.waypoints[cable.first]
+    point = onward(w, start)
     while point.next != NOTHING:
-        rim = passing(w, point, False)
-        point.carried = -rim * (start.stretched if rim > 0.0 else point.stretched)
-        start, point = point, strand_end(w, point)
+        if point.holds:
+            turning = point.turning + share_ahead(w, point) * (before.turning - point.turning)
+            rim = passing(w, point, False) - point.radius * turning
+            point.carried, start = carried_by(start, point, rim), point
+        before, point = point, onward(w, point)
+
+
+@small
+def take_mean_turning(w: World, cable: Cable, h: float) -> None:
+    """Give each span the rate at which it has turned over the drift."""
+    point = w.state.waypoints[cable.first]
+    while point.next != NOTHING:
+        end = onward(w, point)
+        earlier = span_between(w, point, end, True).heading
+        point.turning, point = (span_between(w, point, end, False).heading - earlier) / h, end
 
 
 @kernel
@@ -124,16 +145,19 @@ def let_creep(w: World, cable: Cable, h: float) -> None:
     point = strand_end(w, first)
     if point.next == NOTHING:
         return
+    update_geometry(w, cable)
+    take_mean_turning(w, cable, h)
     find_carried(w, cable)  # the strands' stretch is still that of the drift's start
     while point.next != NOTHING:
-        point.first_carried, point.mean_carried, w.state.constraints[point.strand].state.creep = point.carried, 0.0, 0.0
+        state = w.state.constraints[point.strand].state
+        point.first_carried, point.mean_carried, point.first_lean, state.creep = point.carried, 0.0, state.lean, 0.0
         point = strand_end(w, point)
-    update_geometry(w, cable)
     for sweep in range(MAX_ITERATIONS):
         update_stretch(w, cable, sweep == 0)
         start, point, most = first, strand_end(w, first), 0.0
         while point.next != NOTHING:
-            mean = 0.5 * (point.first_carried + point.carried)
+            shift = arc_of(point) * (w.state.constraints[point.strand].state.lean - point.first_lean) / h
+            mean = 0.5 * (point.first_carried + point.carried) + carried_by(start, point, shift)
             change, point.mean_carried = (mean - point.mean_carried) * h, mean
             pass_over(w, start, point, change)
             if point.friction > 0.0:

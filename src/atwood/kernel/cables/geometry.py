@@ -106,12 +106,21 @@ def is_drum(w: World, before: Waypoint, point: Waypoint) -> bool:
     return (is_first(w, before) and before.body == point.body) or (after.next == NOTHING and after.body == point.body)
 
 
+@small
+def share_ahead(w: World, point: Waypoint) -> float:
+    """The share of its arc that stretches with the strand that starts there. A drum's all goes with its tied end."""
+    first = w.state.waypoints[w.model.cables[point.cable].first]
+    if point.next == NOTHING or (point.body == first.body and point.next == onward(w, first).next):
+        return 0.0
+    is_wound = onward(w, point).next == NOTHING and onward(w, point).body == point.body
+    return 1.0 if is_wound else 0.5 + w.state.constraints[point.strand].state.lean
+
+
 @kernel
 def free_length(w: World, start: Waypoint) -> float:
-    """How much of a strand can stretch: about half the arcs at its ends too, but nothing that is wound on a drum."""
+    """How much of a strand can stretch: a part of the arcs at its ends too, but nothing of a drum within it."""
     last = strand_end(w, start)
-    total = start.reach + (0.5 + w.state.constraints[start.strand].state.lean) * arc_of(start)
-    total += 0.0 if last.next == NOTHING else (0.5 - w.state.constraints[last.strand].state.lean) * arc_of(last)
+    total = start.reach + share_ahead(w, start) * arc_of(start) + (1.0 - share_ahead(w, last)) * arc_of(last)
     while True:
         end = onward(w, start)
         if end.holds:

@@ -91,6 +91,7 @@ class Waypoint(Record):
     carried: float  # the speed at which such a cable passes it without slipping, beyond that of its rim
     first_carried: float  # that at the start of the interval,
     mean_carried: float  # and over it
+    first_lean: float  # its strand's `lean` at the start of the interval
     load: float  # without mass: its strand's tension or impulse
     # Results of `tally_cable`.
     tension_in: float
