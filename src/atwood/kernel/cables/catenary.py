@@ -9,7 +9,7 @@ from atwood.kernel.vectors import Vec, direction, dot, left, length, scaled
 # A catenary's tension is infinite at no slack, where a span is taken to be straight. So below this much slack, as a
 # share of the cable's size, its depth fades into that of a fold. The fold's share is e^(-u), with u = FADED at that
 # slack. It has no corner in any derivative, which a step's measured error would overlook.
-MIN_SAG, FADED = 1e-4, 24.0
+MIN_SAG, FADED = 1e-6, 24.0
 LEVEL = 0.02  # the sine of the least slope that a fold has: a level span stays straight above 1% of its weight
 SHORTEST_LEVER = 1e-6  # of the cable's size: a span that is shorter cannot be turned
 

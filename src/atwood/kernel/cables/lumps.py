@@ -13,7 +13,7 @@ times
 That is exact for a taut span and for a vertical fold, and has the inertia of a shallow parabola.
 """
 
-from atwood.kernel.cables.catenary import MIN_SAG, SHORTEST_LEVER
+from atwood.kernel.cables.catenary import SHORTEST_LEVER
 from atwood.kernel.cables.elastic import SHORTEST_HEAVY
 from atwood.kernel.cables.geometry import arc_of, arriving, centripetal, leaving, span_bias, strand_bias
 from atwood.kernel.cables.grips import passing_bias, update_lags
@@ -40,6 +40,7 @@ from atwood.kernel.world import World
 # A waypoint's lumps: three for its arc, two for its span's centre, and four for the motion about that.
 ARC_X, ARC_Y, ARC_FLOW, MEAN_X, MEAN_Y, ACROSS, ALONG, SAG, STRETCH, LUMPS = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
 RINGING = 0.5  # of a substep: 1 / ω of the fastest mode that a slack strand keeps
+LIMP = 1e-4  # of the cable's size: the slack over which that comes about
 THINNEST = 0.25  # of its density: a span that is stretched further streams as if it had this
 
 
@@ -139,9 +140,9 @@ def weigh(w: World, cable: Cable, point: Waypoint) -> None:
 def weigh_stretch(w: World, cable: Cable, point: Waypoint) -> None:
     least, time = cable.density * SHORTEST_HEAVY * cable.size, RINGING * w.model.substep
     mass, gain = max(point.masses[MEAN_X], least), point.gains[MEAN_X] if point.masses[MEAN_X] > least else 0.0
-    stiffness, x = cable.stiffness * cable.density / mass, max(loose_in(w, point), 0.0) / (MIN_SAG * cable.size)
+    stiffness, x = cable.stiffness * cable.density / mass, max(loose_in(w, point), 0.0) / (LIMP * cable.size)
     added, slack = stiffness * time * time, x * x / (1.0 + x * x)
-    slackening = 2.0 * x * loosening(w, point).value / (MIN_SAG * cable.size * (1.0 + x * x) ** 2)
+    slackening = 2.0 * x * loosening(w, point).value / (LIMP * cable.size * (1.0 + x * x) ** 2)
     point.masses[STRETCH] = mass / 12.0 + slack * added
     point.gains[STRETCH] = gain / 12.0 + added * (slackening - slack * gain / mass)
     point.calming = 2.0 * stiffness * time * slack * added / point.masses[STRETCH]
