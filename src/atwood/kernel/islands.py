@@ -6,6 +6,7 @@ from atwood.kernel.cables.bodies import collect_cable_bodies
 from atwood.kernel.cables.records import Cable
 from atwood.kernel.collide.contacts import constraint_count, constraint_index
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.fluids.carriers import find_carriers
 from atwood.kernel.fluids.rows import ROWS_IN_FLUID, added_rows
 from atwood.kernel.heaps.survey import is_plain
 from atwood.kernel.instructions import Formula
@@ -56,6 +57,7 @@ def find_islands(w: World) -> bool:
     """Bring the islands up to date with the contacts. False: a table is full."""
     if w.scratch.islands_valid:
         return True
+    find_carriers(w)
     constraints = constraint_count(w)
     if not (collect_cable_bodies(w) and has_room(w, constraints)):
         return False
@@ -84,7 +86,7 @@ def has_room(w: World, constraints: int) -> bool:
     required.manifolds = required.island_contacts = contacts
     required.island_constraints, required.pivots, required.ties = constraints, constraints // 2, 2 * constraints
     required.members, required.rows, required.jacobians = (
-        len(w.state.bodies) + constraints + required.cable_bodies + len(w.model.attractors),
+        len(w.state.bodies) + constraints + required.cable_bodies + len(w.model.attractors) + len(w.model.immersions),
         ROWS * constraints,
         JACOBIANS * constraints,
     )
@@ -122,6 +124,8 @@ def number_islands(w: World, constraints: int) -> None:
     for i in range(len(w.model.cables)):
         for j in range(w.model.cables[i].first_body, w.model.cables[i].end_body):
             unite(w, w.model.cables[i].hub, w.scratch.cable_bodies[j])
+    for i in range(len(w.model.immersions)):
+        unite(w, w.model.immersions[i].body, w.model.immersions[i].carrier)
     for i in range(len(w.model.attractors)):  # the first is free
         unite(w, w.model.attractors[0].body, w.model.attractors[i].body)
     w.scratch.island_count = 0
@@ -165,7 +169,7 @@ def count_members(w: World, constraints: int) -> None:
         rows, jacobians, cable_bodies = (
             rows + added,
             jacobians + added,
-            cable_bodies + (len(w.model.attractors) if island.attracts else 0),
+            cable_bodies + (len(w.model.attractors) if island.attracts else 0) + added // ROWS_IN_FLUID,
         )
         while index != NOTHING:
             cable = w.model.cables[index]
@@ -230,6 +234,11 @@ def describe_island(w: World, island: Island) -> None:
     island.eventful = island.has_fluids or island.has_ropes or island.first_cable != NOTHING
     for i in range(len(w.model.attractors) if island.attracts else 0):
         admit(w, island, w.model.attractors[i].body)
+    for i in range(island.first_node, island.end_node if island.has_fluids else 0):
+        index = w.state.bodies[w.scratch.nodes[i].body].immersion
+        while index != NOTHING:
+            admit(w, island, w.model.immersions[index].carrier)
+            index = w.model.immersions[index].next
     for i in range(island.first_constraint, island.end_constraint):
         constraint = constraint_at(w, i)
         describe_constraint(w, island, constraint)

@@ -11,6 +11,7 @@ from atwood.kernel.collide.candidates import find_candidates
 from atwood.kernel.collide.contacts import gather_contacts
 from atwood.kernel.copies import restore_state, save_state
 from atwood.kernel.declare import kernel, small
+from atwood.kernel.fluids.carriers import find_carriers
 from atwood.kernel.fluids.flooding import flood_all
 from atwood.kernel.heaps.energy_check import remove_excess
 from atwood.kernel.heaps.joints import tick_island
@@ -186,6 +187,7 @@ def prepare(w: World, only_join: bool) -> bool:
     while fits and sort_crowds(w, only_join):  # each solver boxes its shapes in its own way, which may bring more near
         set_margins(w)
         fits, only_join = find_candidates(w), True
+    find_carriers(w)
     if fits and has_heap_room(w) and gather_contacts(w) and collect_cable_bodies(w) and find_islands(w):
         return True
     restore_state(w)

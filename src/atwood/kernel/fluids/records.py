@@ -77,6 +77,7 @@ class Immersion(Record):
     calming: float  # the rate at which waves carry a floating body's motion away
     first_vessel: int  # a linked list of the same pool's immersions that have a capacity
     next_vessel: int
+    carrier: int  # in this macro step: the body whose contents it may lie in
     # What is under, at the pose last seen.
     position: Vec
     rotor: Vec
