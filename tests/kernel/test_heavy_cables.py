@@ -5,7 +5,9 @@ import pickle
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from random_machines import random_whip
 from random_scenes import seeds, start
+from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 
 import atwood
@@ -34,7 +36,7 @@ def assert_energy_never_rises(data, until, scale):
 def test_a_slack_span_pulls_on_its_ends_as_a_catenary(seed):
     rng = np.random.default_rng(seed)
     across, rise = 10 ** rng.uniform(-1, 2) * rng.uniform(-1, 1, 2)
-    length, density = np.hypot(across, rise) * (1 + 10 ** rng.uniform(-3.5, 0.5)), 10 ** rng.uniform(-2, 1)
+    length, density = np.hypot(across, rise) * (1 + 10 ** rng.uniform(-4.5, 0.5)), 10 ** rng.uniform(-2, 1)
     stretch = {"axial_stiffness": 1e17} if rng.random() < 0.3 else {}
     bodies = {"knot": {"mass": 1, "position": [across, rise]}}
     data = scene(bodies, [{"at": [0, 0]}, {"body": "knot"}], length=length, mass_per_length=density, **stretch)
@@ -104,6 +106,42 @@ def test_a_cart_feels_the_inertia_of_the_sag_as_it_would_a_chain_s(slack):
     )
     data["elements"]["rail"] = {"kind": "slider", "a": "cart", "axis": [1, 0]}
     assert start(data).measure("cart.ax") == pytest.approx(-mobility[-2] * rods[-1, 0] * tensions[-1], rel=0.2)
+
+
+def end_of_a_chain(span, length, load, times, count=24):
+    """Beads of 1 kg in all hang on rods between two level points, and the end that carries the load is let go."""
+    k, rod = brentq(lambda k: np.sinh(k) / k - length / span, 1e-6, 50), length / count
+    mobility = 1 / np.append(np.full(count - 1, 1 / count), load + 0.5 / count)
+    difference = np.eye(count) - np.eye(count, k=-1)
+    coupling = difference * mobility @ difference.T
+
+    def rates(_, state):
+        along, spins = np.exp(1j * state[:count]), state[count:]
+        turns, fall = coupling * np.outer(along.conj(), along), -1j * G * np.eye(count)[0] * along.conj()
+        tensions = np.linalg.solve(turns.real, rod * spins**2 + fall.real)
+        return np.append(spins, (fall - turns @ tensions).imag / rod)
+
+    hanging = np.append(np.arctan(np.sinh(k) * (2 * (np.arange(count) + 0.5) / count - 1)), np.zeros(count))
+    end = rod * np.exp(1j * solve_ivp(rates, (0, times[-1]), hanging, t_eval=times, rtol=1e-5).y[:count]).sum(0)
+    return end - end[0] + span
+
+
+@pytest.mark.parametrize(
+    ("span", "load", "share"), [(2.2, 25, 0.003), (2.2, 1, 0.02), (2.2, 1e-3, 0.07), (1, 1e-3, 0.02)]
+)
+def test_an_end_that_is_let_go_falls_as_near_to_a_chain_s_as_the_manual_says(span, load, share):
+    data = scene({"end": {"mass": load, "position": [span, 0]}}, [{"at": [0, 0]}, {"body": "end"}], length=3)
+    data["elements"]["line"]["mass_per_length"] = 1 / 3
+    run = atwood.simulate(atwood.Scene.from_dict(data), 0.6, 0.1, ["end.x", "end.y"])
+    assert abs(run["end.x"] + 1j * run["end.y"] - end_of_a_chain(span, 3, load, run["t"])).max() < 3 * share
+
+
+@pytest.mark.parametrize("seed", [1, 4, 8])
+def test_a_whip_loses_only_what_its_snatches_take(seed):
+    names = ["world.energy", "world.lost_to_cables", "world.lost_to_impacts"]
+    run = atwood.simulate(atwood.Scene.from_dict(random_whip(seed)), 1, 0.05, names)
+    energy, snatched, otherwise = (run[name] for name in names)
+    assert max(np.ptp(energy + snatched), abs(otherwise).max()) < 1e-6 * np.ptp(energy)
 
 
 @either_nature
@@ -199,3 +237,12 @@ def test_a_snatch_in_sandbox_mode_gives_no_warning():
     run = atwood.simulate(atwood.Scene.from_dict(data), 2, 0.1, "world.energy")
     assert not run.warnings
     assert run["world.energy"].max() < run["world.energy"][0] + 1e-2
+
+
+def test_the_sag_of_a_stiff_cable_does_not_rattle_as_it_comes_taut():
+    """The load bounces at ω² = EA / m L, and the cable goes limp at the top of each bounce."""
+    data = scene({"load": {"mass": 2, "position": [0, -3]}}, [{"at": [0, 0]}, {"body": "load"}], axial_stiffness=6e5)
+    data["elements"]["line"]["mass_per_length"] = 0.05
+    run = atwood.simulate(atwood.Scene.from_dict(data), 0.2, 0.2, ["period(load.y)", "world.lost_to_impacts"])
+    assert run["period(load.y)"][-1] == pytest.approx(2 * np.pi * np.sqrt(2.05 * 3 / 6e5), rel=1e-3)
+    assert abs(run["world.lost_to_impacts"][-1]) < 1e-6 * 2 * G * (4 * G * 3 / 6e5)  # of the work of its fall

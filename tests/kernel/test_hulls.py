@@ -321,3 +321,78 @@ def test_the_pieces_of_a_compound_hull_meet_across_a_hair(gap):
     floor = {"shape": {"kind": "box", "width": 1.21, "height": 0.01}, "position": [0, 0.005]}
     boat = {"shape": {"kind": "compound", "pieces": [floor, *walls]}, "mass": 100, "thickness": 1}
     assert start(scene({"boat": boat}, water=pond(0.2))).measure("water.displaced") == pytest.approx(0.242, rel=1e-4)
+
+
+def outline(*vertices):
+    """Mirrored about the y axis."""
+    return {"kind": "polygon", "vertices": [*vertices, *([-x, y] for x, y in reversed(vertices))]}
+
+
+SHAPES = {
+    "bucket": outline([0.15, 0], [0.15, 0.3], [0.14, 0.3], [0.14, 0.01]),
+    "tray": outline([0.4, 0], [0.4, 0.08], [0.39, 0.08], [0.39, 0.01]),
+    "bowl": outline([0.05, 0], [0.2, 0.1], [0.25, 0.3], [0.24, 0.3], [0.19, 0.11], [0.05, 0.01]),
+    "bottle": outline(
+        [0.15, 0], [0.15, 0.2], [0.03, 0.25], [0.03, 0.33], [0.02, 0.33], [0.02, 0.245], [0.14, 0.195], [0.14, 0.01]
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("seed", [4, 6])
+def test_contents_that_are_shaken_and_spilt_only_take_energy(shape, seed):
+    data = random_well(seed)
+    data["bodies"]["bucket"]["shape"] = SHAPES[shape]
+    names = ["world.work - world.energy", "world.dissipated", "world.work"]
+    run = atwood.simulate(atwood.Scene.from_dict(data), 2.2, 0.01, names)
+    lost, scale = run[names[0]], abs(run["world.work"]).max()
+    assert max((np.maximum.accumulate(lost) - lost).max(), np.ptp(lost - run["world.dissipated"])) < 1e-6 * scale
+
+
+def test_a_cart_and_its_contents_share_a_push():
+    """However they slosh, they end at the speed of one mass. What stays is a trapezium, at the steepest slope."""
+    bodies = {"lift": {"motion": {"y": "0.3 m * (1 - cos(pi * min(t / 1 s, 1)))"}}}
+    bodies["cart"] = barge(0.4, 0.3, 0.01, 5, position=[0, -0.35], thickness=0.2)
+    pushes = "(t > 1 s && t < 4 s ? 60 N : 0 N) - (t > 4 s && t < 4.5 s ? 20 N : 0 N)"
+    push = {"kind": "force", "a": "cart", "force": [pushes, 0]}
+    rail = {"kind": "slider", "a": "cart", "b": "lift", "axis": [1, 0]}
+    simulation, found = start(scene(bodies, water=pond(0), rail=rail, push=push)), []
+    for steps in (948, 852):
+        simulation.step(steps)
+        found.append((simulation.measure("cart.vx"), -carried(simulation, "cart")[1] / G))
+    (before, water), (after, left) = found
+    assert [water, left] == pytest.approx([200 * 0.38 * (0.29 - 0.19 * 60 / (5 + water) / G)] * 2, rel=1e-6)
+    assert (5 + water) * (after - before) == pytest.approx(60 * 0.05 - 20 * 0.5, rel=1e-6)
+
+
+def test_a_ball_in_a_swinging_bucket_keeps_the_ledger_closed():
+    data = random_well(1)
+    ball = {"shape": {"kind": "circle", "radius": 0.03}, "thickness": 0.2, "density": 500, "position": [0, -0.02]}
+    data["bodies"]["ball"] = ball
+    names = ["world.energy + world.dissipated - world.work", "world.work", "ball.buoyancy", "bucket.y"]
+    run = atwood.simulate(atwood.Scene.from_dict(data), 1.2, 0.1, names)
+    assert run["ball.buoyancy"][run["bucket.y"] > 0].max() > 0
+    assert np.ptp(run[names[0]]) < 1e-6 * run["world.work"].max()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_jagged_tray_comes_up_with_what_its_teeth_can_hold(seed):
+    """Over each point the water stands as high as the lower of the highest teeth on its two sides."""
+    rng = np.random.default_rng(seed)
+    x, y = np.linspace(-0.6, 0.6, 41), rng.uniform(0.02, 0.2, 41)
+    tray = {
+        "shape": {"kind": "polygon", "vertices": [[-0.6, 0], [0.6, 0], *np.c_[x, y][::-1].tolist()]},
+        "thickness": 1,
+    }
+    simulation = start(scene({"tray": tray | {"motion": {"y": "-0.25 m + 4 m/s * t"}}}, water=pond(0)))
+    simulation.step(20)
+    floor = np.interp(np.linspace(-0.6, 0.6, 40001), x, y)
+    depth = np.minimum(np.maximum.accumulate(floor), np.maximum.accumulate(floor[::-1])[::-1]) - floor
+    assert carried(simulation, "tray")[1] == pytest.approx(-1000 * G * np.trapezoid(depth, dx=3e-5), rel=1e-5)
+
+
+def test_the_highest_buoyancy_of_a_body_that_falls_in_gives_no_warning():
+    ball = {"shape": {"kind": "circle", "radius": 0.2}, "position": [0, 0.7], "mass": 30, "thickness": 0.1}
+    run = atwood.simulate(atwood.Scene.from_dict(scene({"ball": ball}, water=pond(0))), 1, 1, "highest(ball.buoyancy)")
+    assert not run.warnings
+    assert run["highest(ball.buoyancy)"][-1] == pytest.approx(4 * math.pi * G)

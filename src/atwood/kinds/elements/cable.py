@@ -21,6 +21,7 @@ from atwood.schema.fields import About, Measure, Number, Quantity, listed
 from atwood.schema.problems import FieldError, within
 
 MOST_STOPS = 200
+SAG = "A heavy span is straight while it is taut, and has one shape while it is slack. Use a rope for whatever whips."
 
 
 class Cable(Element):
@@ -43,7 +44,13 @@ class Cable(Element):
     ] = None
     axial_damping: Annotated[Number, Quantity("The tension for each unit of its rate of strain.", "N*s", least=0)] = 0
     mass_per_length: Annotated[
-        Number, Quantity("Its mass for each metre. A slack span pulls on its ends as a catenary does.", "kg/m", least=0)
+        Number,
+        Quantity(
+            "Its mass for each metre. A slack span pulls on its ends as a catenary does.",
+            "kg/m",
+            least=0,
+            approximation=SAG,
+        ),
     ] = 0
     wraps: Annotated[
         StrictBool, About("If true, it catches on the circles and corners that it meets, and slides on them.")

@@ -10,7 +10,7 @@ from atwood.validation.benchmark import Topic
 from atwood.validation.checks import EXACT, SMOOTH, Checks, absolute, relative
 from atwood.validation.kit import axle, box, build, cable, ccw, cw, disk, g, hanging, particle
 from atwood.validation.lab import Lab, Series, period
-from atwood.validation.reference import integrate
+from atwood.validation.reference import integrate, root
 from atwood.validation.topics.oscillations import lengthening
 from atwood.validation.topics.pulleys import LEFT, RIGHT, R, hoist, machine
 
@@ -198,3 +198,18 @@ def catenary_span(lab: Lab) -> Checks:
     a = pull / (RHO * g)
     yield relative("span", x, 2 * a * asinh(length / (2 * a)), "m", SMOOTH)
     yield relative("tension at the post", tension, hypot(pull, RHO * g * length / 2), "N", SMOOTH)
+
+
+@topic.benchmark("A stretched wire still sags", "X = H L / EA + (2H / w) asinh(w L / 2H)")
+def stretched_wire(lab: Lab) -> Checks:
+    """Steel wire of 30 g/m is cut a little short, and nailed across a gap X of 12 m. It weighs w a metre."""
+    stiffness, weight = 7e5, 0.03 * g
+
+    def tension(length: float) -> float:
+        pull = root(lambda h: h * length / stiffness + 2 * h / weight * asinh(weight * length / (2 * h)) - 12, 1, 1e4)
+        return hypot(pull, weight * length / 2)
+
+    for short in (0.0002, 0.004):
+        scene = build(line=cable(0, 12, length=12 - short, axial_stiffness=stiffness, mass_per_length=0.03))
+        found = lab.at(scene, 0.1, "line.tension")
+        yield relative(f"tension, {1000 * short:g} mm short", found, tension(12 - short), "N", SMOOTH)

@@ -165,3 +165,18 @@ def yo_yo_returns(lab: Lab) -> Checks:
     yield relative("lowest point", -y.min(), sqrt((top + wound + r) ** 2 - r**2), "m", SMOOTH)
     yield relative("depth on its return", -y[back], top, "m", SMOOTH)
     yield relative("string wound back", on_spool[back], wound, "m", SMOOTH)
+
+
+@topic.benchmark("A winch takes on a stretched cord", "v = ω r,  τ = m g r")
+def elastic_winch(lab: Lab) -> Checks:
+    """The load stretches the cord by a tenth. That stretch is wound up with it, so the load keeps pace with the rim."""
+    mass, spin = 3, 2
+    scene = build(
+        drum=disk(R, 0, mass=1, spin=-spin),
+        motor=axle("drum", 0, motor=PinMotor(speed=-spin)),
+        load=particle(complex(-R, -3.3), mass=mass, velocity=(0, spin * R)),
+        line=cable(ccw("drum", wound=0.4), "load", length=3.4, axial_stiffness=10 * mass * g),
+    )
+    speed, torque = lab.run(scene, 3, "load.vy", "motor.torque", every=0.25)
+    yield relative("speed", speed, spin * R, "m/s", SMOOTH)
+    yield relative("torque", torque, -mass * g * R, "N·m", SMOOTH)
