@@ -160,7 +160,7 @@ def test_a_rope_takes_with_it_what_is_tied_to_it():
     simulation.step(10)
     assert simulation.body_names == ["post", "load"] and simulation.poses().shape == (2, 3)
     assert simulation.remove("post") == ["post", "span", "drop"]
-    assert simulation.measure("load.ay") == -9.81
+    assert simulation.measure("load.ay") == pytest.approx(-9.81, rel=1e-15)
 
 
 def test_a_snap_is_logged_and_keeps_angular_momentum():

@@ -49,6 +49,8 @@ class Statics:
     """A vector has the x, y and angle of each free body in turn."""
 
     def __init__(self, engine: Engine) -> None:
+        state = engine.memory["bodies"]["state"]  # what steps have added to a rope is no part of its statics
+        state["scaled_inertia"] = state["usual_tension"] = 0.0
         engine.observe()
         self.engine, self.free = engine, free_bodies(engine)
         memory = engine.memory

@@ -14,6 +14,7 @@ from atwood.kernel.limits import STILL
 from atwood.kernel.reactions import tally_cable
 from atwood.kernel.records import NOTHING
 from atwood.kernel.scratch import Island, Row
+from atwood.kernel.slack import has_given_way
 from atwood.kernel.unilateral import is_loaded
 from atwood.kernel.world import World, constraint_at
 
@@ -40,6 +41,8 @@ def load_on(w: World, first: int, by_impact: bool) -> float:
     """The force or impulse that could break the joint or cable which starts at this constraint."""
     x = w.state.constraints[first]
     if x.cable == NOTHING:
+        if not by_impact and has_given_way(w, x):
+            return math.inf
         y = w.state.constraints[x.breakable.y]
         return math.hypot(x.impulse, y.impulse) if by_impact else math.hypot(x.reaction, y.reaction)
     if not by_impact:

@@ -16,6 +16,7 @@ from atwood.kernel.paths import move
 from atwood.kernel.records import BodyType, Law
 from atwood.kernel.rows import load_rows, load_velocities
 from atwood.kernel.scratch import Island, Stage
+from atwood.kernel.slack import strain_of
 from atwood.kernel.solve.passes import converge
 from atwood.kernel.unilateral import is_stop
 from atwood.kernel.world import World
@@ -35,7 +36,7 @@ def displace(w: World) -> float:
         if constraint.held or (is_stop(constraint) and constraint.state.engaged):
             gap = value(w, constraint.coordinate)
             is_kept = constraint.law == Law.VELOCITY or gap < -MIN_HAIR * constraint.size
-            constraint.goal = gap if is_kept else 0.0
+            constraint.goal = gap if is_kept else gap - strain_of(w, constraint) if gap > constraint.size else 0.0
     for i in range(len(w.state.bodies)):
         body = w.state.bodies[i]
         if body.type == BodyType.FREE:
@@ -72,7 +73,7 @@ def load_gaps(w: World, island: Island) -> float:
     for i in range(island.first_constraint_row, island.end_row):
         row = w.scratch.rows[i]
         constraint = w.state.constraints[row.constraint]
-        pushes = constraint.held or is_stop(constraint)
+        pushes = constraint.held or is_stop(constraint) or constraint.play > 0.0
         row.low, row.high = -math.inf if constraint.held else 0.0, math.inf if pushes else 0.0
         row.target = constraint.goal - value(w, constraint.coordinate) if pushes else 0.0
         row.bounded = row.locked = False

@@ -3,7 +3,7 @@
 from atwood.kernel.cables.elastic import elastic_energy
 from atwood.kernel.cables.geometry import is_whole, update_geometry
 from atwood.kernel.cables.lumps import mass_energy, update_flow
-from atwood.kernel.coordinates import is_strand, value
+from atwood.kernel.coordinates import is_strand
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.contents import carried_mass, contents_energy
 from atwood.kernel.fluids.forces import added_mass, velocity_at
@@ -13,6 +13,7 @@ from atwood.kernel.fluids.submerged import submerge
 from atwood.kernel.gravitation import binding_energy
 from atwood.kernel.ledger.records import Total
 from atwood.kernel.records import Body, BodyType, Constraint, Law, Motion
+from atwood.kernel.slack import strain_of
 from atwood.kernel.vectors import cross, dot, scaled
 from atwood.kernel.world import World
 
@@ -52,7 +53,7 @@ def spring_energy(w: World, constraint: Constraint) -> float:
     is_spring = (constraint.law == Law.SPRING or constraint.law == Law.COMPLIANT) and not is_strand(
         constraint.coordinate
     )
-    return 0.5 * constraint.stiffness * value(w, constraint.coordinate) ** 2 if is_spring else 0.0
+    return 0.5 * constraint.stiffness * strain_of(w, constraint) ** 2 if is_spring else 0.0
 
 
 @kernel

@@ -35,15 +35,15 @@ def project_stop_targets(w: World, island: Island) -> bool:
     """After a failed solve: give the stops that miss by round-off the rates that they have reached, and solve again.
 
     A body that slides on several tiles has redundant stops, whose Coriolis terms disagree by the round-off in its spin.
+    So does a rope that slides on a floor, whose joints repeat its stops.
     """
     update_residuals(w, island, PRECISION)
     projected = False
     for i in range(island.first_constraint_row, island.end_row):
         row = w.scratch.rows[i]
-        if (
-            w.state.constraints[row.constraint].law == Law.UNILATERAL
-            and 0.0 < abs(row.rate) <= INCONSISTENT * row.tolerance
-        ):
+        law = w.state.constraints[row.constraint].law
+        may_give = law == Law.UNILATERAL or (law == Law.EQUALITY and island.has_ropes)
+        if may_give and 0.0 < abs(row.rate) <= INCONSISTENT * row.tolerance:
             row.target, projected = row.target + row.rate, True
     return projected and solve(w, island)
 

@@ -11,6 +11,7 @@ from atwood.kernel.paths import drive
 from atwood.kernel.records import NOTHING, BodyType, Law
 from atwood.kernel.report import fail, note_lapse
 from atwood.kernel.scratch import Island, Stage
+from atwood.kernel.slack import strain_of
 from atwood.kernel.solve.residuals import is_equality
 from atwood.kernel.stability import has_dependent_rows
 from atwood.kernel.tape import evaluate
@@ -39,10 +40,10 @@ def diagnose_failure(w: World, island: Island) -> None:
     for i in range(island.first_constraint_row, island.end_row):
         row = w.scratch.rows[i]
         constraint = w.state.constraints[row.constraint]
-        if constraint.law == Law.EQUALITY and abs(value(w, constraint.coordinate)) > JAMMED * constraint.size:
+        if constraint.law == Law.EQUALITY and abs(strain_of(w, constraint)) > JAMMED * constraint.size:
             fail(w, Status.JAMMED, row.constraint, NOTHING)
         speed, driven = max(speed, abs(row.target)), driven or (constraint.law == Law.VELOCITY and not row.bounded)
-        if not row.bounded:
+        if not row.bounded and constraint.play == 0.0:
             violation = max(violation, -row.rate if constraint.law == Law.UNILATERAL else abs(row.rate))
         if abs(row.impulse) > impulse:
             impulse, culprit = abs(row.impulse), row.constraint
@@ -132,7 +133,7 @@ def refuse_torn_joints(w: World, island: Island) -> None:
         constraint = constraint_at(w, i)
         is_held = constraint.law == Law.EQUALITY or (constraint.follows and constraint.limit == math.inf)
         if (is_held and constraint.state.engaged) or constraint.law == Law.UNILATERAL:
-            gap = value(w, constraint.coordinate) - (evaluate(w, constraint.formula - 1) if constraint.follows else 0.0)
+            gap = strain_of(w, constraint) - (evaluate(w, constraint.formula - 1) if constraint.follows else 0.0)
             opening = abs(gap) if is_held else -gap
             most = TORN if w.model.research and not island.plain else TORN_IN_TICKS
             if not constraint.state.broken and opening > most * constraint.size + touch_tolerance(w, constraint):

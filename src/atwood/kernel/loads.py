@@ -10,6 +10,7 @@ from atwood.kernel.gravitation import attract
 from atwood.kernel.records import NOTHING, BodyType, Constraint, Law
 from atwood.kernel.ropes import load_ropes
 from atwood.kernel.scratch import Island, Stage
+from atwood.kernel.slack import pull_of
 from atwood.kernel.tape import evaluate
 from atwood.kernel.vectors import Vec, scaled
 from atwood.kernel.world import World, constraint_at
@@ -29,7 +30,8 @@ def is_load(constraint: Constraint) -> bool:
 def load_of(w: World, constraint: Constraint, jacobian: Jacobian) -> float:
     if constraint.law == Law.FORCE:
         return evaluate(w, constraint.formula)
-    return -constraint.stiffness * jacobian.value - constraint.damping * rate_of(w, constraint.coordinate, jacobian)
+    force = -constraint.stiffness * jacobian.value - constraint.damping * rate_of(w, constraint.coordinate, jacobian)
+    return pull_of(constraint, jacobian.value, force)
 
 
 @small

@@ -82,6 +82,7 @@ class Segment(Record):
 
     length: float  # 0: it is none
     rope_length: float
+    buckling: float  # π²·EI / L²: the tension that would stiffen the rope as its bending does
     joint_x: int  # the constraints of the joint at its start
     joint_y: int
     leads: bool  # it is its rope's first
@@ -401,6 +402,7 @@ class Constraint(Record):
     kinetic_friction: float
     restitution: float
     breakable: Breakable
+    play: float  # along a limp rope's link: how far the coordinate may grow freely (slack.py); else 0
     skin: float  # a contact acts this far behind its anchor
     extent: float  # half the length of the face that a contact or a pinion lies on
     mesh: Mesh

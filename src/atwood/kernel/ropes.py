@@ -9,7 +9,8 @@ in each step. So modes that are too fast for the step die within a few, and thos
 energy. `wave_rate` tells the controller how fast the modes that carry the motion are.
 
 The scene's own damping is a torque against the difference of each segment's spin from the mean of its piece, which
-leaves a rigid swing or spin alone. It is taken at the end of each stage, so any amount of it is stable.
+leaves a rigid swing or spin alone. It is taken at the end of each stage, so any amount of it is stable. A fold
+or a buckle turns far faster than a wave does. So the torque has a bound, which is zero in a slack rope.
 
 Slack that a heavy load pulls straight turns all of the load's energy into waves, which give it back within a cycle. A
 real rope takes that energy by its give. So in a damped rope, a tension that far outruns its usual one is a jerk, and
@@ -32,6 +33,7 @@ SCALING = 0.5  # the inertia that is needed, over h²·K: twice the least that i
 LAG = 0.25  # of the drift's change of speed
 LEAP, HEADROOM = 1.25, 1.5  # a segment that needs the first times its inertia is given the second times its need
 RELAXING = 0.7  # the least share of its scaled inertia that a segment keeps in a step
+STEEPEST = 0.3  # rad: the torque stops growing at the spin that the slowest wave has at this slope
 JERK = 2.0  # times the usual tension
 OWN_GRAVITY = 9.81  # the usual tension is at least the rope's weight under this
 QUIVER = 2e-7  # a smaller turn or strain in one step is no motion
@@ -54,15 +56,26 @@ def added_inertia(body: Body, state: SolverState) -> float:
 
 
 @small
-def damping_of(w: World, index: int) -> float:
+def is_supported(w: World, index: int) -> bool:
     """A segment that is on or about to touch something turns as its support makes it, which is no wave."""
+    return w.scratch.per_body[index].mark == w.scratch.stamp
+
+
+@small
+def damping_of(w: World, index: int, spin: float) -> float:
+    """The torque for each rad/s, at this `spin` against the rope's."""
     body = w.state.bodies[index]
-    if w.scratch.per_body[index].mark == w.scratch.stamp or body.segment.damping == 0.0:
+    segment, usual = body.segment, body.state.usual_tension
+    if is_supported(w, index) or segment.damping == 0.0:
         return 0.0
-    # A drag of (2L / π)·√(ρT) for each metre is critical for the slowest wave under the tension T.
-    excess = max(tension_at(w, body) - JERK * body.state.usual_tension, 0.0) if body.state.usual_tension > 0.0 else 0.0
-    critical = 2.0 / math.pi * body.segment.rope_length * math.sqrt(body.mass * body.segment.length * excess)
-    return body.segment.damping + critical
+    if usual == 0.0:
+        return segment.damping
+    tension, density = tension_at(w, body), body.mass / segment.length
+    # The slowest wave has ω = (π / L)·√(T / ρ), and a drag of (2L / π)·√(ρT) for each metre is critical for it.
+    impedance = math.sqrt(body.mass * segment.length * max(tension - JERK * usual, 0.0))
+    fastest = STEEPEST * math.pi / segment.rope_length * math.sqrt((tension + segment.buckling) / density)
+    damping = segment.damping + 2.0 / math.pi * segment.rope_length * impedance
+    return damping if abs(spin) <= fastest else damping * fastest / abs(spin)
 
 
 @small
@@ -83,7 +96,7 @@ def load_ropes(w: World, island: Island, duration: float) -> None:
     w.scratch.stamp += 1
     for i in range(island.first_contact, island.end_contact):
         contact = w.state.contacts[w.scratch.island_contacts[i]]
-        if contact.separation < contact.size and not contact.passes:
+        if contact.separation < contact.size:
             pair = constraint_of(w, w.scratch.island_contacts[i], ROLLING).coordinate
             w.scratch.per_body[pair.a].mark = w.scratch.per_body[pair.b].mark = w.scratch.stamp
     first = island.first_member
@@ -120,25 +133,23 @@ def lag_of(w: World, island: Island, index: int, spin: float) -> float:
 @kernel
 def load_piece(w: World, island: Island, first: int, end: int, duration: float) -> None:
     """Neither the drag nor the lag has a net torque, so both leave the piece's angular momentum alone."""
-    total = moment = total_added = total_lag = 0.0
+    count = swing = total = moment = total_added = total_lag = 0.0
     for i in range(first, end):
-        body, damping, spin = (
-            member(w, i),
-            damping_of(w, w.scratch.members[i]),
-            spin_of(w, island, w.scratch.members[i]),
-        )
+        if not is_supported(w, w.scratch.members[i]):
+            count, swing = count + 1.0, swing + spin_of(w, island, w.scratch.members[i])
+    swing /= max(count, 1.0)
+    for i in range(first, end):
+        body, spin = member(w, i), spin_of(w, island, w.scratch.members[i])
+        damping = damping_of(w, w.scratch.members[i], spin - swing)
         total, moment = total + damping, moment + damping * spin
         total_added += added_inertia(body, body.state)
         total_lag += lag_of(w, island, w.scratch.members[i], spin)
     mean, mean_lag = moment / total if total > 0.0 else 0.0, total_lag / total_added if total_added > 0.0 else 0.0
     for i in range(first, end):
         index = w.scratch.members[i]
-        body, node, response = (
-            w.state.bodies[index],
-            w.scratch.nodes[w.scratch.per_body[index].node],
-            duration * damping_of(w, index),
-        )
+        body, node = w.state.bodies[index], w.scratch.nodes[w.scratch.per_body[index].node]
         spin, added = spin_of(w, island, index), added_inertia(body, body.state)
+        response = duration * damping_of(w, index, spin - swing)
         node.applied[2] += lag_of(w, island, index, spin) - added * mean_lag - response * (spin - mean)
         inertia = body.inertia + added + (0.0 if island.stage == Stage.FORCES else response)
         island.factored = island.factored and node.mass[2] == inertia
@@ -213,7 +224,7 @@ def wave_rate(w: World, island: Island) -> float:
         first = end
     for i in range(island.first_constraint, island.end_joint):
         constraint = constraint_at(w, i)
-        if constraint.law == Law.COMPLIANT and not constraint.state.broken:
+        if constraint.law == Law.COMPLIANT and not constraint.state.broken and constraint.state.at_bound == 0:
             elastic += constraint.stiffness * beyond(
                 rate_of(w, constraint.coordinate, jacobian_of(w, constraint.coordinate)), least * constraint.size
             )

@@ -18,6 +18,7 @@ from atwood.kernel.report import fail
 from atwood.kernel.ropes import needed_inertia
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.servos import closing_rate
+from atwood.kernel.slack import bound_link
 from atwood.kernel.tape import evaluate
 from atwood.kernel.targets import acceleration_target, driven_rate, limit_of, velocity_target
 from atwood.kernel.unilateral import is_on_rope, is_resting
@@ -124,6 +125,8 @@ def add_row(w: World, island: Island, index: int, first_normal: int, end_normal:
         row.target = acceleration_target(w, constraint, jacobian)
     else:
         row.target = velocity_target(w, constraint, jacobian)
+    if constraint.play > 0.0:
+        bound_link(w, island, row, constraint, jacobian)
     if constraint.cable != NOTHING and is_angle(constraint.coordinate):
         # A feed's own inverse mass is nominal. With the least, a slipping feed's residual is linear in its impulse.
         w.state.waypoints[constraint.coordinate.waypoint].friction_row, row.inv_mass = (
@@ -175,7 +178,7 @@ def close_row(w: World, island: Island, row: Row, constraint: Constraint, first_
         constraint.state.slip,
         0.0,
     )
-    is_coarse = island.has_ropes and end_normal > 0 and island.stage != Stage.FORCES and not island.has_capstans
+    is_coarse = island.has_ropes and end_normal > 0 and not island.has_capstans
     row.leverage = ROPE_LEVERAGE if is_coarse and is_on_rope(w, constraint) else 0.0
     row.locked = follows or (island.stage == Stage.FORCES and row.bounded and row.slip != 0)
     if island.stage == Stage.FORCES and row.low < 0.0 and not row.bounded and not island.slides:
@@ -208,7 +211,7 @@ def aim_at_goal(w: World, island: Island, row: Row, constraint: Constraint) -> N
         row.closing = evaluate(w, constraint.formula)
     elif constraint.law == Law.EQUALITY:
         spare = (ANGLE_STRAIN if constraint.coordinate.turn_a != 0.0 else STRAIN) * rounding
-        row.closing = 0.0 if island.is_short else (clamp(row.gap, -spare, spare) - row.gap) / island.h
+        row.closing = 0.0 if island.is_short else (clamp(row.gap, -spare, constraint.play + spare) - row.gap) / island.h
         island.trial.residual = max(island.trial.residual, 0.125 * abs(row.closing))  # it is no part of the motion
     elif not constraint.state.touching:
         row.closing = (

@@ -53,13 +53,14 @@ def bends_under(line: Points, radius: float, gravity: complex, parts: Iterable[P
             yield part.outline.radius + radius
 
 
-def smooth_count(length: float, radius: float, wrap: float) -> int:
+def smooth_count(length: float, radius: float, wrap: float, friction: float) -> int:
     """How many links run smoothly round a bend.
 
     A chain's lever arm ripples as each link comes on and as each goes off. The two ripples cancel if the wrap is a
     whole number of links, so of the first few counts that are enough, this is the one that comes nearest to that.
+    The capstan law raises the polygon's error to a power, so a rope that may rub takes more.
     """
-    least = math.ceil(length / (BEND * radius))
+    least = math.ceil(length / (BEND * radius) * math.sqrt(1 + 3 * friction * wrap))
 
     def misfit(count: int) -> float:
         return abs(math.remainder(wrap / (2 * math.atan(length / (2 * count * radius))), 1))

@@ -153,6 +153,7 @@ def open_contact(w: World, index: int) -> None:
     a, b = w.model.shapes[contact.a], w.model.shapes[contact.b]
     contact.size = min(a.size, b.size)
     mix_surfaces(w, a, b, w.scratch.mixed)
+    is_rope = w.state.bodies[a.body].segment.length + w.state.bodies[b.body].segment.length > 0.0
     for slot in range(CONTACT_CONSTRAINTS):
         constraint = constraint_of(w, index, slot)
         constraint.law = Law.UNILATERAL if slot < SLIDING else Law.VELOCITY
@@ -163,7 +164,7 @@ def open_contact(w: World, index: int) -> None:
         )
         constraint.size, constraint.formula, constraint.skin, constraint.impulse = contact.size, NOTHING, 0.0, 0.0
         constraint.cable = constraint.normal = constraint.bound = NOTHING
-        constraint.restitution = w.scratch.mixed.restitution
+        constraint.restitution = 0.0 if is_rope else w.scratch.mixed.restitution
         release(constraint.state)
     sliding, rolling = constraint_of(w, index, SLIDING), constraint_of(w, index, ROLLING)
     sliding.friction, sliding.kinetic_friction = w.scratch.mixed.friction, w.scratch.mixed.kinetic_friction

@@ -12,8 +12,10 @@ from atwood.base.errors import InputError
 from atwood.figure.marks import Mark, Symbol, Trace
 from atwood.geometry.edges import sides
 from atwood.kernel.records import BodyType, CoordinateKind
-from atwood.kinds import draping, hanging, tightening
+from atwood.kinds import draping, hanging
 from atwood.kinds.element import TOTALS, Span, draw_mount
+from atwood.kinds.tightening import tightened
+from atwood.kinds.wraps import Wrap, find_wraps
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.constraints import Coordinate
 from atwood.lowering.expressions import ZERO, Expr
@@ -54,7 +56,9 @@ class Rope(Span):
         ),
     ] = None
     through: Annotated[
-        Sequence[Pair], listed(MOST_POINTS), Point("Instead of a length: points that it starts along.")
+        Sequence[Pair],
+        listed(MOST_POINTS),
+        Point("Instead of a length: points that it starts along, taut on what they go round."),
     ] = ()
     links: Annotated[
         Number | None,
@@ -183,8 +187,8 @@ class Rope(Span):
             return self._points(builder, self._count_links(builder, drums))
         line, length = self._outline(builder)
         radius = self._radius(length)
-        wraps = list(tightening.find_wraps(line, radius, self._around(builder, drums)))
-        links = self._count_links(builder, drums)
+        wraps = list(find_wraps(line, radius, self._around(builder, drums)))
+        links = self._count_links(builder, drums, wraps)
         if len(builder.laid) == links + 1:
             return list(builder.laid), 1.0
         if not wraps:
@@ -193,10 +197,10 @@ class Rope(Span):
         def taut(links: int) -> draping.Points:
             joints = np.array(self._points(builder, links)[0])
             knots = {part.index: knot for part, knot in self._knots(builder, drums, links, length / links, radius)}
-            return tightening.tightened(joints, line, radius, wraps, knots)
+            return tightened(joints, line, radius, wraps, knots)
 
         joints = taut(links)
-        if (fitting := self._count_links(builder, drums, joints)) != links:  # it has lost its slack
+        if (fitting := self._count_links(builder, drums, wraps, joints)) != links:  # it has lost its slack
             joints = taut(fitting)
         builder.laid = joints.tolist()
         return list(builder.laid), 1.0
@@ -247,7 +251,9 @@ class Rope(Span):
             if getattr(self, field) and not self.bending_stiffness:
                 raise FieldError(field, 'a limp rope cannot be clamped; give it a "bending_stiffness"')
 
-    def _count_links(self, builder: ElementBuilder, drums: list[Part], taut: draping.Points | None = None) -> int:
+    def _count_links(
+        self, builder: ElementBuilder, drums: list[Part], wraps: Sequence[Wrap] = (), taut: draping.Points | None = None
+    ) -> int:
         """As given; or those that it has, if it is under way; or enough for the tightest bend that it may meet."""
         if self.links is not None:
             with within("links"):
@@ -266,8 +272,10 @@ class Rope(Span):
         slung = draping.bends_under(line, radius, builder.lowered.gravity, loose)
         bend = min([*draping.bends_in_reach(line, ties, radius, pegs), *slung], default=math.inf)
         least = min(max(math.ceil(length / (draping.BEND * bend)), USUAL_LINKS), MOST_IN_CASE)
-        if wraps := list(draping.wraps(line, radius, others if self.through else pegs)):
-            return min(max(draping.smooth_count(length, *min(wraps)), least), MOST_CHOSEN)
+        curves = [(float(wrap.radii.min()), abs(wrap.angle)) for wrap in wraps if len(wrap.radii) > 1]
+        if bends := [*draping.wraps(line, radius, others if self.through else pegs), *curves]:
+            friction = float(self.friction) if any(not wrap.part.free for wrap in wraps) else 0.0
+            return min(max(draping.smooth_count(length, *min(bends), friction), least), MOST_CHOSEN)
         return least
 
     def _losses(self, builder: ElementBuilder, length: float) -> Losses:
@@ -329,13 +337,14 @@ class Rope(Span):
         lengths = [shrink * abs(q - p) for p, q in pairwise(points)]
         total, density, friction = math.fsum(lengths), float(self.mass_per_length), float(self.friction)
         radius = self._radius(self._outline(builder)[1] if builder.laid else total)
+        buckling = float(self.bending_stiffness) * (math.pi / total) ** 2
         start = velocity_at(builder.a, points[0])
         gain = 0j if self.free_end else velocity_at(builder.b, points[-1]) - start
         chain, angle = [], 0.0
         for index, ((p, q), length) in enumerate(zip(pairwise(points), lengths, strict=True)):
             angle += math.remainder(cmath.phase(q - p) - angle, math.tau)
             settings = {"segment.length": length, "segment.leads": index == 0, "segment.damping": drag * length}
-            settings["segment.rope_length"] = total
+            settings |= {"segment.rope_length": total, "segment.buckling": buckling}
             mass = density * length
             end = builder.add_part(
                 Pose((p + q) / 2, angle), mass, mass * length**2 / 12, length / 2 + radius, **settings
@@ -366,13 +375,16 @@ class Rope(Span):
         last: int,
     ) -> ElementBuilder:
         """A joint stands for the `length` of rope from the middle of one link to the middle of the next."""
-        first = len(builder.constraints)
+        first, is_limp = len(builder.constraints), index < last and not self.bending_stiffness
+        kind = CoordinateKind.BODY_AXIS if is_limp else CoordinateKind.WORLD_AXIS
         for axis in (1, 1j):
-            coordinate = Coordinate(CoordinateKind.WORLD_AXIS, builder.a.part, builder.b.part, *anchors, axis)
+            coordinate = Coordinate(kind, builder.a.part, builder.b.part, *anchors, axis)
             if self.axial_stiffness is None:
                 builder.hold(coordinate, "tension")
             else:
                 builder.flex(coordinate, float(self.axial_stiffness) / length, losses.stretching, "tension")
+        if is_limp:  # it cannot push
+            builder.constraints[first].settings["play"] = 2 * builder.b.part.settings["segment.length"]
         is_end = index in (0, last)
         if self.bending_stiffness and (not is_end or (self.clamp_b if index else self.clamp_a)):
             angle = builder.angle() if is_end or self.rest_curve == "drawn" else replace(builder.angle(), offset=0.0)

@@ -1,7 +1,7 @@
 """A rope is a chain of n links. It is exact as a chain, and differs from a true rope by about 1 / n²."""
 
 from cmath import rect
-from math import asinh, cos, hypot, pi, sinh, sqrt, tan, tau
+from math import asinh, cos, exp, hypot, pi, sinh, sqrt, tan, tau
 from typing import Any
 
 import numpy as np
@@ -252,6 +252,56 @@ def smooth_rope(lab: Lab) -> Checks:
     t, y = lab.run(scene, 0.8, "t", "heavy.y", every=0.1)
     exact, _, _ = runaway(0.05, 2 * 0.005, 1.05 + 0.005 * (2 * side + pi * radius), t)
     yield relative("drop", -side - y, exact, "m", 0.01)
+
+
+@topic.benchmark("A rope on a rough post", "a = g (m₁ − m₂ e^{μπ}) / (m₁ + m₂ e^{μπ})")
+def rough_post(lab: Lab) -> Checks:
+    """Its friction is 0.25, and it is drawn right on the rim of the post. It holds 2.1 times the load, and not 4."""
+    grip, arch = exp(0.25 * pi), [xy(rect(0.15, angle)) for angle in np.linspace(pi, 0, 9)]
+
+    def drop(mass: float) -> float:
+        scene = build(
+            post=disk(0.15, 0, fixed=True, friction=0.25),
+            heavy=disk(0.02, -0.16 - 0.4j, mass=mass),
+            light=disk(0.02, 0.16 - 0.4j, mass=1),
+            rope=Rope(a="heavy", b="light", through=arch, mass_per_length=0.001, diameter=0.02, friction=0.25),
+        )
+        return -0.4 - lab.at(scene, 0.4, "heavy.y")[0]
+
+    yield absolute("drop, while it holds", drop(2.1), 0, "m", 1e-4)
+    yield relative("drop, while it slips", drop(4), 0.08 * g * (4 - grip) / (4 + grip), "m", 0.01)
+
+
+@topic.benchmark("A chain slides off a table", "x = x₀ cosh(t √(g / L))")
+def off_a_table(lab: Lab) -> Checks:
+    """A quarter of its 1.6 m hangs over a sharp edge. The tolerance is the length that it saves at the rounded edge."""
+    scene = build(
+        table=box(3, 0.4, -1.504 - 0.204j, fixed=True),
+        knot=disk(0.001, -1.2, mass=1e-6, collides=False),
+        rope=Rope(a="knot", through=[(0, 0)], at_b=(0, -0.4), free_end=True),
+    )
+    t, x = lab.run(scene, 0.4, "t", "knot.x", every=0.1)
+    yield relative("length that hangs", x + 1.6, 0.4 * np.cosh(t * sqrt(g / 1.6)), "m", 0.012)
+
+
+@topic.benchmark("A rope cannot push", "h = v² / 2g")
+def thrown_up(lab: Lab) -> Checks:
+    """A weight that hangs on a straight rope is thrown up at 4 m/s. It flies freely, and then stops with a jerk."""
+    scene = build(
+        post=POST, load=disk(0.1, -2j, mass=3, velocity=(0, 4)), rope=Rope(a="post", b="load", mass_per_length=0.001)
+    )
+    t, y = lab.run(scene, 1.2, "t", "load.y", every=0.1)
+    yield relative("height", y + 2, np.maximum(4 * t - g * t**2 / 2, 0), "m", 0.002 / 3)
+
+
+@topic.benchmark("A slack rope comes taut", "the jerk takes the speed along the rope, and leaves that across it")
+def jerk(lab: Lab) -> Checks:
+    """2 kg fall from beside the post, at 0.8 of the rope's length. The tolerance is the rope's mass over theirs."""
+    scene = build(
+        post=POST, load=disk(0.05, 1.2, mass=2), rope=Rope(a="post", b="load", length=1.5, mass_per_length=0.01)
+    )
+    kinetic, y = lab.at(scene, 0.7, "load.kinetic_energy", "load.y")
+    yield relative("energy afterwards", kinetic + 2 * g * (y + 1.5), 2 * g * (0.9 * 0.8**2 + 0.6), "J", 0.015 / 2)
 
 
 @topic.benchmark("A rope lands on a rope", "at rest, the two ends carry both")
