@@ -28,7 +28,7 @@ def is_on_rope(w: World, constraint: Constraint) -> bool:
 
 @small
 def gentle_speed(constraint: Constraint) -> float:
-    """A slower landing or hop is taken within a step. A cable has no bounce to die away, so all of its are located."""
+    """A slower landing is taken within a step. A cable's is not, or a sag would rattle where its two stops meet."""
     return (STILL if is_strand(constraint.coordinate) else SLOW) * constraint.size
 
 
@@ -88,7 +88,8 @@ def refresh_stops(w: World, island: Island) -> None:
         constraint = constraint_at(w, i)
         if constraint.state.touching and not constraint.state.engaged:
             speed = final_rate(w, constraint.coordinate)
-            constraint.state.engaged = abs(speed) <= gentle_speed(constraint) and not grazes(w, constraint, speed)
+            is_gentle = -gentle_speed(constraint) <= speed <= SLOW * constraint.size
+            constraint.state.engaged = is_gentle and not grazes(w, constraint, speed)
 
 
 @kernel
@@ -98,7 +99,7 @@ def engage_slow_stops(w: World, island: Island) -> None:
         constraint = constraint_at(w, i)
         if constraint.state.touching:
             speed = rate(w, constraint.coordinate)
-            constraint.state.engaged = speed <= gentle_speed(constraint) and not grazes(w, constraint, speed)
+            constraint.state.engaged = speed <= SLOW * constraint.size and not grazes(w, constraint, speed)
             if speed > STILL * constraint.size:
                 constraint.state.at_bound, constraint.state.force = -1, 0.0
     for i in range(island.first_contact, island.end_contact):
