@@ -191,3 +191,47 @@ def test_random_relays_agree_with_an_integration_from_event_to_event():
     errors, slid = zip(*map(relay, range(6)), strict=True)
     assert max(errors) < 1e-7
     assert sum(slid) > 10
+
+
+def on_floor(force=0, speed=0, variables=None, **push):
+    """A block of 1 kg, whose friction is 5 N at rest and 3 N once it slides."""
+    surface = {"friction": 0.5, "kinetic_friction": 0.3}
+    block = {"shape": {"kind": "box", "width": 0.4, "height": 0.1}, "position": [0, 0.05], "velocity": [speed, 0]}
+    bodies = {"floor": {"shape": {"kind": "plane"}} | surface, "cart": block | surface | {"mass": 1}}
+    return scene_of(variables, [force, 0], world={"gravity": [0, -10]}, bodies=bodies, push=push)
+
+
+@pytest.mark.parametrize("moving", ["cart.speed > 0", "cart.vx != 0", "abs(cart.vx) > 0", "sign(cart.vx) > 0.5"])
+def test_a_block_that_friction_has_stopped_has_no_speed_for_a_switch(moving):
+    clock = {"clock": {"start": "0 s", "rate": f"{moving} ? 1 : 0"}}
+    found = ends(on_floor(speed=1, variables=clock), 1, "clock", f"{moving} ? 1 : 0")
+    assert found == pytest.approx([1 / 3, 0], abs=1e-8)
+
+
+def test_a_block_that_starts_stuck_stays_so_until_its_resting_force_frees_it():
+    assert ends(on_floor("3 N + 2.9 N * sign(cart.vx)"), 1, "cart.x") == pytest.approx([0], abs=1e-12)
+    ramp = on_floor("5 N/s * t - (cart.speed > 0 ? 1 N : 0)")
+    assert ends(ramp, 2, "cart.vx") == pytest.approx([2.5 * 3 - 4], rel=1e-7)
+    pull = {"pull": {"start": "0 N", "rate": "cart.speed > 0 ? 0 : 5 N/s"}}
+    assert ends(on_floor("pull", variables=pull), 2, "pull", "cart.vx") == pytest.approx([5, 2], rel=1e-7)
+
+
+def test_a_force_and_a_rate_share_a_switch_that_they_never_reach():
+    heat = {"drag": "-0.5 kg/m * cart.vx^2 * sign(cart.vx)", "heat": {"start": "0 J", "rate": "-drag * cart.vx"}}
+    assert ends(scene_of(heat, ["drag", 0], (3, 0)), 1, "heat") == pytest.approx([(9 - 1.2**2) / 2], rel=1e-8)
+
+
+def test_the_work_of_a_force_that_is_switched_off_by_its_own_doing():
+    scene = on_floor(7, active_when="cart.vx < 1 m/s")
+    assert ends(scene, 1, "push.work", "cart.x") == pytest.approx([0.5 + 3 * 0.875, 0.875], rel=1e-7)
+
+
+def test_a_tank_stays_full_on_the_trickle_from_one_that_is_empty():
+    """Both slide at once, and the second's rate is a product of the two switches."""
+    tanks = {
+        "flow": "upper > 0 ? 0.5 / 1 s : 0",
+        "upper": {"start": 0.3, "rate": "0.2 / 1 s - flow"},
+        "lower": {"start": 0, "rate": "(lower < 0.2 ? flow : 0) - 0.1 / 1 s"},
+    }
+    found = ends(scene_of(tanks), 2, "upper", "lower", "flow", "lower < 0.2 ? flow : 0")
+    assert found == pytest.approx([0, 0.2, 0.2, 0.1], abs=1e-8)

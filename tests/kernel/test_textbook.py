@@ -105,3 +105,21 @@ def test_a_scene_in_other_units_is_saved_as_written_and_moves_the_same(tmp_path)
         ends.append(atwood.simulate(atwood.load(tmp_path / "scene.json"), 1, 0.1, "bar.angle")["bar.angle"])
     assert ends[0].min() < -0.3
     assert ends[1] == pytest.approx(ends[0], abs=1e-9)
+
+
+@pytest.mark.parametrize(("pull", "expected"), [(7, (2.5, 2.5)), (9, (1, 6))])
+def test_stacked_blocks_move_as_one_while_the_friction_between_them_can_hold(pull, expected):
+    """The floor gives way first, and then takes so little that 7 N needs only 4.5 N of the 5 N between them."""
+    block = {"shape": {"kind": "box", "width": 2, "height": 0.1}, "mass": 1}
+    bodies = {"floor": {"shape": {"kind": "plane"}}, "low": block | {"position": [0, 0.05]}}
+    pairs = [("floor", "low", 0.2, 0.1), ("low", "top", 0.5, 0.3)]
+    scene = {
+        "format": 1,
+        "world": {"gravity": [0, -10]},
+        "bodies": bodies | {"top": block | {"position": [0, 0.15]}},
+        "pairs": [dict(zip(("a", "b", "friction", "kinetic_friction"), pair, strict=True)) for pair in pairs],
+        "elements": {"hand": {"kind": "force", "a": "top", "force": [pull, 0]}},
+    }
+    run = atwood.simulate(atwood.Scene.from_dict(scene), 0.2, 0.2, ["low.ax", "top.ax", "low.vx", "top.vx"])
+    assert [*run["low.ax"], *run["top.ax"]] == pytest.approx([expected[0]] * 2 + [expected[1]] * 2, rel=1e-9)
+    assert [run["low.vx"][-1], run["top.vx"][-1]] == pytest.approx([0.2 * each for each in expected], rel=1e-9)

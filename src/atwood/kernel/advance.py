@@ -53,13 +53,13 @@ from atwood.kernel.slots import follow_slots
 from atwood.kernel.stability import bound_skipped, estimate_error, has_dependent_rows, keep_loads
 from atwood.kernel.summaries.instants import note_instant
 from atwood.kernel.summaries.records import InstantKind
-from atwood.kernel.switches import has_switches, open_switches, restart_shares, unlock_switches
+from atwood.kernel.switches import has_switches, hold_sides, open_switches, restart_shares, unlock_switches
 from atwood.kernel.unilateral import refresh_stops
 from atwood.kernel.variables import has_variables
 from atwood.kernel.vectors import length
 from atwood.kernel.world import Status, World, member
 
-SUDDEN = 256.0  # times more closely a break is located: its force jumps, so its error is of first order in the time
+SUDDEN = 256.0  # times more closely a jump in a force is located, since its error is of first order in the time
 BRINK = 1e-11  # of the time: a formula that fails so soon does fail, and a shorter step might move nothing
 
 
@@ -110,11 +110,11 @@ def attempt(w: World, island: Island) -> None:
         elif is_smooth and trial.stalled:  # near a singular position that is round-off, and closing in loses the branch
             is_smooth = not has_dependent_rows(w, island)
         if not is_smooth or trial.event or trial.unseen > 1.0:  # the one step is what may have to stand
-            event, unseen, by_state = trial.event, trial.unseen, trial.by_state
+            event, sudden, unseen, by_state = trial.event, trial.sudden, trial.unseen, trial.by_state
             undo(w, island)
             restart_shares(w, island)
             take_step(w, island)
-            trial.event, trial.unseen, trial.by_state = event, unseen, by_state
+            trial.event, trial.sudden, trial.unseen, trial.by_state = event, sudden, unseen, by_state
             estimate_error(w, island)
 
 
@@ -204,7 +204,7 @@ def judge(w: World, island: Island) -> Verdict:
         if pay_to_bisect(control, coarseness):
             return Verdict.BISECT
         note_lapse(w, w.state.progress.lapses.changes, island)
-    elif trial.breaks and w.model.research and SUDDEN * coarseness > 1.0 and may_shrink:
+    elif trial.sudden and w.model.research and SUDDEN * coarseness > 1.0 and may_shrink:
         return Verdict.BISECT
     return Verdict.ACCEPT
 
@@ -227,6 +227,7 @@ def commit(w: World, island: Island) -> None:
     follow_slots(w, island)
     velocity_jump = update_machines(w, island)
     if island.trial.breaks:
+        hold_sides(w, island)
         break_overloaded(w, island)
         break_loose(w, island)
     if velocity_jump or has_arrivals(w, island):

@@ -13,7 +13,7 @@ from atwood.kernel.coordinates import jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.crossing import may_skip_pool
 from atwood.kernel.gravitation import unseen_encounter
-from atwood.kernel.instructions import Op
+from atwood.kernel.instructions import Op, Side
 from atwood.kernel.interpolants import first_corner, on_piece, piece_at, stray_of
 from atwood.kernel.limits import FINE, ROUND_OFF, SLOW, TINY
 from atwood.kernel.paths import drive_island, first_driven, interpolate
@@ -61,7 +61,7 @@ def bound_switches(w: World, island: Island) -> float:
     index, unseen, rounding = island.first_switch, 0.0, island.trial.rounding
     while index != NOTHING:
         switch = w.model.switches[index]
-        if switch.is_on:
+        if switch.first_side >= Side.RESTING:
             spread = enclose(w, island, switch.formula, math.inf, share_of_usual(w, island))
             unseen = max(unseen, spread / (switch.band + TINY))
         index = switch.next

@@ -13,7 +13,7 @@ from atwood.kernel.limits import SEAM, STILL
 from atwood.kernel.machines import have_machines_changed
 from atwood.kernel.records import CONTACT_CONSTRAINTS, NOTHING, Constraint, Law
 from atwood.kernel.scratch import Island
-from atwood.kernel.switches import has_changed_sides, has_switches
+from atwood.kernel.switches import has_changed_sides, has_switches, hold_sides
 from atwood.kernel.unilateral import is_loaded, is_on_rope, is_stop, touch_limits, touch_tolerance
 from atwood.kernel.vectors import cross, length
 from atwood.kernel.world import World, constraint_at
@@ -21,14 +21,16 @@ from atwood.kernel.world import World, constraint_at
 
 @small
 def find_events(w: World, island: Island) -> None:
-    """Sets the trial's `event` and `breaks`, from the state at the interval's end. A curve may lower its `longest`."""
+    """Sets the trial's `event` and its kind, from the state at the interval's end. A curve may lower its `longest`."""
     trial = island.trial
     bound_travel(w, island)
     trial.event = island.eventful and (have_machines_changed(w, island) or has_changed_contact_state(w, island))
     is_near = is_near_breakaway(w, island)
-    trial.event = (has_switches(island) and has_changed_sides(w, island)) or trial.event
+    if is_near or island.breakable:
+        hold_sides(w, island)
     trial.breaks = next_to_break(w, island) != NOTHING or (is_near and is_breaking_loose(w, island))
-    trial.event = trial.event or trial.breaks
+    trial.sudden = trial.breaks or (has_switches(island) and has_changed_sides(w, island))
+    trial.event = trial.event or trial.sudden
 
 
 @kernel

@@ -21,7 +21,7 @@ from atwood.kernel.records import NOTHING
 from atwood.kernel.report import time_at
 from atwood.kernel.rows import store_warm_start
 from atwood.kernel.scratch import Island
-from atwood.kernel.switches import find_shares, restart_shares
+from atwood.kernel.switches import restart_shares, sweep_switches
 from atwood.kernel.variables import extrapolate_variables, has_variables, restart_variables
 from atwood.kernel.vectors import Vec
 from atwood.kernel.world import World, constraint_at, member
@@ -133,7 +133,7 @@ def cross_in_steps(w: World, island: Island, count: int) -> bool:
                 member(w, i).start = member(w, i).now
             restart_variables(w, island)
             if island.on_switch:
-                find_shares(w, island)
+                sweep_switches(w, island, True, False)
         # Unless forces depend on velocity, a kick and the next drift are one drift of twice the impulse.
         island.merged = number > 0 and not island.velocity_dependent
         solved = drift(w, island)

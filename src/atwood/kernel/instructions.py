@@ -150,20 +150,29 @@ class Variable(Record):
     tableau: Nine
 
 
-AS_WRITTEN = -1.0  # for a share
+AS_WRITTEN, AT_ZERO = -1.0, -2.0  # in place of a share: the comparison is made, or its two values are taken as equal
+
+
+class Side(IntEnum):
+    BELOW = 0
+    ABOVE = 1
+    RESTING = 2  # at zero, where something else holds it
+    SLIDING = 3
 
 
 class Switch(Record):
-    """A comparison in forces or rates that the motion may slide along (switches.py). No step starts from its past."""
+    """A comparison on the motion, in a force or a rate (switches.py). No step depends on what is left in it."""
 
-    formula: int  # of the difference of its two sides. The next is the rate of that
+    formula: int  # of the difference of its two values. The next is the rate of that
     body: int  # whose island it is in
-    reads_forces: bool  # that rate does
+    reads_forces: bool  # that rate does,
+    may_slide: bool  # and may jump as it flips
     next: int  # in the same island
-    is_on: bool  # the difference is zero, and the switch would turn the motion back
-    share: float  # of the time for which the difference is positive; or AS_WRITTEN
-    side: int  # to which the motion leaves, or 0 if it slides
-    first_share: float  # these two at the start of the interval
-    first_side: int
     band: float  # the difference that counts as zero
-    target: float  # for its rate
+    target: float  # for its rate, while it slides
+    is_near: bool  # it is within its band
+    side: Side
+    share: float  # of the time for which it is above
+    was_near: bool  # these three at the start of the interval
+    first_side: Side
+    first_share: float

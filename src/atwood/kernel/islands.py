@@ -73,7 +73,7 @@ def find_islands(w: World) -> bool:
         enlist_variable(w, i)
     for i in range(len(w.model.switches) - 1, -1, -1):
         island = w.scratch.islands[w.scratch.per_body[w.model.switches[i].body].island]
-        w.model.switches[i].next, island.first_switch = island.first_switch, i
+        w.model.switches[i].next, island.first_switch, island.plain = island.first_switch, i, False
     w.scratch.islands_valid = True
     w.io.effort += 10 * constraints
     return True

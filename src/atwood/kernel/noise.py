@@ -31,9 +31,9 @@ def precision_of(w: World) -> float:
 
 
 @small
-def switching_band(w: World) -> float:
+def band_gain(w: World) -> float:
     """Times the noise: how closely the motion keeps to a switch that it slides along (switches.py)."""
-    return BAND * w.model.tolerance / precision_of(w) if len(w.model.switches) > 0 else 1.0
+    return BAND * w.model.tolerance / precision_of(w)
 
 
 @small
@@ -153,14 +153,26 @@ def carry_noise(w: World, op: Op, operands: tuple[float, float, float], noises: 
     return total if math.isfinite(total) else 0.0
 
 
+@small
+def noise_of_formula(w: World, index: int) -> float:
+    """Of one that has just been run."""
+    return spread_noise(w, index, 1.0, False)
+
+
+@small
+def band_of_formula(w: World, index: int, may_touch: bool) -> float:
+    """The same with the steps' errors, and with the gaps that count as a touch."""
+    return spread_noise(w, index, band_gain(w), may_touch)
+
+
 @kernel
-def noise_of_formula(w: World, index: int, gain: float) -> float:
-    """Of one that has just been run, if each leaf has `gain` times its own."""
+def spread_noise(w: World, index: int, gain: float, may_touch: bool) -> float:
     formula, tape, nodes, w.watch.sizes.island = w.model.formulas[index], w.model.tape, w.scratch.enclosures, STALE
     for i in range(formula.first, formula.end):
         step = tape[i]
         if step.op < Op.ADD:
-            nodes[i].noise = gain * noise_of(w, step, step.value, False)
+            touch = noise_of(w, step, step.value, True) if may_touch else 0.0
+            nodes[i].noise = max(gain * noise_of(w, step, step.value, False), touch)
         else:
             operands = tape[step.a].value, tape[step.b].value, tape[step.c].value
             noises = nodes[step.a].noise, nodes[step.b].noise, nodes[step.c].noise

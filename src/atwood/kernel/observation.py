@@ -8,7 +8,7 @@ from atwood.kernel.heaps.forces import accelerate_grains, load_islands
 from atwood.kernel.loads import is_load, load_of
 from atwood.kernel.reactions import tally
 from atwood.kernel.records import Law, Reads
-from atwood.kernel.switches import find_sliding
+from atwood.kernel.switches import find_sides
 from atwood.kernel.tape import evaluate
 from atwood.kernel.world import World
 
@@ -20,7 +20,7 @@ def find_forces(w: World, with_null_space: bool) -> None:
         load_islands(w)
         accelerate_grains(w)
     for i in range(w.scratch.island_count):
-        find_sliding(w, w.scratch.islands[i], True, 0.0)
+        find_sides(w, w.scratch.islands[i], 0.0, True)
         solve_forces(w, w.scratch.islands[i])
         if with_null_space:
             find_null_space(w, w.scratch.islands[i])

@@ -87,7 +87,7 @@ def close_variables(w: World, island: Island) -> None:
         variable = w.state.variables[index]
         rate = evaluate(w, variable.formula)
         variable.curving, variable.rate = (rate - variable.rate) / island.h, rate
-        variable.noise, index = noise_of_formula(w, variable.formula, 1.0), variable.next
+        variable.noise, index = noise_of_formula(w, variable.formula), variable.next
     index = island.first_variable
     while index != NOTHING and not is_implicit(island):
         variable = w.state.variables[index]

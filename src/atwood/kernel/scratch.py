@@ -177,7 +177,8 @@ class Trial(Record):
     solved: bool
     landed: bool  # it was cut short at a landing
     event: bool  # it stepped over one,
-    breaks: bool  # which is that a joint or a static friction is overloaded
+    sudden: bool  # at which a force or a rate jumps,
+    breaks: bool  # since a joint or a static friction is overloaded
     scale: float  # of the motion: see accuracy.py
     speed: float  # the greatest at its start
     phase: float  # about the angle of a cycle of that motion that the interval spans, up to 1
@@ -245,6 +246,7 @@ class Island(Record):
     first_switch: int  # and one of switches
     rates_read_forces: bool
     on_switch: bool  # the motion slides along one in this interval
+    has_forces: bool  # while their sides are found: its forces are those of their present shares
     heaviest: float
     size: float
     has_drivers: bool
@@ -348,6 +350,7 @@ class Row(Record):
     first_normal: int
     end_normal: int
     slip: int
+    gives_way: bool  # it is static friction that has just begun to slip
     locked: bool  # it is friction that slides, so that its force is known
     restitution: float
     impulse: float

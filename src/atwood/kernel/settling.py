@@ -20,7 +20,7 @@ from atwood.kernel.report import time_at
 from atwood.kernel.scratch import Island, Stage
 from atwood.kernel.sleep import wake_all
 from atwood.kernel.slots import find_slots
-from atwood.kernel.switches import find_sliding
+from atwood.kernel.switches import find_sides
 from atwood.kernel.unilateral import touch_limits
 from atwood.kernel.world import Status, World
 
@@ -54,7 +54,7 @@ def settle_state(w: World) -> Status:
         if not is_settled:
             restore_state(w)
     for i in range(w.scratch.island_count):
-        find_sliding(w, w.scratch.islands[i], True, 0.0)
+        find_sides(w, w.scratch.islands[i], 0.0, True)
         if w.scratch.islands[i].feedback:  # to refuse a loop that has no solution
             solve_forces(w, w.scratch.islands[i])
         break_overloaded(w, w.scratch.islands[i])

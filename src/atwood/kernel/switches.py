@@ -1,11 +1,12 @@
-"""Sliding modes: the motion along a switch that would otherwise flip without end (Filippov).
+"""Decides which side of each switch the motion is on. A switch compares two values, and s is their difference.
 
-A switch compares two values, and s is their difference. The forces and rates on both of its sides may drive s to zero,
-as a thermostat with no gap does. They are then mixed, with the share of the positive side that keeps ds/dt at zero
-(lowering/sliding.py). Each step takes the share of its start, so it is of first order, and is extrapolated as such.
+Away from zero, that is the sign of s. At zero, which round-off blurs, it follows from ds/dt. The motion may leave to a
+side. It may rest, as a block's speed does once friction has stopped it. Or both sides may drive it back, as in a
+thermostat with no gap. It then slides, and the two sides are mixed in the shares that keep ds/dt at zero (Filippov).
+Each step takes the shares of its start, so it is of first order, and is extrapolated as such.
 
-A step reads formulas beside the true path, and so could meet a switch that the path does not. So the other switches are
-locked to their side while the steps are taken. Afterwards they act as written, for `enclosure.py` to find any crossing.
+A step reads formulas beside the true path, and so could meet a switch that the path does not. So each is locked while
+the steps are taken. Afterwards those that were away from zero act as written, for `enclosure.py` to find any crossing.
 """
 
 import math
@@ -13,8 +14,8 @@ import math
 from atwood.kernel.accuracy import size_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import solve_forces_in_step
-from atwood.kernel.instructions import AS_WRITTEN, Switch
-from atwood.kernel.noise import noise_of_formula, switching_band
+from atwood.kernel.instructions import AS_WRITTEN, AT_ZERO, Side, Switch
+from atwood.kernel.noise import band_of_formula
 from atwood.kernel.paths import first_driven
 from atwood.kernel.records import NOTHING
 from atwood.kernel.scratch import Island
@@ -25,6 +26,7 @@ RETURN = 0.25  # the share of s that is taken back in an interval, so that error
 SETTLED, SAME = 1e-12, 1e-9  # changes of a share: one that ends a search, and one that is no event
 MAX_STEPS, MAX_SWEEPS = 30, 100
 REACH = 0.01  # of an interval: what a switch could give in this time counts as its range
+MARGIN = 2.0  # times its bands, by which an interval's end must have changed sides, so that the next start agrees
 
 
 @small
@@ -34,80 +36,141 @@ def has_switches(island: Island) -> bool:
 
 @kernel
 def open_switches(w: World, island: Island) -> None:
-    """Start an interval. While a bisection closes in on a switch, the motion has not reached it yet."""
-    interval = island.control.usual * w.model.substep
-    find_sliding(w, island, island.control.bracket == 0.0, RETURN / interval)
-    index = island.first_switch
+    """Start an interval, and lock the switches. While a bisection closes in on one, the motion is not there yet."""
+    index, island.on_switch = island.first_switch, False
+    interval = min(island.control.usual, island.control.span) * w.model.substep
+    find_sides(w, island, RETURN / interval, island.control.bracket == 0.0)
     while index != NOTHING:
         switch = w.model.switches[index]
-        switch.first_share, switch.first_side, index = switch.share, switch.side, switch.next
-        if switch.is_on:
+        switch.was_near, switch.first_side, switch.first_share = switch.is_near, switch.side, switch.share
+        if switch.side == Side.SLIDING:
+            island.on_switch = True
             widen_ranges(w, island, switch, REACH * interval)
-        elif abs(switch.target) > 0.0 and not island.control.unlocked:
-            switch.first_share = 1.0 if switch.target < 0.0 else 0.0
+        elif switch.side != Side.RESTING:
+            switch.first_share = AS_WRITTEN if island.control.unlocked else share_on(switch.side)
+        index = switch.next
     restart_shares(w, island)
 
 
+@small
+def share_on(side: Side) -> float:
+    return 1.0 if side == Side.ABOVE else 0.0
+
+
 @kernel
-def find_sliding(w: World, island: Island, may_begin: bool, return_rate: float) -> None:
-    """Find the switches that the present state is on, and their shares."""
+def find_sides(w: World, island: Island, return_rate: float, may_arrive: bool) -> None:
+    """For the present state alone. One that the motion only crosses, or has not yet left, is read as written."""
     index = island.first_switch
     while index != NOTHING:
         switch = w.model.switches[index]
         difference = run(w, switch.formula)
-        switch.band, switch.target = noise_of_formula(w, switch.formula, switching_band(w)), -return_rate * difference
-        switch.is_on = abs(difference) <= switch.band and (may_begin or switch.is_on)
-        switch.share, index = 0.5 if switch.is_on else AS_WRITTEN, switch.next
+        switch.band, switch.target = band_of_formula(w, switch.formula, island.eventful), -return_rate * difference
+        place(switch, difference, abs(difference) <= switch.band and (may_arrive or switch.was_near))
+        index = switch.next
+    sweep_switches(w, island, False, False)
     index = island.first_switch
     while index != NOTHING:
         switch = w.model.switches[index]
-        switch.is_on = switch.is_on and excess(w, island, switch, 1.0) < excess(w, island, switch, 0.0)
-        switch.share, index = 0.5 if switch.is_on else AS_WRITTEN, switch.next
-    island.on_switch = find_shares(w, island)
+        if switch.is_near and switch.side < Side.RESTING and (not switch.may_slide or run(w, switch.formula) == 0.0):
+            switch.share = AS_WRITTEN
+        index = switch.next
+
+
+@small
+def place(switch: Switch, difference: float, is_near: bool) -> None:
+    switch.is_near, switch.side = is_near, Side.ABOVE if difference > 0.0 else Side.BELOW
+    switch.share = AT_ZERO if is_near else AS_WRITTEN
 
 
 @kernel
-def find_shares(w: World, island: Island) -> bool:
-    """Solve for each in turn, until none changes (Gauss-Seidel). Returns whether the motion slides along any."""
-    slides = False
+def has_changed_sides(w: World, island: Island) -> bool:
+    """At the end of an interval. One that slid or rested may have left its band by the error of a single step."""
+    index = island.first_switch
+    while index != NOTHING:
+        switch = w.model.switches[index]
+        difference = run(w, switch.formula)
+        is_near = switch.first_side >= Side.RESTING or MARGIN * abs(difference) <= switch.band
+        place(switch, difference, is_near or (switch.was_near and abs(difference) <= switch.band))
+        index = switch.next
+    sweep_switches(w, island, False, True)
+    index = island.first_switch
+    while index != NOTHING:
+        switch = w.model.switches[index]
+        is_held = switch.first_side == Side.SLIDING and switch.side == Side.RESTING
+        differs = switch.side != switch.first_side and abs(switch.share - switch.first_share) > SAME
+        if (switch.was_near or switch.side == Side.RESTING) and differs and not is_held:
+            return True
+        index = switch.next
+    return False
+
+
+@kernel
+def sweep_switches(w: World, island: Island, within_step: bool, at_end: bool) -> None:
+    """Settle those at zero in turn, until none changes (Gauss-Seidel). Within a step, only those that slide."""
+    island.has_forces = False
     for _ in range(MAX_SWEEPS):
-        index, change, count, slides = island.first_switch, 0.0, 0, False
+        index, change, count = island.first_switch, 0.0, 0
         while index != NOTHING:
             switch = w.model.switches[index]
-            if switch.is_on:
-                before = switch.share
-                find_share(w, island, switch)
-                change, count, slides = max(change, abs(switch.share - before)), count + 1, slides or switch.side == 0
-            index = switch.next
+            before, index = switch.share, switch.next
+            if switch.first_side == Side.SLIDING if within_step else switch.is_near:
+                if within_step:
+                    find_share(w, island, switch)
+                else:
+                    margin = MARGIN if switch.first_side == Side.RESTING else 1.0 / MARGIN
+                    find_side(w, island, switch, margin if at_end else 1.0)
+                change, count = max(change, abs(switch.share - before)), count + 1
         if count <= 1 or change <= 10.0 * SETTLED:
-            break
-    return slides
+            return
 
 
 @kernel
-def find_share(w: World, island: Island, switch: Switch) -> None:
-    """By the Illinois method. Its first step is exact, unless the share changes what sticks or touches."""
-    last, new, at_last, at_new = 0.0, 1.0, excess(w, island, switch, 0.0), excess(w, island, switch, 1.0)
-    switch.side = -1 if not at_last > 0.0 else 1 if not at_new < 0.0 else 0
-    switch.share, least = 0.0 if switch.side < 0 else 1.0, SETTLED * (at_last - at_new)
-    for _ in range(MAX_STEPS if switch.side == 0 else 0):
+def find_side(w: World, island: Island, switch: Switch, margin: float) -> None:
+    """Of one that is at zero."""
+    rate = rate_at(w, island, switch, AT_ZERO)
+    if not abs(rate) > margin * band_of_formula(w, switch.formula + 1, False):
+        switch.side = Side.RESTING
+    elif not (switch.may_slide and find_share(w, island, switch)):
+        switch.side = Side.ABOVE if rate > 0.0 else Side.BELOW
+        give_share(island, switch, share_on(switch.side))
+
+
+@kernel
+def find_share(w: World, island: Island, switch: Switch) -> bool:
+    """By the Illinois method, whose first step is exact unless the share changes what sticks or touches.
+
+    Returns whether the switch works against the motion's leaving it.
+    """
+    last, at_last = 0.0, rate_at(w, island, switch, 0.0) - switch.target
+    new, at_new = 1.0, rate_at(w, island, switch, 1.0) - switch.target
+    switch.side = Side.BELOW if not at_last > 0.0 else Side.ABOVE if not at_new < 0.0 else Side.SLIDING
+    jump = at_last - at_new
+    give_share(island, switch, share_on(switch.side))
+    for _ in range(MAX_STEPS if switch.side == Side.SLIDING else 0):
         share = new - at_new * (new - last) / (at_new - at_last)
-        at_share = excess(w, island, switch, share)
-        if not (abs(at_share) > least and abs(share - new) > SETTLED):
-            return
+        at_share = rate_at(w, island, switch, share) - switch.target
+        if not (abs(at_share) > SETTLED * jump and abs(share - new) > SETTLED):
+            break
         last, at_last = (new, at_new) if at_share * at_new < 0.0 else (last, 0.5 * at_last)
         new, at_new = share, at_share
+    return jump > 0.0
+
+
+@small
+def give_share(island: Island, switch: Switch, share: float) -> None:
+    island.has_forces, switch.share = island.has_forces and share == switch.share, share
 
 
 @kernel
-def excess(w: World, island: Island, switch: Switch, share: float) -> float:
-    """Give a switch a share, and return how much faster than its target s then grows."""
-    switch.share, status = share, w.io.status
-    if switch.reads_forces:
+def rate_at(w: World, island: Island, switch: Switch, share: float) -> float:
+    """Give a switch a share, and return ds/dt. A side that has no value here is no fault, but has no rate."""
+    give_share(island, switch, share)
+    status = w.io.status
+    if switch.reads_forces and not island.has_forces:
         solve_forces_in_step(w, island)
-    rate = run(w, switch.formula + 1) if w.io.status == status else math.nan
-    w.io.status = status  # a side that has no value here is no fault, but cannot be slid on
-    return rate - switch.target
+        island.has_forces = w.io.status == status
+    rate, w.io.status = run(w, switch.formula + 1) if w.io.status == status else math.nan, status
+    return rate
 
 
 @kernel
@@ -129,19 +192,6 @@ def widen_ranges(w: World, island: Island, switch: Switch, time: float) -> None:
 
 
 @kernel
-def has_changed_sides(w: World, island: Island) -> bool:
-    """At the end of an interval: whether the motion has left a switch in it, or has turned back to one."""
-    find_shares(w, island)
-    index = island.first_switch
-    while index != NOTHING:
-        switch = w.model.switches[index]
-        if switch.is_on and switch.side != switch.first_side and abs(switch.share - switch.first_share) > SAME:
-            return True
-        index = switch.next
-    return False
-
-
-@kernel
 def restart_shares(w: World, island: Island) -> None:
     """Give the switches their shares from the start of the interval."""
     index = island.first_switch
@@ -149,9 +199,16 @@ def restart_shares(w: World, island: Island) -> None:
         w.model.switches[index].share, index = w.model.switches[index].first_share, w.model.switches[index].next
 
 
+@small
+def hold_sides(w: World, island: Island) -> None:
+    """Give the present state the sides of the interval, and the shares that go with them."""
+    restart_shares(w, island)
+    sweep_switches(w, island, True, False)
+
+
 @kernel
 def unlock_switches(w: World, island: Island) -> None:
     index = island.first_switch
     while index != NOTHING:
         switch = w.model.switches[index]
-        switch.share, index = switch.share if switch.is_on else AS_WRITTEN, switch.next
+        switch.share, index = switch.share if switch.was_near else AS_WRITTEN, switch.next

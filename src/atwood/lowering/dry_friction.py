@@ -10,7 +10,7 @@ then share one bound (kernel/solve/planar.py).
 
 from collections.abc import Container, Sequence
 
-from atwood.kernel.instructions import Op
+from atwood.kernel.instructions import AS_WRITTEN, Op
 from atwood.kernel.records import Law
 from atwood.lowering.constraints import Constraint
 from atwood.lowering.derivative import derivative, linear_in
@@ -24,7 +24,8 @@ from atwood.lowering.expressions import (
     walk,
 )
 from atwood.lowering.identities import divided, fingerprint, ratio_of
-from atwood.lowering.switches import ABOVE, BELOW, Slide, mixed, on_side, rewritten, switches_in
+from atwood.lowering.mixing import Switch, mixed
+from atwood.lowering.switches import ABOVE, BELOW, on_side, rewritten, switches_in
 from atwood.schema.values import TIME
 
 STILL = Vector(ZERO, ZERO)
@@ -41,38 +42,40 @@ def may_slide(force: Expr, parameters: Container[str]) -> bool:
     )
 
 
-def make_frictions(constraints: Sequence[Constraint]) -> list[Slide]:
-    """Put each force's reserved `friction` to use, if the force can hold one of its own switches."""
-    forces, slides = [each for each in constraints if each.friction], []
+def make_frictions(constraints: Sequence[Constraint], rates: Sequence[Expr]) -> list[Switch]:
+    """Put each force's reserved `friction` to use, if the force can hold a switch that no variable's rate has."""
+    forces, held = [each for each in constraints if each.friction], list[Switch]()
     for force in forces:
         assert force.formula
         if force.across and force.across.formula:
             for speed in [*walk(force.formula), *walk(force.across.formula)]:
                 if hold_in_plane(force, force.across, speed, forces):
-                    slides.append(Slide(speed, ZERO, ZERO))  # it has no two sides to mix
                     break
     for force in forces:
         assert force.formula and force.friction
         for switch in switches_in(force.formula) if not force.friction.bound else ():
-            if not any(ratio_of(switch, each.switch) for each in slides) and (slide := hold(force, switch, forces)):
-                slides.append(slide)
+            is_shared = any(on_side(rate, switch, 1) is not rate for rate in rates)
+            is_new = not any(ratio_of(switch, each.argument) for each in held)
+            if is_new and not is_shared and (found := hold(force, switch, forces)):
+                held.append(found)
                 break
-    return slides
+    return held
 
 
-def hold(force: Constraint, switch: Expr, forces: Sequence[Constraint]) -> Slide | None:
+def hold(force: Constraint, switch: Expr, forces: Sequence[Constraint]) -> Switch | None:
     """Rewrite the forces that have this switch. Whenever they drive the motion away from it, they act as written."""
     assert force.formula and force.friction
     above, below = on_side(force.formula, switch, 1), on_side(force.formula, switch, -1)
-    if above is force.formula or not (found := held_speed(force, switch)):
+    if ratio_of(above, below) == 1 or not (found := held_speed(force, switch)):
         return None
     half = (above - below) * 0.5
     bound = make_friction(force, *found, half)
-    slide = Slide(switch, bound, (fraction_of(force.friction, half) + 1) * 0.5)
+    share = apply(Op.MAX, (fraction_of(force.friction, half) + 1) * 0.5, 0)
+    held = Switch(switch, apply(Op.SELECT, bound, share, AS_WRITTEN), may_slide=True)
     force.formula = apply(Op.SELECT, bound, (above + below) * 0.5, force.formula)
     for other in forces:
-        other.formula = other.formula if other is force else other.formula and mixed(other.formula, [slide])
-    return slide
+        other.formula = other.formula if other is force else other.formula and mixed(other.formula, [held])
+    return held
 
 
 def hold_in_plane(x: Constraint, y: Constraint, speed: Expr, forces: Sequence[Constraint]) -> bool:

@@ -51,6 +51,7 @@ class LoweredScene:
     overrides: list[Override] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    gates: dict[str, Expr] = field(default_factory=dict)  # the `active_when` of each force that has it in its formula
     interpolants: list[tuple[Beyond, NDArray[np.float64]]] = field(default_factory=list)  # a row for each breakpoint
     warnings: dict[str, str] = field(default_factory=dict)  # what is odd about the drawing, by element
     teeth: dict[tuple[int, float], tuple[int, float]] = field(default_factory=dict)

@@ -13,7 +13,9 @@ from atwood.kernel.records import NOTHING, BodyType, CoordinateKind, Law, Reads
 from atwood.lowering.bodies import body_tables
 from atwood.lowering.constraints import Constraint, Coordinate
 from atwood.lowering.derivative import derivative
+from atwood.lowering.dry_friction import make_frictions
 from atwood.lowering.expressions import FORCE_READS, MOTION_READS, ONE, VELOCITY_READS, ZERO, Expr, reads, walk
+from atwood.lowering.mixing import Switch
 from atwood.lowering.motors import force_for
 from atwood.lowering.mounts import give_clearance, root_wheels
 from atwood.lowering.particles import lend_inertia
@@ -22,9 +24,10 @@ from atwood.lowering.resolving import Resolver, Use
 from atwood.lowering.routes import Route
 from atwood.lowering.rows import Fields, table
 from atwood.lowering.scene import LoweredScene
-from atwood.lowering.sliding import find_sliding_modes, rate_of
+from atwood.lowering.sliding import find_switches, rate_of
 from atwood.lowering.stiffness import stiffness_and_damping
 from atwood.lowering.summaries import Event, Variable
+from atwood.lowering.switches import with_inequalities
 from atwood.lowering.tape import Tape
 from atwood.native.memory import ITEMS
 
@@ -49,10 +52,7 @@ class Tables:
         root_wheels(parts, constraints, self.lowered.filter_heirs)
         for constraint in constraints:
             constraint.formula = constraint.formula and self.named(constraint.formula)
-        frictions, others = find_sliding_modes(self.lowered)
-        self.tape.slides = frictions + others
-        if others:
-            self.arrays["switches"] = table("switches", [self._switch_of(each.switch) for each in others])
+        self._follow_switches()
         formulas = [self._formula_of(constraint) for constraint in list(constraints)]
         if self.lowered.variables:
             self.arrays["variables"] = table("variables", list(map(self._variable_of, self.lowered.variables)))
@@ -90,12 +90,23 @@ class Tables:
         self.tape.add(derivative(variable.rate, lambda leaf: ONE if leaf.source is variable else ZERO), label)
         return fields | {"reads_forces": max(map(reads_of, leaves)) == Reads.FORCES, "sets_speed": variable.sets_speed}
 
-    def _switch_of(self, switch: Expr) -> Fields:
+    def _follow_switches(self) -> None:
+        lowered, tape = self.lowered, self.tape
+        for variable in lowered.variables:
+            variable.rate = variable.rate and with_inequalities(variable.rate)
+        tape.frictions = make_frictions(lowered.constraints, [each.rate for each in lowered.variables if each.rate])
+        tape.switches = find_switches(lowered)
+        self.gates = {name: tape.mixed(acts) for name, acts in lowered.gates.items()}
+        if tape.switches:
+            self.arrays["switches"] = table("switches", list(map(self._switch_of, tape.switches)))
+
+    def _switch_of(self, switch: Switch) -> Fields:
         """Whatever has it reads its bodies, and so is in their island."""
-        rate, formula = rate_of(self.lowered, switch) or ZERO, self.tape.add(switch, "a switch")
+        rate, formula = rate_of(self.lowered, switch.argument) or ZERO, self.tape.add(switch.argument, "a switch")
         self.tape.add(rate, "a switch's rate of change")
-        body = next(part for leaf in walk(switch) for part in self._bodies_behind(leaf) if part.free)
-        return {"formula": formula, "body": body.index, "reads_forces": reads(rate, FORCE_READS), "share": AS_WRITTEN}
+        body = next(part for leaf in walk(switch.argument) for part in self._bodies_behind(leaf) if part.free)
+        fields = {"formula": formula, "body": body.index, "may_slide": switch.may_slide}
+        return fields | {"reads_forces": reads(rate, FORCE_READS), "share": AS_WRITTEN}
 
     def _actions_of(self, event: Event) -> list[Fields]:
         common = dict.fromkeys(("variable", "constraint", "immersion"), NOTHING)
@@ -114,7 +125,8 @@ class Tables:
         if constraint.law == Law.VELOCITY and (force := force_for(self.lowered, constraint, formula)):
             formula, constraint.law, constraint.settings["limit"] = force, Law.FORCE, 0.0
         leaves = [leaf for root in (formula, constraint.bound or formula) for leaf in walk(root) if not leaf.operands]
-        for variable in [leaf.source for leaf in leaves if leaf.op == Op.VARIABLE and constraint.law == Law.VELOCITY]:
+        speed = walk(formula) if constraint.law == Law.VELOCITY else ()
+        for variable in [leaf.source for leaf in speed if leaf.op == Op.VARIABLE]:
             variable.sets_speed = True
             leaves += [leaf for leaf in walk(variable.rate or ZERO) if leaf.op in FORCE_READS]  # its acceleration's
         if constraint.follows:

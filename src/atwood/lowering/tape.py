@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from atwood.kernel.instructions import Op
 from atwood.lowering.expressions import Expr, apply, is_nonlinear, walk
+from atwood.lowering.mixing import Switch, mixed
 from atwood.lowering.summaries import Account, Summary
-from atwood.lowering.switches import Slide, mixed
 
 ENTERED = frozenset((Op.SUMMARY, Op.EXTENT, Op.ACCOUNT, Op.FLOW))
 
@@ -19,14 +19,19 @@ class Tape:
     # By key: each one's place in the kernel's table, after any that it reads; and a summary's formula.
     summaries: dict[str, tuple[int, Summary, int]] = field(default_factory=dict)
     accounts: dict[str, tuple[int, Account]] = field(default_factory=dict)
-    slides: list[Slide] = field(default_factory=list)
+    frictions: list[Switch] = field(default_factory=list)  # the switches that dry friction holds,
+    switches: list[Switch] = field(default_factory=list)  # and those that the kernel follows
+
+    def mixed(self, root: Expr) -> Expr:
+        """A quantity as it is to be measured: its mean, where a switch slides."""
+        return mixed(mixed(root, self.frictions), self.switches)
 
     def place_of(self, source: Summary | Account) -> int:
         """Enters it, if it is new."""
         if isinstance(source, Account):
             return self.accounts.setdefault(source.key, (len(self.accounts), source))[0]
         if source.key not in self.summaries:
-            formula = self.add(apply(Op.SELECT, source.condition, mixed(source.operand, self.slides), 0), source.label)
+            formula = self.add(apply(Op.SELECT, source.condition, self.mixed(source.operand), 0), source.label)
             self.summaries[source.key] = len(self.summaries), source, formula
         return self.summaries[source.key][0]
 

@@ -159,17 +159,18 @@ def lower_switch(element: Element, builder: ElementBuilder, resolver: Resolver) 
         has_held = apply(Op.GE, called("when", f"{name} is released", condition, ONE), 0)
         terms.append(apply(Op.NOT, apply(Op.OR, condition, has_held)))
     acts = resolver.resolve(both(terms[0], terms[-1]), Use.EVENT).value
-    switch = Summary(f"elements.{name}", SummaryKind.SWITCH, acts, steers=True, label=f"elements.{name}: its condition")
-    immersions = [each.index for each in lowered.immersions if each.owner == name]
-    constraints = [each.index for each in builder.switched]
     if is_applied(builder) and not reads(acts, BETWEEN_STEPS):  # as a formula's switch, it can hold a sliding mode
         for force in builder.switched:
             force.formula = force.formula and apply(Op.SELECT, acts, force.formula, 0)
-        constraints = []
-    lowered.events.append(Event(switch, constraints=constraints, immersions=immersions))
+        lowered.gates[name] = acts
+        return
+    switch = Summary(f"elements.{name}", SummaryKind.SWITCH, acts, steers=True, label=f"elements.{name}: its condition")
+    immersions = [each.index for each in lowered.immersions if each.owner == name]
+    lowered.events.append(Event(switch, constraints=[each.index for each in builder.switched], immersions=immersions))
     builder.collide_once_released()
 
 
 def is_applied(builder: ElementBuilder) -> bool:
     """Whether an element does nothing but apply formulas."""
-    return all(each.law in (Law.FORCE, Law.ISLAND_EDGE) for each in builder.switched)
+    laws = {each.law for each in builder.switched}
+    return Law.FORCE in laws and laws <= {Law.FORCE, Law.ISLAND_EDGE}

@@ -23,7 +23,6 @@ from atwood.kernel.tape import evaluate
 from atwood.kernel.world import Status
 from atwood.lowering.expressions import SOLVED_READS, Expr, walk
 from atwood.lowering.summaries import Summary
-from atwood.lowering.switches import mixed
 from atwood.lowering.tape import ENTERED
 from atwood.native.memory import ITEMS, Memory
 from atwood.native.threads import helped, thread_count
@@ -136,7 +135,10 @@ class Engine:
         holds, elements = self.memory["summaries"]["now"]["holds"], self.model.elements
         keys = (key for key, (index, _, _) in self.tape.summaries.items() if index < len(holds) and not holds[index])
         names = (key.removeprefix("elements.") for key in keys if key.startswith("elements."))
-        return {name for name in names if name in elements and not elements[name].element.hidden_parts()}
+        if self.model.tables.gates:
+            self.observe()
+        idle = {name for name, acts in self.model.tables.gates.items() if not self.value(acts)}
+        return idle | {name for name in names if name in elements and not elements[name].element.hidden_parts()}
 
     def switch_at_start(self) -> None:
         """Turn off the elements whose conditions say so, before they can give an impulse."""
@@ -199,7 +201,7 @@ class Engine:
         """A summary that is new to the engine starts from the present time."""
         if not isinstance(text, str) or text not in self._readings:
             (value, known), unit = self.model.partial(text)
-            value = value if self.model.is_condition(text) else mixed(value, self.tape.slides)
+            value = value if self.model.is_condition(text) else self.tape.mixed(value)
             label, leaves = f'measure "{text}"', [*walk(value), *walk(known)]
             self._readings[text] = reading = Reading(
                 self._write(value, label),

@@ -10,20 +10,21 @@ from atwood.kernel.limits import (
     ROPE_PRECISION,
     STUCK,
 )
+from atwood.kernel.records import NOTHING
 from atwood.kernel.report import is_overdrawn
 from atwood.kernel.scratch import Island, Row, Stage
 from atwood.kernel.solve.cones import cone_pass
 from atwood.kernel.solve.ladder import Method
 from atwood.kernel.solve.mixing import BEST, PRESENT, mix, overlap, recall, recent, remember, unknowns
 from atwood.kernel.solve.newton import proximal_pass
-from atwood.kernel.solve.residuals import equality_error, is_equality, update_residuals
+from atwood.kernel.solve.residuals import equality_error, is_equality, set_bounds, update_residuals
 from atwood.kernel.vectors import clamp
 from atwood.kernel.world import World
 
 STALLED = 1e3  # tolerances within which a solve that has stopped improving is accepted
 FORCE_GOAL = 1e-3  # tolerances: along a long lever, small errors in acceleration add up to large ones in force
 INCONSISTENT = 10.0  # tolerances: by less than this, redundant rows may ask for what cannot be
-MAX_BREAKAWAYS = 8
+MAX_BREAKAWAYS, MAX_IN_TURN = 12, 4
 LOOP_PATIENCE = 24  # passes before a loop through formulas counts as stalled, and not as only slow
 GUESS_PRECISION = 0.01 * PRECISION  # a guess that passes is the next guess too, so its error adds up
 IDLE = 1e5  # tolerances: friction with less slip and less effect than this is idle
@@ -35,6 +36,9 @@ def solve(w: World, island: Island) -> bool:
     solved = again = True
     for _ in range(MAX_BREAKAWAYS):
         solved, again = converge(w, island), False
+        if solved and w.model.research and island.stage != Stage.IMPACT and give_way_in_turn(w, island):
+            again = True
+            continue
         for i in range(island.first_row, island.end_row):
             row = w.scratch.rows[i]
             if row.bounded and not row.locked and slip_of(w, row) not in (0, row.slip):
@@ -49,6 +53,46 @@ def solve(w: World, island: Island) -> bool:
     if solved and island.stage <= Stage.KICK:
         island.trial.residual = max(island.trial.residual, island.residual)
     return solved and not again
+
+
+@small
+def is_giving_way(w: World, row: Row) -> bool:
+    """Whether a static friction has begun to slip in this solve, and will hold less for it."""
+    constraint = w.state.constraints[row.constraint]
+    is_static = row.bounded and not row.locked and row.slip == 0 and constraint.kinetic_friction != constraint.friction
+    return is_static and row.high > 0.0 and slip_of(w, row) != 0
+
+
+@kernel
+def give_way_in_turn(w: World, island: Island) -> bool:
+    """If a few static frictions slip at once, let only the one go that a rising load would have overcome first.
+
+    Another may then hold, as a block does on one that has begun to slide under it. Returns whether it did so.
+    """
+    count = 0
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
+        row.gives_way = is_giving_way(w, row) and w.state.constraints[row.constraint].cable == NOTHING
+        count += row.gives_way
+    if not 1 < count <= MAX_IN_TURN or island.has_ropes:
+        return False
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
+        if row.gives_way:
+            row.bounded, row.low, row.high, row.at_bound = False, -math.inf, math.inf, 0
+    first, most = NOTHING, 1.0 if converge(w, island) else math.inf
+    for i in range(island.first_constraint_row, island.end_row):
+        row = w.scratch.rows[i]
+        if row.gives_way:
+            row.bounded = True
+            set_bounds(w, row)
+            if abs(row.impulse) > most * row.high > 0.0:
+                first, most = i, abs(row.impulse) / row.high
+    if first == NOTHING:
+        converge(w, island)
+        return False
+    w.scratch.rows[first].slip = -1 if w.scratch.rows[first].impulse > 0.0 else 1
+    return True
 
 
 @small

@@ -5,7 +5,7 @@ import math
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.instructions import Op
 from atwood.kernel.interpolants import first_corner, stray_of
-from atwood.kernel.noise import STALE, carry_noise, noise_of, switching_band
+from atwood.kernel.noise import STALE, band_gain, carry_noise, noise_of
 from atwood.kernel.observation import find_forces
 from atwood.kernel.ranges import Range, is_resolved
 from atwood.kernel.records import NOTHING
@@ -24,6 +24,9 @@ FADED = 40.0  # an exponential that has fallen by so many powers hides nothing
 def read_point(w: World, observer: Observer, row: int, place: float) -> None:
     """Fill a row from the present state, which is so far into the macro step."""
     points, at_impact, w.watch.sizes.island = w.watch.points, is_near_impact(w, place), STALE
+    gain = 1.0
+    for i in range(len(w.model.switches)):  # two values that a switch may hold together are equal within its band
+        gain = band_gain(w) if w.model.switches[i].may_slide else gain
     if observer.reads_forces and w.io.status == Status.DONE:
         find_forces(w, False)
     points[row + PLACE], points[row + FAILED] = place, 0.0 if w.io.status == Status.DONE else 1.0
@@ -37,7 +40,7 @@ def read_point(w: World, observer: Observer, row: int, place: float) -> None:
             step, cell = w.model.tape[i], row + cell_of(w, summary, i)
             if step.op < Op.ADD:
                 points[cell] = step.value if step.op == Op.CONSTANT else look_up(w, step)
-                points[cell + 1] = switching_band(w) * noise_of(w, step, points[cell], at_impact)
+                points[cell + 1] = gain * noise_of(w, step, points[cell], at_impact)
         work_out(w, summary, row)
 
 
