@@ -6,6 +6,7 @@ them for an elastic band. That is straight but for the pushes of what it lies on
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,12 @@ SETTLED = 1e-10  # of a link
 GIVE = 1e-11  # of a link's compliance, at each push: two links may both touch at their joint
 
 
-def tightened(joints: Points, line: Points, radius: float, wraps: Sequence[Wrap], knots: dict[int, range]) -> Points:
+class Taut(NamedTuple):
+    joints: Points
+    seating: float  # the least push on a link that touches, over the greatest
+
+
+def tightened(joints: Points, line: Points, radius: float, wraps: Sequence[Wrap], knots: dict[int, range]) -> Taut:
     """The `joints` are spaced evenly along the line. Where that sags or bends away from the wraps, they stay.
 
     `knots` gives the links that pass through a drum, by its index.
@@ -33,6 +39,7 @@ def tightened(joints: Points, line: Points, radius: float, wraps: Sequence[Wrap]
     for i, j in pairwise(on):
         if j > i + 1 and distances(line[i + 1 : j], line[[i, j]]).max() > 2 * radius:
             is_free &= (places < along[i + 1] - 0.5) | (places > along[j - 1] + 0.5)
+    seating = 1.0
     for start, end in runs(is_free):
         near = []
         for wrap in wraps:
@@ -42,11 +49,12 @@ def tightened(joints: Points, line: Points, radius: float, wraps: Sequence[Wrap]
             indices = np.setdiff1d(indices, np.array(knots.get(wrap.part.index, ()), int)) - (start - 1)
             near += [(indices, wrap)] if len(indices) else []
         if near:
-            taut[start:end] = band(joints[start - 1 : end + 1], near)[1:-1]
-    return taut
+            stretch = band(joints[start - 1 : end + 1], near)
+            taut[start:end], seating = stretch.joints[1:-1], min(seating, stretch.seating)
+    return Taut(taut, seating)
 
 
-def band(joints: Points, near: Sequence[tuple[Indices, Wrap]]) -> Points:
+def band(joints: Points, near: Sequence[tuple[Indices, Wrap]]) -> Taut:
     """Equal links between two held ends, which keep clear of the wraps that they are `near`."""
     links = np.concatenate([indices for indices, _ in near])
     senses = np.concatenate([np.full(len(indices), np.sign(wrap.angle)) for indices, wrap in near])
@@ -68,14 +76,16 @@ def band(joints: Points, near: Sequence[tuple[Indices, Wrap]]) -> Points:
         # A link that slides along its tangent lifts off the circle by half of what this takes off.
         gaps = ((between(straight, links, shares) - centres) * normals.conj()).real - radii + change**2 / radii
         yields = (between(moves, links, shares) * normals.conj()).real + GIVE * np.eye(len(links))
-        taut: Points = straight + least_pushes(yields, gaps, presses) @ moves
+        pushes = least_pushes(yields, gaps, presses)
+        taut = straight + pushes @ moves
         lengths = abs(np.diff(taut))
         change = min(abs(taut - joints).max(), 0.01 * lengths.mean())
         if change < SETTLED * lengths.mean():
-            return joints
+            taut = joints
+            break
         joints = joints + EASING * (taut - joints)
         compliances *= (lengths.mean() / lengths) ** EASING
-    return taut
+    return Taut(taut, pushes[presses].min() / pushes.max() if pushes.max() > 0 else 1.0)
 
 
 def between(values: Points, links: Indices, shares: Numbers) -> Points:

@@ -14,7 +14,7 @@ from atwood.geometry.edges import sides
 from atwood.kernel.records import BodyType, CoordinateKind
 from atwood.kinds import draping, hanging
 from atwood.kinds.element import TOTALS, Span, draw_mount
-from atwood.kinds.tightening import tightened
+from atwood.kinds.tightening import Taut, tightened
 from atwood.kinds.wraps import Wrap, find_wraps
 from atwood.lowering.builder import ElementBuilder
 from atwood.lowering.constraints import Coordinate
@@ -27,6 +27,7 @@ from atwood.schema.spelling import ANY_CASE
 
 USUAL_LINKS, MOST_CHOSEN, MOST_LINKS = 30, 500, 2000
 MOST_IN_CASE = 150  # links, for something that it may never meet
+SEATED = 0.5  # friction is slow to settle on a link that starts less firmly on a wheel than this
 MOST_POINTS = 20_000
 CROWDED = 20_000  # bodies and links, beyond which no rope takes more than the usual links
 CALMING = 0.2 * math.sqrt(9.81)  # the default damping of a rope 1 m long
@@ -194,15 +195,17 @@ class Rope(Span):
         if not wraps:
             return self._points(builder, links)
 
-        def taut(links: int) -> draping.Points:
+        def taut(links: int) -> Taut:
             joints = np.array(self._points(builder, links)[0])
             knots = {part.index: knot for part, knot in self._knots(builder, drums, links, length / links, radius)}
             return tightened(joints, line, radius, wraps, knots)
 
-        joints = taut(links)
-        if (fitting := self._count_links(builder, drums, wraps, joints)) != links:  # it has lost its slack
-            joints = taut(fitting)
-        builder.laid = joints.tolist()
+        laid = taut(links)
+        if (fitting := self._count_links(builder, drums, wraps, laid.joints)) != links:  # it has lost its slack
+            laid = taut(fitting)
+        if self.friction and self.links is None and not builder.saved_pieces and laid.seating < SEATED:
+            laid = max(laid, taut(fitting - 1), taut(fitting + 1), key=lambda each: each.seating)
+        builder.laid = laid.joints.tolist()
         return list(builder.laid), 1.0
 
     def _knots(
