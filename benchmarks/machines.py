@@ -1,4 +1,4 @@
-"""Speed on a six-sheave tackle, a planetary set, a rope of 50 links and a heavy elastic cable, at the default step.
+"""Speed on a six-sheave tackle, a planetary set, a rope of 50 links, a heavy elastic cable and a sunken gear.
 
     python benchmarks/machines.py
 
@@ -17,10 +17,11 @@ from functools import partial
 from importlib.util import find_spec
 
 import atwood
-from atwood import Body, Cable, Circle, Gears, Pin, Ring, Rope, Scene, Slider, Stop, Torque
+from atwood import Body, Cable, Circle, Gears, Pin, Polygon, Pool, Ring, Rope, Scene, Slider, Stop, Torque
 
 G, DURATION, REPEATS = 9.81, 5, 5
 LINKS, LENGTH, DENSITY = 50, 2.0, 0.5
+STIFF = (2e3, 1), (1e5, 1), (1e6, 0)  # heavy cables' EA, and their goals
 RELEASE = cmath.rect(LENGTH, math.radians(-30))
 
 Trial = tuple[Callable[[], object], Callable[[], float]]  # run it, then read its error
@@ -62,6 +63,16 @@ def heavy_machine(stiffness: float) -> Trial:
     path = [Stop(body="left"), Stop(around="wheel", turn="cw"), Stop(body="right")]
     scene.add("line", Cable(path=path, mass_per_length=0.1, axial_stiffness=stiffness))
     return in_atwood(scene, "wheel.angle")
+
+
+def sunken_gear() -> Trial:
+    """Its 30 teeth trap water. It turns slowly, and its error is how far it drifts sideways."""
+    tooth = (0.4, 0), (0.5, 0.15), (0.5, 0.45), (0.4, 0.6)
+    vertices = [xy(cmath.rect(radius, math.tau * (i + share) / 30)) for i in range(30) for radius, share in tooth]
+    scene = Scene()
+    scene.add("gear", Body(shape=Polygon(vertices=vertices), position=(0, -3), spin=2, density=3000, thickness=0.1))
+    scene.add("water", Pool(left=-20, right=20, bottom=-50, surface=0))
+    return in_atwood(scene, "gear.x")
 
 
 def planetary_set() -> Trial:
@@ -145,7 +156,8 @@ def compare(trials: Sequence[tuple[str, Callable[[], Trial], int]]) -> int:
 
 def main() -> int:
     trials = [("six-sheave tackle", tackle, 20), ("planetary set", planetary_set, 20), ("rope", rope, 5)]
-    trials += [(f"heavy cable, EA = {each:g} N", partial(heavy_machine, each), 1) for each in (2e3, 1e5)]
+    trials += [(f"heavy cable, EA = {each:g} N", partial(heavy_machine, each), goal) for each, goal in STIFF]
+    trials += [("sunken gear", sunken_gear, 5)]
     trials += [("rope in pymunk", rope_in_pymunk, 0)] * bool(find_spec("pymunk"))
     return compare(trials)
 
