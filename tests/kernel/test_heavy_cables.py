@@ -239,10 +239,11 @@ def test_a_snatch_in_sandbox_mode_gives_no_warning():
     assert run["world.energy"].max() < run["world.energy"][0] + 1e-2
 
 
-def test_the_sag_of_a_stiff_cable_does_not_rattle_as_it_comes_taut():
+def test_what_a_stiff_cable_loses_as_it_comes_taut_is_booked_to_it():
     """The load bounces at ω² = EA / m L, and the cable goes limp at the top of each bounce."""
     data = scene({"load": {"mass": 2, "position": [0, -3]}}, [{"at": [0, 0]}, {"body": "load"}], axial_stiffness=6e5)
     data["elements"]["line"]["mass_per_length"] = 0.05
-    run = atwood.simulate(atwood.Scene.from_dict(data), 0.2, 0.2, ["period(load.y)", "world.lost_to_impacts"])
+    names = ["period(load.y)", "world.lost_to_impacts", "world.lost_to_cables"]
+    run = atwood.simulate(atwood.Scene.from_dict(data), 0.2, 0.2, names)
     assert run["period(load.y)"][-1] == pytest.approx(2 * np.pi * np.sqrt(2.05 * 3 / 6e5), rel=1e-3)
-    assert abs(run["world.lost_to_impacts"][-1]) < 1e-6 * 2 * G * (4 * G * 3 / 6e5)  # of the work of its fall
+    assert abs(run["world.lost_to_impacts"][-1]) < 0.02 * run["world.lost_to_cables"][-1]
