@@ -174,11 +174,7 @@ def judge(w: World, island: Island) -> Verdict:
     if trial.unseen > 1.0 and may_shrink:
         if not trial.by_state or pay_to_bisect(control, trial.unseen):
             return Verdict.BISECT
-        # A switch flips faster than the motion can earn its location.
-        if control.end - control.done > CHATTER:
-            return Verdict.SHORTEN
-        note_lapse(w, w.state.progress.lapses.chatter, island)
-        return Verdict.ACCEPT
+        return chatter(w, island)
     if control.end - control.done > trial.longest and may_shrink:
         return Verdict.SHORTEN
     if not trial.error <= 1.0 and not trial.speed_jumps:
@@ -200,12 +196,23 @@ def judge(w: World, island: Island) -> Verdict:
             return Verdict.BISECT
         diagnose_failure(w, island)
     may_shrink = may_shrink and control.end - control.done > control.faintest
-    if trial.event and coarseness > 1.0 and may_shrink:
-        if pay_to_bisect(control, coarseness):
+    if trial.event and coarseness * (SUDDEN if trial.sudden and w.model.research else 1.0) > 1.0 and may_shrink:
+        if pay_to_bisect(control, max(coarseness, 1.0)):
             return Verdict.BISECT
-        note_lapse(w, w.state.progress.lapses.changes, island)
-    elif trial.sudden and w.model.research and SUDDEN * coarseness > 1.0 and may_shrink:
-        return Verdict.BISECT
+        if trial.sudden and not trial.breaks:
+            return chatter(w, island)
+        if coarseness > 1.0:
+            note_lapse(w, w.state.progress.lapses.changes, island)
+    return Verdict.ACCEPT
+
+
+@small
+def chatter(w: World, island: Island) -> Verdict:
+    """Follow in short, fixed intervals a switch that flips faster than the motion can earn its location."""
+    if island.control.end - island.control.done > CHATTER:
+        island.trial.unseen = math.inf
+        return Verdict.SHORTEN
+    note_lapse(w, w.state.progress.lapses.chatter, island)
     return Verdict.ACCEPT
 
 

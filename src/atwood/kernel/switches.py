@@ -15,7 +15,7 @@ from atwood.kernel.accuracy import size_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import solve_forces_in_step
 from atwood.kernel.instructions import AS_WRITTEN, AT_ZERO, Side, Switch
-from atwood.kernel.noise import band_of_formula
+from atwood.kernel.noise import MEMORY, band_of_formula
 from atwood.kernel.paths import first_driven
 from atwood.kernel.records import NOTHING
 from atwood.kernel.scratch import Island
@@ -126,20 +126,22 @@ def sweep_switches(w: World, island: Island, within_step: bool, at_end: bool) ->
 
 @kernel
 def find_side(w: World, island: Island, switch: Switch, margin: float) -> None:
-    """Of one that is at zero."""
-    rate = rate_at(w, island, switch, AT_ZERO)
-    if not abs(rate) > margin * band_of_formula(w, switch.formula + 1, False):
-        switch.side = Side.RESTING
-    elif not (switch.may_slide and find_share(w, island, switch)):
-        switch.side = Side.ABOVE if rate > 0.0 else Side.BELOW
-        give_share(island, switch, share_on(switch.side))
+    """Of one that is at zero. A rate counts only if it is more than noise, and would soon take s out of its band."""
+    rate, interval = rate_at(w, island, switch, AT_ZERO), w.state.bodies[switch.body].state.interval
+    soon = MEMORY * w.model.substep * (interval if 0.0 < interval < 1.0 else 1.0)
+    least = max(band_of_formula(w, switch.formula + 1, False), switch.band / soon)
+    is_still = not abs(rate) > margin * least
+    must_return = not is_still or abs(rate - switch.target) > margin * least
+    if not (switch.may_slide and must_return and find_share(w, island, switch) > least):
+        switch.side = Side.RESTING if is_still else Side.ABOVE if rate > 0.0 else Side.BELOW
+        give_share(island, switch, AT_ZERO if is_still else share_on(switch.side))
 
 
 @kernel
-def find_share(w: World, island: Island, switch: Switch) -> bool:
+def find_share(w: World, island: Island, switch: Switch) -> float:
     """By the Illinois method, whose first step is exact unless the share changes what sticks or touches.
 
-    Returns whether the switch works against the motion's leaving it.
+    Returns how much ds/dt falls from below the switch to above it.
     """
     last, at_last = 0.0, rate_at(w, island, switch, 0.0) - switch.target
     new, at_new = 1.0, rate_at(w, island, switch, 1.0) - switch.target
@@ -153,7 +155,7 @@ def find_share(w: World, island: Island, switch: Switch) -> bool:
             break
         last, at_last = (new, at_new) if at_share * at_new < 0.0 else (last, 0.5 * at_last)
         new, at_new = share, at_share
-    return jump > 0.0
+    return jump
 
 
 @small

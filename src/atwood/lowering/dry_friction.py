@@ -23,7 +23,7 @@ from atwood.lowering.expressions import (
     apply,
     walk,
 )
-from atwood.lowering.identities import divided, fingerprint, ratio_of
+from atwood.lowering.identities import divided, fades, ratio_of
 from atwood.lowering.mixing import Switch, mixed
 from atwood.lowering.switches import ABOVE, BELOW, on_side, rewritten, switches_in
 from atwood.schema.values import TIME
@@ -89,7 +89,7 @@ def hold_in_plane(x: Constraint, y: Constraint, speed: Expr, forces: Sequence[Co
         return False
     size_x = heading(x.formula, speed, slip, Vector(ONE, ZERO)) - heading(x.formula, speed, slip, STILL)
     size_y = heading(y.formula, speed, slip, Vector(ZERO, ONE)) - heading(y.formula, speed, slip, STILL)
-    if not (fingerprint(size_x, 0, zero=speed) or fingerprint(size_y, 0, zero=speed)):  # it fades, as drag does
+    if fades(size_x, speed) and fades(size_y, speed):  # as drag does
         return False
     holds = apply(Op.OR, make_friction(x, *on_x, size_x), make_friction(y, *on_y, size_y))
     apart = y.friction.index - x.friction.index

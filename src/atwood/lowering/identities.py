@@ -31,6 +31,14 @@ def ratio_of(a: Expr, b: Expr) -> float:
     return first if math.isclose(first, second, rel_tol=1e-12) else 0.0
 
 
+def fades(root: Expr, zero: Expr) -> bool:
+    """Whether algebra alone makes it 0 wherever the expression `zero` is."""
+    try:
+        return fingerprint(root, 0, zero) == 0
+    except (ArithmeticError, ValueError):
+        return False
+
+
 def fingerprint(root: Expr, seed: int, zero: Expr | None = None) -> float:
     """Its value in a random state, in which the expression `zero` is 0 (Schwartz and Zippel's test of identities).
 

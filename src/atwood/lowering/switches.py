@@ -7,7 +7,7 @@ from itertools import permutations
 from atwood.kernel.instructions import Op
 from atwood.kernel.tape import operate
 from atwood.lowering.expressions import ONE, Expr, apply, expr, walk
-from atwood.lowering.identities import divided, ratio_of
+from atwood.lowering.identities import divided, fades, ratio_of
 
 ABOVE, BELOW = (Op.GT, Op.GE), (Op.LT, Op.LE)
 COMPARISONS = (*ABOVE, *BELOW, Op.EQ, Op.NE)
@@ -42,7 +42,10 @@ def switches_in(root: Expr) -> list[Expr]:
 
 
 def jumps_at(root: Expr, switch: Expr) -> bool:
-    """False only where algebra shows that its change across the switch is a multiple of the switch."""
+    """False only where algebra shows that its change across the switch fades with the switch's argument."""
+    above, zero, below = (on_side(root, switch, side) for side in (1, 0, -1))
+    if fades(above - zero, switch) and fades(below - zero, switch):
+        return False
     choices = (node for node in walk(root) if node.op == Op.SELECT and beside(node.operands[0], switch, 1))
     corners = {node.operands[0] for node in choices if ratio_of(node.operands[1] - node.operands[2], switch)}
     return any(beside(node, switch, 1) and node not in corners for node in walk(root))
