@@ -52,6 +52,16 @@ def test_a_block_that_was_glued_a_little_into_its_table_goes_no_deeper(size, dep
     assert run["block.x"][-1] == pytest.approx((12 / 3 - 0.25 * G) * 0.4**2 / 2, rel=1e-3)
 
 
+def test_a_block_that_was_glued_into_a_tile_slides_on_over_the_seams():
+    scene = scene_of(
+        **{f"tile{i}": box(0.5, 0.1, 0.5 * i, -0.05, fixed=True) for i in range(4)},
+        block=box(0.2, 0.1, 0, 0.048, mass=2),
+        glue=Weld(a="block", b="tile0", at=(0, 0), break_force=22),
+        push=Force(a="block", force=("t < 0.1 s ? 0 N : 16 N", 0)),
+    )
+    assert atwood.simulate(scene, 0.7, 0.1, "block.x")["block.x"][-1] == pytest.approx(4 * 0.6**2, rel=1e-6)
+
+
 def test_the_table_takes_the_blow_that_breaks_the_glue():
     scene = scene_of(
         table=box(3, 0.1, 0, -0.05, fixed=True),

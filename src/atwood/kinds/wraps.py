@@ -81,7 +81,7 @@ def circles_of(part: Part, solid: Solid) -> Points:
     """A row of points along the convex part of a piece, and a row of its centres of curvature there."""
     assert solid.piece
     start, end = part.pose.point(solid.points[0]), part.pose.point(solid.points[-1])
-    height, x = Polynomial(solid.piece.profile or 0.0), np.linspace(-1, 1, SAMPLES * len(solid.points))
+    height, x = Polynomial(solid.piece.profile or (0.0,)), np.linspace(-1, 1, SAMPLES * len(solid.points))
     x = x[height.deriv(2)(x) > SLIGHT]
     feet, tangents = x + 1j * height(x), 1 + 1j * height.deriv()(x)
     centres = feet + 1j * tangents * abs(tangents) ** 2 / height.deriv(2)(x)

@@ -33,8 +33,8 @@ def can_collide(w: World, a: int, b: int) -> bool:
 
 @kernel
 def always_meet(w: World, a: Shape, b: Shape) -> bool:
-    """Whether nothing lets two shapes pass through each other."""
-    if not can_collide(w, a.body, b.body) or were_joined(w, a.body, b.body):
+    """Whether nothing lets two shapes pass through each other, now or later."""
+    if not can_collide(w, a.body, b.body) or has_bond(w, a.body, b.body, False):
         return False
     return overridden(w, a, b, ContactProperty.COLLIDES, 1.0) != 0.0
 
