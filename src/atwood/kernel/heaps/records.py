@@ -7,8 +7,8 @@ from atwood.kernel.lanes import Quad
 from atwood.kernel.records import BodyType, Law, ReferenceFace, Surface
 from atwood.kernel.vectors import Vec
 
-# What is worth prefetching: a body's motion and state, a contact, its forces, its rows, and what a sweep reads of a batch.
-BODY_BYTES, CONTACT_BYTES, FORCES_BYTES, ROWS_BYTES, BATCH_BYTES = 448, 320, 192, 128, 1152
+# What is worth prefetching of a body, a contact, its forces alone, its rows, and a batch.
+BODY_BYTES, CONTACT_BYTES, FORCES_BYTES, ROWS_BYTES, BATCH_BYTES = 384, 320, 192, 128, 1152
 AHEAD = 8  # bodies or contacts
 CACHED_BODIES, CACHED_BATCHES = 256, 96  # so few stay in the cache, and prefetching them would only cost time
 
