@@ -38,7 +38,7 @@ def aligned_zeros(length: int, item: np.dtype[Any]) -> NDArray[Any]:
 class Memory:
     def __init__(self) -> None:
         self._header = np.zeros(1, dtype_of(World))
-        self._address = self._header.ctypes.data
+        self.address = self._header.ctypes.data
         self.bytes = self._header.view(np.uint8).data
         self.words = self.bytes.cast("q")  # the world again, for what is read or set too often to go through NumPy
         self._tables = dict(EMPTY)
@@ -80,11 +80,11 @@ class Memory:
         return other
 
     def call(self, entry: Callable[..., Any], *arguments: float) -> Any:
-        return compiled(entry)(self._address, *arguments)
+        return compiled(entry)(self.address, *arguments)
 
     def run(self, entry: Callable[..., Status], *arguments: float) -> int:
         """Call an entry that may run out of room, lengthening tables until it does not."""
-        while (status := compiled(entry)(self._address, *arguments)) == FULL:
+        while (status := compiled(entry)(self.address, *arguments)) == FULL:
             required = self.io["required"]
             for name, length in zip(required.dtype.names, required.item(), strict=True):
                 if length > len(self[name]):

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import NoReturn
 
 import numpy as np
@@ -24,6 +25,7 @@ from atwood.kernel.world import Status
 from atwood.lowering.expressions import SOLVED_READS, Expr, walk
 from atwood.lowering.summaries import Summary
 from atwood.lowering.tape import ENTERED
+from atwood.native.machine import compiled
 from atwood.native.memory import ITEMS, Memory
 from atwood.native.threads import helped, thread_count
 from atwood.scene.model import Model
@@ -160,12 +162,15 @@ class Engine:
     def step(self, count: int) -> None:
         if self._behind:
             self.catch_up()
-        words = self.memory.words
+        words, self._observed = self.memory.words, 0
         until, words[IMPULSES] = words[SUBSTEPS] + count * self.model.substeps, 0
-        if self._run(entries.step, until) == PAUSED:
-            self._go_on(
-                lambda: self._run(entries.step, until), self.progress["origin"] + until * self.memory.model["substep"]
-            )
+        # One plain call nearly always does it, and takes less time than `_run` would add.
+        status = PAUSED if self.helpers else compiled(entries.step)(self.memory.address, until)
+        if status > FULL:
+            self._fail()
+        if status != DONE:
+            end = self.progress["origin"] + until * self.memory.model["substep"]
+            self._go_on(partial(self._run, entries.step, until), end)
 
     def stop_at(self, time: float, stop: str | None = None) -> None:
         """Go on to a time that need not end a step, or until a condition holds. Later steps count from there."""
