@@ -31,7 +31,7 @@ LIFTING = 20.0  # how much more easily the upper body of a level contact rises t
 HEADROOM = 0.3  # of half its thickness: how far above where it started a body may be lifted
 JOINTED = 0.3  # of that, for a body of an island that is joined to nothing fixed. Any other island is not lifted
 FURTHER = 4.0  # times the move that an island's pushes would give it: the most that it takes
-MOST_PUSH = 0.15  # of an island's body, in sizes: it moves along its joints' tangents
+MOST_PUSH, MOST_OUT_OF_WALLS = 0.15, 0.5  # of an island's body, in sizes: it moves along its joints' tangents
 
 
 @kernel
@@ -121,7 +121,7 @@ def sweep_upwards(w: World, count: int, lifting: float) -> float:
     for i in range(count):
         prefetch(w.heap.contact_rows[w.heap.upwards[min(i + AHEAD, count - 1)].contact], ROWS_BYTES)
         deepest = max(deepest, correct(w, w.heap.contact_rows[w.heap.upwards[i].contact], lifting))
-    follow_islands(w)
+    follow_islands(w, MOST_PUSH)
     return deepest
 
 
@@ -134,7 +134,7 @@ def sweep_walls(w: World, count: int) -> float:
             rows = w.heap.contact_rows[w.heap.upwards[i].walled]
             if min(w.heap.grains[rows.a].freedom, w.heap.grains[rows.b].freedom) == freedom:
                 deepest = max(deepest, correct(w, rows, 0.0))
-    follow_islands(w)
+    follow_islands(w, MOST_OUT_OF_WALLS)
     return deepest
 
 
@@ -153,10 +153,10 @@ def correct(w: World, rows: ContactRows, lifting: float) -> float:
 
 
 @small
-def follow_islands(w: World) -> None:
+def follow_islands(w: World, furthest: float) -> None:
     for i in range(w.scratch.island_count):
         if is_ticked(w, w.scratch.islands[i]):
-            follow_joints(w, w.scratch.islands[i])
+            follow_joints(w, w.scratch.islands[i], furthest)
 
 
 @kernel
@@ -206,7 +206,7 @@ def move(push: Quad, grain: Grain, force: Vec, moment: float) -> None:
 
 
 @kernel
-def follow_joints(w: World, island: Island) -> None:
+def follow_joints(w: World, island: Island, furthest: float) -> None:
     """Turn an island's latest pushes into a move that its joints allow, which goes as far along them if it can.
 
     Its nodes' `change` is its move so far.
@@ -235,8 +235,8 @@ def follow_joints(w: World, island: Island) -> None:
         reached += grain.mass * dot(shift, complex(step[0], step[1])) + grain.inertia * turn * step[2]
         size, change = w.state.bodies[nodes[i].body].size, nodes[i].change
         most = max(most, taxicab(complex(step[0], step[1])) / size + abs(step[2]))
-        moved = clamp(taxicab(complex(change[0], change[1])) / size + abs(change[2]), moved, MOST_PUSH)
-    scale = min(wanted / reached, FURTHER, (MOST_PUSH - moved) / most) if reached > 0.0 else 0.0
+        moved = clamp(taxicab(complex(change[0], change[1])) / size + abs(change[2]), moved, furthest)
+    scale = min(wanted / reached, FURTHER, (furthest - moved) / most) if reached > 0.0 else 0.0
     for i in range(island.first_node, island.end_node):
         change = nodes[i].change
         for k in range(3):
