@@ -28,7 +28,7 @@ def link_contacts(w: World) -> None:
         grain.cluster = roots[index] = roots[roots[index]]
         if grain.cluster == index:
             crowd = heap.crowds[index]
-            crowd.support, crowd.supply, crowd.frame = Support.NONE, 0.0, 0j
+            crowd.support, crowd.supply, crowd.frame, crowd.is_anchored = Support.NONE, 0.0, 0j, False
         if grain.type == BodyType.FREE and grain.touches:
             w.scratch.islands[w.scratch.per_body[index].island].coupled = True
 

@@ -21,7 +21,7 @@ from atwood.kernel.limits import AT_REST, SLOP, TOO_DEEP
 from atwood.kernel.vectors import length
 from atwood.kernel.world import TaskContext, World
 
-PRESSED = 0.35  # times F·tick² / m: about the overlap that the ticks let a force press in
+PRESSED = 0.5  # times F·tick² / m: about the overlap that the ticks let a force press in
 NOTICED = 0.1  # of the slop: the least growth of an overlap in a substep that is sinking
 
 

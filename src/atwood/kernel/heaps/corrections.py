@@ -25,6 +25,7 @@ from atwood.kernel.world import World
 
 SWEPT_WORK, SWEEP_COST = 2500, 200  # in contacts: what further pairs of sweeps may take, and the least for one
 WALL_SWEEPS = 3
+WEDGED_SHARE = 0.5  # of the loss, beside an anchored island. A pile that stays wedged in one would else never rest
 LONGEST = 0.25  # of the size: more would drive a body into shapes that it has no contact with
 SLACK = 0.5  # of the slop: a lesser overlap is not swept again
 LIFTING = 20.0  # how much more easily the upper body of a level contact rises than the two otherwise part
@@ -70,6 +71,7 @@ def rank_bodies(w: World) -> None:
         island = w.scratch.islands[i]
         if is_ticked(w, island):
             freedom = Freedom.ANCHORED if is_grounded(w, island) else Freedom.JOINTED
+            crowd_of(w, w.scratch.members[island.first_member]).is_anchored |= freedom == Freedom.ANCHORED
             for j in range(island.first_node, island.end_node):
                 node = w.scratch.nodes[j]
                 heap.grains[node.body].freedom, node.change[0], node.change[1], node.change[2] = freedom, 0.0, 0.0, 0.0
@@ -272,7 +274,7 @@ def pay_for_pushes(w: World) -> None:
             heap.pushes[movers[i]],
             heap.shifts[movers[i]],
         )
-        budget = 0.999 * max(-crowd.gain, 0.0)
+        budget = (WEDGED_SHARE if crowd.is_anchored else 0.999) * max(-crowd.gain, 0.0)
         if crowd.lift > budget:
             put(push, scaled(linear_of(push), budget / crowd.lift), push.turn * budget / crowd.lift)
         put(shift, linear_of(shift) + linear_of(push), shift.turn + push.turn)

@@ -173,6 +173,7 @@ class Crowd(Record):
     overdrawn: bool
     awake: bool
     loses: bool  # energy, enough for a position correction
+    is_anchored: bool  # it has an island that is joined to the ground
     gain: float  # of energy, less the next
     supply: float  # the work of the driven bodies that it touches
     lift: float  # the energy that its whole position correction would take
