@@ -32,7 +32,7 @@ LIFTING = 20.0  # how much more easily the upper body of a level contact rises t
 HEADROOM = 0.3  # of half its thickness: how far above where it started a body may be lifted
 JOINTED = 0.3  # of that, for a body of an island that is joined to nothing fixed. Any other island is not lifted
 FURTHER = 4.0  # times the move that an island's pushes would give it: the most that it takes
-MOST_PUSH, MOST_OUT_OF_WALLS = 0.15, 0.5  # of an island's body, in sizes: it moves along its joints' tangents
+MOST_PUSH, MOST_OUT_OF_WALLS = 0.07, 0.25  # of an island's body, in sizes: it moves along its joints' tangents
 
 
 @kernel
