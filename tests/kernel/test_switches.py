@@ -240,7 +240,8 @@ def test_a_tank_stays_full_on_the_trickle_from_one_that_is_empty():
 def test_the_ledger_closes_while_a_pump_rests_at_its_energy():
     """Round-off would take the energy out of the switch's band, and the pump would then seem to push."""
     pump = atwood.Torque(a="bob", torque="2 N*m * sign(-world.energy * bob.spin)")
-    scene = atwood.Scene(bodies={"bob": atwood.Body(mass=1, inertia=0.1, position=(0.1, -1))})
+    scene = atwood.Scene()
+    scene.add("bob", atwood.Body(mass=1, inertia=0.1, position=(0.1, -1)))
     scene.add("pin", atwood.Pin(a="bob", at=(0, 0)))
     scene.add("pump", pump)
     assert ends(scene, 5, "world.energy", "world.work") == pytest.approx([0, 9.81], abs=1e-6)

@@ -71,8 +71,12 @@ def find_sides(w: World, island: Island, return_rate: float, may_arrive: bool) -
     index = island.first_switch
     while index != NOTHING:
         switch = w.model.switches[index]
-        if switch.is_near and switch.side < Side.RESTING and (not switch.may_slide or run(w, switch.formula) == 0.0):
-            switch.share = AS_WRITTEN
+        if switch.is_near and switch.side < Side.RESTING:
+            difference = run(w, switch.formula)
+            if difference == 0.0:
+                switch.share = AS_WRITTEN
+            elif not switch.may_slide:
+                place(switch, difference, False)
         index = switch.next
 
 
@@ -127,8 +131,8 @@ def sweep_switches(w: World, island: Island, within_step: bool, at_end: bool) ->
 @kernel
 def find_side(w: World, island: Island, switch: Switch, margin: float) -> None:
     """Of one that is at zero. A rate counts only if it is more than noise, and would soon take s out of its band."""
-    rate, interval = rate_at(w, island, switch, AT_ZERO), w.state.bodies[switch.body].state.interval
-    soon = MEMORY * w.model.substep * (interval if 0.0 < interval < 1.0 else 1.0)
+    rate, age = rate_at(w, island, switch, AT_ZERO), w.state.bodies[switch.body].state.age
+    soon = age if 0.0 < age < MEMORY * w.model.substep else MEMORY * w.model.substep
     least = max(band_of_formula(w, switch.formula + 1, False), switch.band / soon)
     is_still = not abs(rate) > margin * least
     must_return = not is_still or abs(rate - switch.target) > margin * least
