@@ -124,7 +124,7 @@ def sinking(w: World, batch: Batch, points: Points) -> Lanes:
     """
     per_allowed, mass, zero, one = spread(1.0) / load(batch.allowed), load(points.rows.mass), spread(0.0), spread(1.0)
     overlap, growth = -load(points.present_gap) * per_allowed, growth_of(points) * per_allowed
-    pressure: Lanes = spread(PRESSED * w.heap.tick) * impulse_of(points.rows) * per_allowed / mass
+    pressure: Lanes = spread(PRESSED * w.heap.tick) * impulse_of(points.rows) * per_allowed / mass  # type: ignore[assignment]
     slow = where_positive(growth - spread(1e-4), smaller(overlap if w.model.research else growth, one), zero)
     return where_positive(
         mass, larger(where_positive(growth - spread(0.2), overlap, slow), smaller(pressure, one)), zero
