@@ -1,7 +1,7 @@
 """Copies the state so as to go back to it: all of it for a macro step, and an island's part for an interval."""
 
 from atwood.kernel.collide.contacts import constraint_index
-from atwood.kernel.declare import Table, kernel, small
+from atwood.kernel.declare import kernel, small
 from atwood.kernel.heaps.records import AHEAD, BODY_BYTES, CACHED_BODIES
 from atwood.kernel.lanes import prefetch
 from atwood.kernel.ledger.heavy_cables import note_cables
@@ -29,7 +29,7 @@ def save_task(w: World, task: TaskContext) -> float:
         if len(w.model.movers) > CACHED_BODIES:
             prefetch(w.state.bodies[ahead], BODY_BYTES)
             prefetch(w.saved.bodies[ahead], BODY_BYTES)
-        copy_body(w, w.state.bodies[index], w.saved.bodies, index)
+        copy_body(w, w.state, w.saved, index)
         w.scratch.per_body[index].min_margin, w.scratch.per_body[index].overdrawn = 0.0, False
     return 0.0
 
@@ -40,7 +40,7 @@ def restore_state(w: World) -> None:
     w.scratch.islands_valid = w.scratch.islands_valid and not w.scratch.contacts_changed
     w.scratch.contacts_changed = w.scratch.all_asleep = False
     for i in range(len(w.model.movers)):
-        copy_body(w, w.saved.bodies[w.model.movers[i]], w.state.bodies, w.model.movers[i])
+        copy_body(w, w.saved, w.state, w.model.movers[i])
     copy_tables(w, w.saved, w.state)
 
 
@@ -65,14 +65,15 @@ def copy_tables(w: World, source: State, target: State) -> None:
 
 
 @small
-def copy_body(w: World, source: Body, targets: Table[Body], index: int) -> None:
+def copy_body(w: World, source: State, target: State, index: int) -> None:
     """The heap changes only a part of a body, and least of a grain that it keeps for good."""
-    if source.type == BodyType.GRAIN and w.heap.all_plain and not w.model.research:
-        copy_grain(source, targets[index])
-    elif source.state.heaped:
-        copy_motion(source, targets[index])
+    body = source.bodies[index]
+    if body.type == BodyType.GRAIN and w.heap.all_plain and not w.model.research:
+        copy_grain(body, target.bodies[index])
+    elif body.state.heaped:
+        copy_motion(body, target.bodies[index])
     else:
-        targets[index] = source
+        target.bodies[index] = body
 
 
 @small
