@@ -71,7 +71,7 @@ def test_the_friction_coordinate_runs_at_the_speed_of_slip(seed, kind):
     stop, sliding = Record(coordinate=coordinate, skin=0.4 * coordinate.offset), Record()
     point = coordinates.anchor_point(w, coordinate) - stop.skin * normal
     on_a, on_b = (body.now.velocity + 1j * body.now.spin * (point - body.now.position) for body in w.state.bodies)
-    friction.lay_along(stop, sliding)
+    friction.lay_along(stop, sliding, stop.skin)
     assert coordinates.rate(w, sliding.coordinate) == pytest.approx(((on_a - on_b) / normal).imag, abs=1e-12)
 
 

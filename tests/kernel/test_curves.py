@@ -63,7 +63,7 @@ def touching_case(seed, pair):
 
 def all_coordinates(stop):
     sliding = Record()
-    friction.lay_along(Record(coordinate=Record(**vars(stop.coordinate)), skin=stop.skin), sliding)
+    friction.lay_along(Record(coordinate=Record(**vars(stop.coordinate)), skin=stop.skin), sliding, stop.skin)
     backwards = Record(**vars(sliding.coordinate) | {"kind": CoordinateKind.NEGATIVE_ARC})
     return [stop.coordinate, sliding.coordinate, *([] if stop.skin else [backwards])]
 
