@@ -245,3 +245,29 @@ def test_the_ledger_closes_while_a_pump_rests_at_its_energy():
     scene.add("pin", atwood.Pin(a="bob", at=(0, 0)))
     scene.add("pump", pump)
     assert ends(scene, 5, "world.energy", "world.work") == pytest.approx([0, 9.81], abs=1e-6)
+
+
+def test_a_brake_lets_go_once_friction_holds_the_block_and_a_drag_waits_until_it_moves():
+    found = ends(on_floor("cart.vx > 0 ? -10 N : 0", 3), 1, "push.fx", "cart.friction_force", "integral(push.fx)")
+    assert found == pytest.approx([0, 0, -30 / 13], abs=1e-7)
+    assert ends(on_floor("5.5 N - (cart.vx > 0 ? 1 N : 0)"), 1, "cart.x") == pytest.approx([0.75], rel=1e-8)
+
+
+def test_rest_may_have_a_law_of_its_own_and_a_guard_keeps_a_division_from_zero():
+    stiction = "2 N/s * t - (cart.vx == 0 ? clamp(2 N/s * t, -4 N, 4 N) : 3 N * sign(cart.vx))"
+    assert ends(scene_of(force=[stiction, 0]), 3, "cart.vx") == pytest.approx([2], rel=1e-7)
+    drive = scene_of(force=["cart.vx > 2 m/s ? 8 W / cart.vx : 4 N", 0])
+    assert ends(drive, 3, "cart.vx") == pytest.approx([math.sqrt(44)], rel=1e-8)
+
+
+def test_a_switch_slides_from_rest_under_a_load_that_grows_from_nothing():
+    scene = scene_of(force=["3 N/s * t - 2 N * sign(sin(cart.vx * 1 s/m))", 0])
+    assert ends(scene, 1, "cart.vx") == pytest.approx([1 / 6], rel=1e-7)
+
+
+def test_a_motor_that_holds_its_speed_in_space_reports_its_torque_without_a_warning():
+    scene = atwood.Scene(world=atwood.World(gravity=(0, 0)))
+    scene.add("wheel", atwood.Body(mass=1, inertia=0.5))
+    scene.add("axle", atwood.Pin(a="wheel", at=(0, 0), motor=atwood.PinMotor(speed="100 rpm")))
+    scene.add("load", atwood.Torque(a="wheel", torque="1 N*m * sin(5 rad/s * t)"))
+    assert ends(scene, 1, "highest(axle.motor_torque)") == pytest.approx([1], rel=1e-9)

@@ -39,7 +39,7 @@ from atwood.kernel.infeasible import (
 )
 from atwood.kernel.jacobians import is_implicit
 from atwood.kernel.landings import drift_to_landing
-from atwood.kernel.limits import CHATTER, ROUNDS_PER_LANDING
+from atwood.kernel.limits import CHATTER, CREDIT, ROUNDS_PER_LANDING
 from atwood.kernel.machines import creep, update_machines
 from atwood.kernel.paths import drive_island, first_driven
 from atwood.kernel.rattle import kick
@@ -190,7 +190,8 @@ def judge(w: World, island: Island) -> Verdict:
     coarseness = (control.end - control.done) / control.resolution
     if not trial.solved:
         # Friction may fail in an interval of any length. Joints alone fail only at a position that they cannot pass.
-        may_retry = coarseness > 1.0 if has_only_equalities(w, island) else control.failures > 0
+        is_worth = coarseness > 1.0 and control.debt < CREDIT
+        may_retry = is_worth if has_only_equalities(w, island) else control.failures > 0
         if may_shrink and may_retry and pay_to_bisect(control, 2.0):
             control.failures -= 1
             return Verdict.BISECT

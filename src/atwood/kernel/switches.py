@@ -40,16 +40,37 @@ def open_switches(w: World, island: Island) -> None:
     index, island.on_switch = island.first_switch, False
     interval = min(island.control.usual, island.control.span) * w.model.substep
     find_sides(w, island, RETURN / interval, island.control.bracket == 0.0)
+    if island.eventful and set_off(w, island):
+        find_sides(w, island, RETURN / interval, island.control.bracket == 0.0)
     while index != NOTHING:
         switch = w.model.switches[index]
         switch.was_near, switch.first_side, switch.first_share = switch.is_near, switch.side, switch.share
-        if switch.side == Side.SLIDING:
-            island.on_switch = True
-            widen_ranges(w, island, switch, REACH * interval)
-        elif switch.side != Side.RESTING:
+        island.on_switch = island.on_switch or switch.side == Side.SLIDING
+        if switch.side < Side.RESTING:
             switch.first_share = AS_WRITTEN if island.control.unlocked else share_on(switch.side)
+        elif switch.may_slide:
+            widen_ranges(w, island, switch, REACH * interval)
         index = switch.next
     restart_shares(w, island)
+
+
+@kernel
+def set_off(w: World, island: Island) -> bool:
+    """Let static friction give way under the forces of rest, before a switch on the speed changes them."""
+    index, has_slipped = island.first_switch, False
+    while index != NOTHING:
+        switch = w.model.switches[index]
+        if switch.is_near and switch.reads_forces and switch.side < Side.RESTING:
+            share, island.has_forces = switch.share, False
+            rate_at(w, island, switch, AT_ZERO)
+            for i in range(island.first_constraint_row, island.end_row):
+                row = w.scratch.rows[i]
+                constraint = w.state.constraints[row.constraint]
+                if row.slip != 0 == constraint.state.slip and constraint.kinetic_friction != constraint.friction:
+                    constraint.state.slip, constraint.state.at_bound, has_slipped = row.slip, row.at_bound, True
+            switch.share = share
+        index = switch.next
+    return has_slipped
 
 
 @small
@@ -189,7 +210,9 @@ def widen_ranges(w: World, island: Island, switch: Switch, time: float) -> None:
         for i in range(island.first_member, first_driven(island) if switch.reads_forces else 0):
             body = member(w, i)
             reach = time * size_of(body, body.acceleration, body.angular_acceleration)
-            body.state.variation = max(body.state.variation, reach)
+            if body.state.age == 0.0:  # or the first interval's average would replace it
+                body.state.average_velocity, body.state.average_spin = body.now.velocity, body.now.spin
+            body.state.variation, body.state.age = max(body.state.variation, reach), max(body.state.age, time / REACH)
         while index != NOTHING:
             variable = w.state.variables[index]
             reach = time * abs(run(w, variable.formula))

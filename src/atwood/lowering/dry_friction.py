@@ -8,6 +8,7 @@ A force along a velocity in the plane, as `-2 N * puck.vx / puck.speed` is, stic
 then share one bound (kernel/solve/planar.py).
 """
 
+import math
 from collections.abc import Container, Sequence
 
 from atwood.kernel.instructions import AS_WRITTEN, Op
@@ -21,10 +22,12 @@ from atwood.lowering.expressions import (
     Expr,
     Vector,
     apply,
+    reads,
     walk,
 )
 from atwood.lowering.identities import divided, fades, ratio_of
 from atwood.lowering.mixing import Switch, mixed
+from atwood.lowering.scene import LoweredScene
 from atwood.lowering.switches import ABOVE, BELOW, on_side, rewritten, switches_in
 from atwood.schema.values import TIME
 
@@ -42,9 +45,13 @@ def may_slide(force: Expr, parameters: Container[str]) -> bool:
     )
 
 
-def make_frictions(constraints: Sequence[Constraint], rates: Sequence[Expr]) -> list[Switch]:
-    """Put each force's reserved `friction` to use, if the force can hold a switch that no variable's rate has."""
-    forces, held = [each for each in constraints if each.friction], list[Switch]()
+def make_frictions(lowered: LoweredScene) -> list[Switch]:
+    """Put each force's reserved `friction` to use, if the force can hold a switch that no variable's rate has.
+
+    Where something else may hold the same speed, two frictions would share the load in any way. So that is left alone.
+    """
+    forces, held = [each for each in lowered.constraints if each.friction], list[Switch]()
+    rates, may_be_held = [each.rate for each in lowered.variables if each.rate], has_stops(lowered)
     for force in forces:
         assert force.formula
         if force.across and force.across.formula:
@@ -53,7 +60,7 @@ def make_frictions(constraints: Sequence[Constraint], rates: Sequence[Expr]) -> 
                     break
     for force in forces:
         assert force.formula and force.friction
-        for switch in switches_in(force.formula) if not force.friction.bound else ():
+        for switch in switches_in(force.formula) if not (force.friction.bound or may_be_held) else ():
             is_shared = any(on_side(rate, switch, 1) is not rate for rate in rates)
             is_new = not any(ratio_of(switch, each.argument) for each in held)
             if is_new and not is_shared and (found := hold(force, switch, forces)):
@@ -62,13 +69,23 @@ def make_frictions(constraints: Sequence[Constraint], rates: Sequence[Expr]) -> 
     return held
 
 
+def has_stops(lowered: LoweredScene) -> bool:
+    """Whether it has contacts, limits, cables, motors or friction."""
+    holds = any(each.law in (Law.UNILATERAL, Law.VELOCITY) for each in lowered.constraints)
+    return holds or bool(lowered.routes) or sum(bool(part.collides) for part in lowered.parts) > 1
+
+
 def hold(force: Constraint, switch: Expr, forces: Sequence[Constraint]) -> Switch | None:
     """Rewrite the forces that have this switch. Whenever they drive the motion away from it, they act as written."""
     assert force.formula and force.friction
     above, below = on_side(force.formula, switch, 1), on_side(force.formula, switch, -1)
     if ratio_of(above, below) == 1 or not (found := held_speed(force, switch)):
         return None
-    half = (above - below) * 0.5
+    half, at_rest = (above - below) * 0.5, on_side(force.formula, switch, 0)
+    ratios = (ratio_of(at_rest + switch, side + switch) for side in (above, below, (above + below) * 0.5))
+    is_between = any(math.isclose(ratio, 1) for ratio in ratios)
+    if reads(half, VELOCITY_READS) or not is_between:  # a side may have no value there, or rest has a law of its own
+        return None
     bound = make_friction(force, *found, half)
     share = apply(Op.MAX, (fraction_of(force.friction, half) + 1) * 0.5, 0)
     held = Switch(switch, apply(Op.SELECT, bound, share, AS_WRITTEN), may_slide=True)

@@ -94,7 +94,7 @@ class Tables:
         lowered, tape = self.lowered, self.tape
         for variable in lowered.variables:
             variable.rate = variable.rate and with_inequalities(variable.rate)
-        tape.frictions = make_frictions(lowered.constraints, [each.rate for each in lowered.variables if each.rate])
+        tape.frictions = make_frictions(lowered)
         tape.switches = find_switches(lowered)
         self.gates = {name: tape.mixed(acts) for name, acts in lowered.gates.items()}
         if tape.switches:

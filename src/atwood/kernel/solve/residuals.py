@@ -76,6 +76,8 @@ def update_residuals(w: World, island: Island, precision: float) -> float:
         node = nodes[i]
         for k in range(3):
             change = max(change, node.lever[k] * abs(node.velocity[k] - node.before[k]))
+            if island.stage == Stage.FORCES:  # a load that is held still counts, as a weight does
+                change = max(change, node.lever[k] * node.inv_mass[k] * abs(node.applied[k]))
             node.step[k], node.gross[k] = -unbalanced(node, k), abs(node.applied[k])
     may_rest = island.eventful and island.end_row > island.first_constraint_row  # otherwise its size may mean nothing
     island.tolerance = tolerance = precision * change + (RESTING * island.size if may_rest else TINY)
