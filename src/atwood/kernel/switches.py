@@ -40,7 +40,7 @@ def open_switches(w: World, island: Island) -> None:
     index, island.on_switch = island.first_switch, False
     interval = min(island.control.usual, island.control.span) * w.model.substep
     find_sides(w, island, RETURN / interval, island.control.bracket == 0.0)
-    if island.eventful and set_off(w, island):
+    if island.eventful and break_loose_from_rest(w, island):
         find_sides(w, island, RETURN / interval, island.control.bracket == 0.0)
     while index != NOTHING:
         switch = w.model.switches[index]
@@ -55,7 +55,7 @@ def open_switches(w: World, island: Island) -> None:
 
 
 @kernel
-def set_off(w: World, island: Island) -> bool:
+def break_loose_from_rest(w: World, island: Island) -> bool:
     """Let static friction give way under the forces of rest, before a switch on the speed changes them."""
     index, has_slipped = island.first_switch, False
     while index != NOTHING:
@@ -66,7 +66,7 @@ def set_off(w: World, island: Island) -> bool:
             for i in range(island.first_constraint_row, island.end_row):
                 row = w.scratch.rows[i]
                 constraint = w.state.constraints[row.constraint]
-                if row.slip != 0 == constraint.state.slip and constraint.kinetic_friction != constraint.friction:
+                if row.slip != 0 and constraint.state.slip == 0 and constraint.kinetic_friction != constraint.friction:
                     constraint.state.slip, constraint.state.at_bound, has_slipped = row.slip, row.at_bound, True
             switch.share = share
         index = switch.next
@@ -204,9 +204,10 @@ def rate_at(w: World, island: Island, switch: Switch, share: float) -> float:
 def widen_ranges(w: World, island: Island, switch: Switch, time: float) -> None:
     """What a switch has held still from the start has no range of its own to measure errors against."""
     for side in (0.0, 1.0):
-        switch.share, index = side, island.first_variable
+        switch.share, index, status = side, island.first_variable, w.io.status
         if switch.reads_forces or island.rates_read_forces:
             solve_forces_in_step(w, island)
+        w.io.status = status  # a side need have no value at zero
         for i in range(island.first_member, first_driven(island) if switch.reads_forces else 0):
             body = member(w, i)
             reach = time * size_of(body, body.acceleration, body.angular_acceleration)
@@ -216,7 +217,8 @@ def widen_ranges(w: World, island: Island, switch: Switch, time: float) -> None:
         while index != NOTHING:
             variable = w.state.variables[index]
             reach = time * abs(run(w, variable.formula))
-            variable.high, index = max(variable.high, variable.low + reach), variable.next
+            variable.high = max(variable.high, variable.low + reach) if math.isfinite(reach) else variable.high
+            index = variable.next
     switch.share = switch.first_share
 
 

@@ -31,6 +31,11 @@ def ratio_of(a: Expr, b: Expr) -> float:
     return first if math.isclose(first, second, rel_tol=1e-12) else 0.0
 
 
+def leaves_of(root: Expr) -> frozenset[tuple[Op | None, int]]:
+    """What it reads. Two expressions that differ in this need not be compared."""
+    return frozenset((node.op, node.index) for node in walk(root) if not node.operands and node.op != Op.CONSTANT)
+
+
 def fades(root: Expr, zero: Expr) -> bool:
     """Whether algebra alone makes it 0 wherever the expression `zero` is."""
     try:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from atwood.kernel.instructions import AT_ZERO, Op
 from atwood.lowering.expressions import ONE, Expr, apply, walk
-from atwood.lowering.switches import beside, on_side, rewritten
+from atwood.lowering.identities import leaves_of
+from atwood.lowering.switches import argument_of, beside, on_side, rewritten
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,13 +18,19 @@ class Switch:
     share: Expr  # of the time for which that is positive; or AS_WRITTEN or AT_ZERO
     may_slide: bool
 
+    @cached_property
+    def leaves(self) -> frozenset[tuple[Op | None, int]]:
+        return leaves_of(self.argument)
+
 
 def mixed(root: Expr, switches: Sequence[Switch]) -> Expr:
     """A formula that follows these switches' shares. It reads only one side of each, unless the share lies between."""
     mixer = Mixer()
 
     def decided(old: Expr, new: Expr) -> Expr:
-        switch = next((each for each in switches if beside(old, each.argument, 1)), None)
+        leaves = (argument := argument_of(old)) and leaves_of(argument)
+        alike = (each for each in switches if each.leaves == leaves) if leaves else ()
+        switch = next((each for each in alike if beside(old, each.argument, 1)), None)
         if switch is None:
             return new
         below, zero, above = (on_side(old, switch.argument, side) for side in (-1, 0, 1))

@@ -6,12 +6,13 @@ from atwood.kernel.records import Law
 from atwood.lowering.derivative import derivative, leaf_rate
 from atwood.lowering.dry_friction import components_of
 from atwood.lowering.expressions import FORCE_READS, MOTION_READS, Expr, Vector, reads, walk
-from atwood.lowering.identities import ratio_of
+from atwood.lowering.identities import leaves_of, ratio_of
 from atwood.lowering.ledger import net_power
 from atwood.lowering.mixing import Switch, mixed
 from atwood.lowering.scene import LoweredScene
 from atwood.lowering.switches import on_side, switches_in
 
+MOST_SLIDING = 8  # switches of one formula, whose length may double with each
 ACCELERATIONS = (Op.AX, Op.AY, Op.ANGULAR_ACCELERATION)
 WITHOUT_RATES = FORCE_READS | {Op.TOTAL, Op.LENGTH, Op.WOUND}
 
@@ -21,11 +22,15 @@ def find_switches(lowered: LoweredScene) -> list[Switch]:
     forces, found = [each for each in lowered.constraints if each.law == Law.FORCE], list[Switch]()
     roots = [(each.formula, True) for each in forces] + [(each.rate, False) for each in lowered.variables]
     for root, is_force in roots:
+        room = MOST_SLIDING
         for argument in switches_in(root) if root else ():
-            is_new = moves(lowered, argument) and not any(ratio_of(argument, each.argument) for each in found)
+            leaves = leaves_of(argument)
+            is_known = any(each.leaves == leaves and ratio_of(argument, each.argument) for each in found)
+            is_new = moves(lowered, argument) and not is_known
             if is_new and (rate := rate_of(lowered, argument)) and not rate.equals(0):
                 may_slide = (is_force and is_forced(lowered, rate)) or on_side(rate, argument, 1) is not rate
-                found.append(Switch(argument, Expr(Op.SHARE, index=len(found)), may_slide))
+                found.append(Switch(argument, Expr(Op.SHARE, index=len(found)), may_slide and room > 0))
+                room -= may_slide
     for force in forces:
         force.formula = force.formula and mixed(force.formula, found)
         if force.friction and force.friction.bound:
