@@ -275,6 +275,4 @@ def test_a_motor_that_holds_its_speed_in_space_reports_its_torque_without_a_warn
 
 def test_a_drive_that_divides_by_the_speed_leaves_a_body_at_rest():
     scene = on_floor("cart.vx > 0 ? 8 W / cart.vx : 0")
-    assert ends(scene, 0.1, "cart.x", "push.fx") == pytest.approx(
-        [0, 0], abs=1e-12
-    )
+    assert ends(scene, 0.1, "cart.x", "push.fx") == pytest.approx([0, 0], abs=1e-12)

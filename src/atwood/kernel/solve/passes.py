@@ -34,9 +34,10 @@ IDLE = 1e5  # tolerances: friction with less slip and less effect than this is i
 def solve(w: World, island: Island) -> bool:
     """Solve with static friction, then again with kinetic friction wherever that slips. Sets the rows' `slip`."""
     solved = again = True
+    is_ordered = w.model.research and island.eventful and island.stage != Stage.IMPACT and not island.has_ropes
     for _ in range(MAX_BREAKAWAYS):
         solved, again = converge(w, island), False
-        if solved and w.model.research and island.stage != Stage.IMPACT and give_way_in_turn(w, island):
+        if solved and is_ordered and give_way_in_turn(w, island):
             again = True
             continue
         for i in range(island.first_row, island.end_row):
@@ -58,9 +59,10 @@ def solve(w: World, island: Island) -> bool:
 @small
 def is_giving_way(w: World, row: Row) -> bool:
     """Whether a static friction has begun to slip in this solve, and will hold less for it."""
+    if not (row.bounded and row.slip == 0 and not row.locked and row.high > 0.0):
+        return False
     constraint = w.state.constraints[row.constraint]
-    is_static = row.bounded and not row.locked and row.slip == 0 and constraint.kinetic_friction != constraint.friction
-    return is_static and row.high > 0.0 and slip_of(w, row) != 0
+    return constraint.kinetic_friction != constraint.friction and constraint.cable == NOTHING and slip_of(w, row) != 0
 
 
 @kernel
@@ -72,9 +74,9 @@ def give_way_in_turn(w: World, island: Island) -> bool:
     count = 0
     for i in range(island.first_constraint_row, island.end_row):
         row = w.scratch.rows[i]
-        row.gives_way = is_giving_way(w, row) and w.state.constraints[row.constraint].cable == NOTHING
+        row.gives_way = is_giving_way(w, row)
         count += row.gives_way
-    if not 1 < count <= MAX_IN_TURN or island.has_ropes:
+    if not 1 < count <= MAX_IN_TURN:
         return False
     for i in range(island.first_constraint_row, island.end_row):
         row = w.scratch.rows[i]

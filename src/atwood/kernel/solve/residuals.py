@@ -76,9 +76,10 @@ def update_residuals(w: World, island: Island, precision: float) -> float:
         node = nodes[i]
         for k in range(3):
             change = max(change, node.lever[k] * abs(node.velocity[k] - node.before[k]))
-            if island.stage == Stage.FORCES:  # a load that is held still counts, as a weight does
-                change = max(change, node.lever[k] * node.inv_mass[k] * abs(node.applied[k]))
             node.step[k], node.gross[k] = -unbalanced(node, k), abs(node.applied[k])
+    for i in range(island.first_node, island.end_node if island.stage == Stage.FORCES else 0):
+        for k in range(3):  # a load that is held still counts, as a weight does
+            change = max(change, nodes[i].lever[k] * nodes[i].inv_mass[k] * abs(nodes[i].applied[k]))
     may_rest = island.eventful and island.end_row > island.first_constraint_row  # otherwise its size may mean nothing
     island.tolerance = tolerance = precision * change + (RESTING * island.size if may_rest else TINY)
     worst, total, at = 0.0, 0.0, unknowns(island)
