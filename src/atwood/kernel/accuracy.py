@@ -71,6 +71,12 @@ def measure_motion(w: World, island: Island) -> None:
 
 
 @small
+def usual_time(w: World, island: Island) -> float:
+    """Of an interval that no event has cut short, in seconds."""
+    return min(island.control.usual, island.control.span) * w.model.substep
+
+
+@small
 def noise_of(trial: Trial) -> float:
     return NOISE * (trial.residual + trial.rounding) + TINY
 

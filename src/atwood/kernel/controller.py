@@ -37,6 +37,7 @@ from atwood.kernel.paths import first_driven
 from atwood.kernel.records import NOTHING, ROLLING
 from atwood.kernel.report import fail, time_at
 from atwood.kernel.scratch import Controller, Island
+from atwood.kernel.switches import has_switches
 from atwood.kernel.unilateral import is_on_rope
 from atwood.kernel.vectors import clamp
 from atwood.kernel.world import Status, World, member
@@ -52,7 +53,7 @@ MAX_FAILURES = 4  # bisections for failed solves, in one macro step: after those
 FAINT = 1 / 64  # of the usual interval: the most to which a slip that short steps cannot show is located
 VISIBLE = 1e-4  # rad
 SHORT_WORK = 1 / 16  # what an interval that is cut short counts for in the macro step's budget
-BUZZ = 1e-2  # sizes a second: a slower motion between a switch and a stop earns nothing
+CHATTER_SPEED = 1e-2  # sizes a second: a slower motion between a switch and a stop earns nothing
 EARNED_BY_RADIAN = 4.0  # substeps' worth
 
 
@@ -252,8 +253,8 @@ def narrow_bracket(island: Island) -> None:
 def renew_budgets(w: World, island: Island) -> None:
     """Budgets are for what never ends. Smooth motion earns bisections, and impacts that advance the time go on."""
     trial, control = island.trial, island.control
-    is_buzzing = island.first_switch != NOTHING and island.eventful and trial.speed < BUZZ * island.size
-    if trial.rows > 1 and not is_buzzing:
+    chatters = has_switches(island) and island.eventful and trial.speed < CHATTER_SPEED * island.size
+    if trial.rows > 1 and not chatters:
         # Between the switches of a formula any visible motion earns in full, since only a sliding mode has none.
         earned = max(EARNED_BY_RADIAN * trial.phase, 1.0 if island.nonlinear and trial.phase > VISIBLE else 0.0)
         control.debt = max(control.debt - control.earnings * earned, 0.0)

@@ -8,7 +8,7 @@ ranges, and interval arithmetic carries that to the result. Using it only there 
 
 import math
 
-from atwood.kernel.accuracy import size_of
+from atwood.kernel.accuracy import size_of, usual_time
 from atwood.kernel.coordinates import jacobian_of
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.fluids.crossing import may_skip_pool
@@ -62,17 +62,11 @@ def bound_switches(w: World, island: Island) -> float:
     while index != NOTHING:
         switch = w.model.switches[index]
         if switch.first_side >= Side.RESTING:
-            spread = enclose(w, island, switch.formula, math.inf, share_of_usual(w, island))
+            spread = enclose(w, island, switch.formula, math.inf, island.h / usual_time(w, island))
             unseen = max(unseen, spread / (switch.band + TINY))
         index = switch.next
     island.trial.rounding = rounding
     return unseen
-
-
-@small
-def share_of_usual(w: World, island: Island) -> float:
-    """The interval's share of the usual one. A wrong speed or side matters only while it lasts."""
-    return island.h / (min(island.control.usual, island.control.span) * w.model.substep)
 
 
 @kernel
@@ -82,7 +76,7 @@ def bound_rates(w: World, island: Island) -> float:
     while index != NOTHING:
         variable = w.state.variables[index]
         spread = enclose(w, island, variable.formula, math.inf, 1.0)
-        scale = range_of_variable(variable) + spread * island.h / share_of_usual(w, island)
+        scale = range_of_variable(variable) + spread * usual_time(w, island)
         allowed = min(w.model.tolerance, FINE) * scale + island.h * variable.noise + ROUND_OFF * abs(variable.value)
         unseen, index = max(unseen, island.h * spread / (allowed + TINY)), variable.next
     island.trial.rounding = rounding
@@ -93,7 +87,8 @@ def bound_rates(w: World, island: Island) -> float:
 def bound_formulas(w: World, island: Island) -> float:
     """The greatest speed that any formula may have given or taken unseen."""
     read_formulas(w, island)
-    unseen, fraction, least = 0.0, share_of_usual(w, island), least_jump(w, island)
+    unseen, least = 0.0, least_jump(w, island)
+    fraction = island.h / usual_time(w, island)  # a wrong speed matters while it lasts
     for i in range(island.first_constraint, island.end_joint):
         constraint = constraint_at(w, i)
         if constraint.varies and constraint.law == Law.VELOCITY and not constraint.state.broken:

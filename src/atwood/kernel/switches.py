@@ -11,7 +11,7 @@ the steps are taken. Afterwards those that were away from zero act as written, f
 
 import math
 
-from atwood.kernel.accuracy import size_of
+from atwood.kernel.accuracy import size_of, usual_time
 from atwood.kernel.declare import kernel, small
 from atwood.kernel.forces import solve_forces_in_step
 from atwood.kernel.instructions import AS_WRITTEN, AT_ZERO, Side, Switch
@@ -38,7 +38,7 @@ def has_switches(island: Island) -> bool:
 def open_switches(w: World, island: Island) -> None:
     """Start an interval, and lock the switches. While a bisection closes in on one, the motion is not there yet."""
     index, island.on_switch = island.first_switch, False
-    interval = min(island.control.usual, island.control.span) * w.model.substep
+    interval = usual_time(w, island)
     find_sides(w, island, RETURN / interval, island.control.bracket == 0.0)
     if island.eventful and break_loose_from_rest(w, island):
         find_sides(w, island, RETURN / interval, island.control.bracket == 0.0)

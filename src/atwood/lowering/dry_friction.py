@@ -23,12 +23,13 @@ from atwood.lowering.expressions import (
     Vector,
     apply,
     reads,
+    rewritten,
     walk,
 )
 from atwood.lowering.identities import divided, fades, ratio_of
 from atwood.lowering.mixing import Switch, mixed
 from atwood.lowering.scene import LoweredScene
-from atwood.lowering.switches import ABOVE, BELOW, on_side, rewritten, switches_in
+from atwood.lowering.switches import ABOVE, BELOW, on_side, switches_in
 from atwood.schema.values import TIME
 
 STILL = Vector(ZERO, ZERO)
@@ -153,7 +154,7 @@ def heading(root: Expr, speed: Expr, slip: Vector, direction: Vector) -> Expr:
         return new
 
     root = on_side(root, speed, 1)
-    return rewritten(root, headed)[root]
+    return rewritten(root, headed)
 
 
 def held_speed(force: Constraint, switch: Expr) -> tuple[Expr, Expr] | None:

@@ -1,7 +1,7 @@
 """Expressions: expressions over the kernel's state, which kinds build with ordinary arithmetic."""
 
 from collections.abc import Callable, Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from atwood.kernel.instructions import Op
@@ -143,8 +143,14 @@ def is_nonlinear(root: Expr) -> bool:
     return False
 
 
-def with_leaves(root: Expr, replace: Callable[[Expr], Expr]) -> Expr:
+def rewritten(root: Expr, change: Callable[[Expr, Expr], Expr]) -> Expr:
+    """`change` is given each operation as it was, and with its new operands. What it leaves alone is shared."""
     new: dict[Expr, Expr] = {}
-    for old in walk(root):
-        new[old] = Expr(old.op, tuple(new[operand] for operand in old.operands)) if old.operands else replace(old)
+    for node in walk(root):
+        operands = tuple(new[operand] for operand in node.operands)
+        new[node] = change(node, node if operands == node.operands else replace(node, operands=operands))
     return new[root]
+
+
+def with_leaves(root: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    return rewritten(root, lambda old, new: new if old.operands else change(old))

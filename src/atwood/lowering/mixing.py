@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from atwood.kernel.instructions import AT_ZERO, Op
-from atwood.lowering.expressions import ONE, Expr, apply, walk
+from atwood.lowering.expressions import ONE, Expr, apply, rewritten, walk
 from atwood.lowering.identities import leaves_of
-from atwood.lowering.switches import argument_of, beside, on_side, rewritten
+from atwood.lowering.switches import argument_of, beside, on_side
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ def mixed(root: Expr, switches: Sequence[Switch]) -> Expr:
             mixer.sides[node] = switch, below, replace(node)
         return node
 
-    return mixer.mean(rewritten(root, decided)[root]) if switches else root
+    return mixer.mean(rewritten(root, decided)) if switches else root
 
 
 class Mixer:
@@ -89,4 +89,4 @@ class Mixer:
                 return new.operands[1 if new.operands[0].value else 2]
             return new
 
-        return rewritten(root, sided)[root]
+        return rewritten(root, sided)

@@ -1,12 +1,10 @@
 """What a formula comes to on either side of a switch."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from itertools import permutations
 
 from atwood.kernel.instructions import Op
 from atwood.kernel.tape import operate
-from atwood.lowering.expressions import ONE, Expr, apply, expr, walk
+from atwood.lowering.expressions import ONE, Expr, apply, expr, rewritten, walk
 from atwood.lowering.identities import divided, fades, ratio_of
 
 ABOVE, BELOW = (Op.GT, Op.GE), (Op.LT, Op.LE)
@@ -65,18 +63,9 @@ def beside(node: Expr, switch: Expr, side: int) -> Expr | None:
     return expr(operate(node.op, sign, 0.0, 0.0))
 
 
-def rewritten(root: Expr, change: Callable[[Expr, Expr], Expr]) -> dict[Expr, Expr]:
-    """Each operation's new form. `change` is given the old one, and that with its new operands."""
-    new: dict[Expr, Expr] = {}
-    for node in walk(root):
-        operands = tuple(new[operand] for operand in node.operands)
-        new[node] = change(node, node if operands == node.operands else replace(node, operands=operands))
-    return new
-
-
 def on_side(root: Expr, switch: Expr, side: int) -> Expr:
     """A formula on one side of a switch. One without that switch is returned itself."""
-    return rewritten(root, lambda old, new: beside(old, switch, side) or new)[root]
+    return rewritten(root, lambda old, new: beside(old, switch, side) or new)
 
 
 def with_inequalities(root: Expr) -> Expr:
@@ -92,4 +81,4 @@ def with_inequalities(root: Expr) -> Expr:
         found = old.op in (Op.EQ, Op.NE) and (passes(*new.operands) or passes(*reversed(new.operands)))
         return new if not found else found if old.op == Op.EQ else apply(Op.NOT, found)
 
-    return rewritten(root, changed)[root]
+    return rewritten(root, changed)

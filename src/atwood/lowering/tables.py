@@ -43,6 +43,7 @@ class Tables:
     tape: Tape = field(default_factory=Tape)
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
     steering: set[int] = field(default_factory=set)  # inputs that set a speed, and so act by an impulse
+    gates: dict[str, Expr] = field(default_factory=dict)  # the lowered scene's, as they are to be measured
 
     def __post_init__(self) -> None:
         parts, constraints = self.lowered.parts, self.lowered.constraints
